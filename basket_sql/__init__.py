@@ -1,0 +1,35 @@
+"""SQL-first retail analytics: baskets, segments and offers."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from basket_sql.errors import BasketSQLError, EngineError, InputError, LimitError
+
+if TYPE_CHECKING:
+    from basket_sql.baskets import Baskets
+    from basket_sql.result import Result
+
+__all__ = [
+    "BasketSQLError",
+    "Baskets",
+    "EngineError",
+    "InputError",
+    "LimitError",
+    "Result",
+]
+
+# Loaded on first use, so that `basket-sql --help` does not wait for DuckDB or pandas.
+_MODULE_OF = {
+    "Baskets": "baskets",
+    "Result": "result",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULE_OF:
+        raise AttributeError(f"module 'basket_sql' has no attribute {name!r}")
+    return getattr(import_module(f"basket_sql.{_MODULE_OF[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

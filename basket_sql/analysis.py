@@ -1,0 +1,43 @@
+"""What Baskets, Segments and Offers share: an engine, a snapshot of the input, and closing."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Self
+
+from basket_sql.engines import connect
+from basket_sql.errors import InputError, unknown
+from basket_sql.macros import load_macros
+from basket_sql.options import Options
+from basket_sql.plan import Plan
+
+
+class Analysis:
+    """Keeps its prepared input between calls, until `close()` or the end of a `with` block."""
+
+    _snapshot: Plan | None = None
+
+    @contextmanager
+    def _preparing(self, options: Options) -> Iterator[Plan]:
+        """Connect. The steps added to this plan are kept for every later call."""
+        for name in options.keys() - Options.__optional_keys__:
+            raise unknown("option", name, sorted(Options.__optional_keys__))
+        engine = connect(options.get("con"), options.get("memory_limit"), options.get("threads"))
+        with Plan(engine, load_macros(engine.dialect, options.get("macros"))) as plan:
+            yield plan
+            self._snapshot = plan.branch()
+
+    def _plan(self) -> Plan:
+        """A plan for one call, to use in a `with` block."""
+        if self._snapshot is None:
+            raise InputError(f"This {type(self).__name__} is closed. Make a new one.")
+        return self._snapshot.branch()
+
+    def close(self) -> None:
+        """Release the snapshot. Results already made stay usable."""
+        self._snapshot = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

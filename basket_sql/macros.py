@@ -1,0 +1,109 @@
+"""Load the macros in queries/, supplying the little that they use of dbt."""
+
+import re
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any, NoReturn
+
+import jinja2
+
+from basket_sql.errors import InputError
+
+Macro = Callable[..., Any]
+
+_PACKAGE = Path(__file__).parent
+# A wheel carries the folder inside the package; a checkout has it beside the package.
+QUERIES = next(
+    folder / "queries"
+    for folder in (_PACKAGE, _PACKAGE.parent)
+    if (folder / "queries" / "dbt_project.yml").exists()
+)
+_DEFINITION = re.compile(r"{%-?\s*macro\s+(\w+)")
+
+# In Python a plan is an object, and these macros of plan.sql are its methods.
+_PLAN_METHODS: dict[str, Macro] = {
+    "_step": lambda plan, name, sql: plan.step(name, sql),
+    "_row_count": lambda plan, relation: plan.row_count(relation),
+    "_fetch": lambda plan, sql: plan.fetch(sql),
+    "_release": lambda plan, relations: plan.release(relations),
+}
+
+
+class _Return(Exception):
+    """Carries the value of dbt's `return` out of a macro."""
+
+
+def _return(value: Any) -> NoReturn:
+    raise _Return(value)
+
+
+def _refuse(message: str) -> NoReturn:
+    raise InputError(" ".join(message.split()))
+
+
+def _returning(macro: Macro) -> Macro:
+    def call(*args: Any, **kwargs: Any) -> Any:
+        try:
+            return macro(*args, **kwargs)
+        except _Return as returned:
+            return returned.args[0]
+
+    return call
+
+
+class Macros:
+    """The `basket_sql` namespace for one dialect. A file is compiled when it is first needed."""
+
+    def __init__(self, dialect: str, overrides: Path | None) -> None:
+        self._dialect = dialect
+        files = sorted((QUERIES / "macros").rglob("*.sql"))
+        if overrides:
+            files += sorted(overrides.rglob("*.sql"))
+        sources = {str(file): file.read_text(encoding="utf-8") for file in files}
+        self._file_of = {
+            name: file for file, text in sources.items() for name in _DEFINITION.findall(text)
+        }
+        self._environment = jinja2.Environment(
+            loader=jinja2.DictLoader(sources),
+            extensions=["jinja2.ext.do", "jinja2.ext.loopcontrols"],
+            undefined=jinja2.StrictUndefined,
+            bytecode_cache=jinja2.FileSystemBytecodeCache(),
+        )
+        self._environment.globals.update(
+            {
+                "basket_sql": self,
+                "return": _return,
+                "adapter": SimpleNamespace(dispatch=self._dispatch),
+                "exceptions": SimpleNamespace(raise_compiler_error=_refuse),
+            }
+        )
+        vars(self).update(_PLAN_METHODS)
+
+    def __getattr__(self, name: str) -> Macro:
+        if name not in self._file_of:
+            raise AttributeError(f"There is no macro {name!r}.")
+        template = self._environment.get_template(self._file_of[name])
+        # A template's module would hide the macros whose names begin with an underscore.
+        context = template.new_context()
+        list(template.root_render_func(context))
+        macro = vars(self)[name] = _returning(context.vars[name])
+        return macro
+
+    def _dispatch(self, name: str, _package: str) -> Macro:
+        specific = f"{self._dialect}__{name}"
+        macro: Macro = getattr(self, specific if specific in self._file_of else f"default__{name}")
+        return macro
+
+
+_built_in = cache(Macros)
+
+
+def load_macros(dialect: str, overrides: str | Path | None = None) -> Macros:
+    """The macros for a dialect; those defined in the folder `overrides` replace ours."""
+    if overrides is None:
+        return _built_in(dialect, None)
+    if not Path(overrides).is_dir():
+        raise InputError(f"There is no folder {str(overrides)!r} to take macros from.")
+    return Macros(dialect, Path(overrides))

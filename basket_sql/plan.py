@@ -1,0 +1,106 @@
+"""Run an analysis's named SELECTs as temporary tables."""
+
+import secrets
+import weakref
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any, Self
+
+from basket_sql import messages
+from basket_sql.engines import Engine
+from basket_sql.macros import Macros
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+
+class WorkTable:
+    """A temporary table that lives as long as a plan or result refers to it."""
+
+    def __init__(self, engine: Engine, name: str) -> None:
+        self.name = f"{name}_{secrets.token_hex(4)}"
+        self.rows = 0
+        self.drop = weakref.finalize(self, engine.discard, self.name)
+
+
+class Plan:
+    """The steps run so far. Macros reach its methods through `_step`, `_fetch` and the like.
+
+    As a context manager, it lets go of its tables at the end, and drops them on an error.
+    """
+
+    def __init__(self, engine: Engine, macros: Macros) -> None:
+        self.engine = engine
+        self.macros = macros
+        self.statements: list[tuple[str, str | None]] = []
+        self.notices: list[str] = []
+        self._tables: dict[str, WorkTable] = {}
+        self._inherited: set[str] = set()
+
+    def branch(self) -> "Plan":
+        """A plan that goes on from this one's steps, and leaves them as they are."""
+        plan = Plan(self.engine, self.macros)
+        plan.statements = [*self.statements]
+        plan.notices = [*self.notices]
+        plan._tables = {**self._tables}
+        plan._inherited = set(self._tables)
+        return plan
+
+    def step(self, name: str, select: str) -> str:
+        """Store a query's rows, and return the name by which later steps read them."""
+        return self._add(name, select, lambda table: self.engine.create(table, select))
+
+    def upload(self, name: str, rows: "pa.Table") -> str:
+        """Store rows computed in Python, such as a model's scores."""
+
+        def store(table: str) -> int:
+            self.engine.upload(table, rows)
+            return len(rows)
+
+        return self._add(name, None, store)
+
+    def _add(self, name: str, select: str | None, store: Callable[[str], int]) -> str:
+        messages.progress.debug(name.replace("_", " "))
+        table = WorkTable(self.engine, name)
+        self._tables[table.name] = table
+        with self.engine.running(name):
+            table.rows = store(table.name)
+        self.statements.append((table.name, select))
+        return table.name
+
+    def row_count(self, relation: str) -> int:
+        return self._tables[relation].rows
+
+    def fetch(self, select: str) -> list[tuple[Any, ...]]:
+        with self.engine.running("look at the data"):
+            return self.engine.fetch(select)
+
+    def arrow(self, select: str) -> "pa.Table":
+        with self.engine.running("fetch rows"):
+            return self.engine.arrow(select)
+
+    def release(self, relations: Iterable[str]) -> None:
+        """No later step reads these relations."""
+        for relation in relations:
+            self._tables.pop(relation, None)
+
+    def tables_read_by(self, select: str) -> list[WorkTable]:
+        return [table for name, table in self._tables.items() if name in select]
+
+    def notice(self, text: str) -> None:
+        """Tell the user of a choice made for them, or of something odd in their data."""
+        if text not in self.notices:
+            self.notices.append(text)
+            messages.notices.warning(text)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, error_type: type[BaseException] | None, *_: object) -> None:
+        if error_type:
+            # A traceback would keep the tables alive.
+            self.drop_own_tables()
+        self._tables.clear()
+
+    def drop_own_tables(self) -> None:
+        for name in self._tables.keys() - self._inherited:
+            self._tables.pop(name).drop()

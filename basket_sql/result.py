@@ -1,0 +1,78 @@
+"""The table that an analysis returns."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from basket_sql.plan import Plan
+
+if TYPE_CHECKING:
+    import pandas as pd
+    import pyarrow as pa
+
+
+class Result:
+    """Rows that stay in the database until they are asked for.
+
+    `name` says which table this is ("rules"), `settings` what it was made with, and `notices` what
+    the user was told on the way.
+    """
+
+    def __init__(self, plan: Plan, name: str, select: str, **settings: Any) -> None:
+        self.name = name
+        self.settings = settings
+        self.notices = tuple(plan.notices)
+        self._engine = plan.engine
+        self._select = select
+        self._statements = tuple(plan.statements)
+        self._tables = plan.tables_read_by(select)
+
+    def arrow(self) -> "pa.Table":
+        """The rows as an Arrow table."""
+        with self._engine.running(self.name):
+            return self._engine.arrow(self._select)
+
+    def df(self) -> "pd.DataFrame":
+        """The rows as a pandas DataFrame."""
+        from basket_sql.frames import to_frame
+
+        return to_frame(self.arrow())
+
+    def head(self, rows: int = 10) -> "pa.Table":
+        """The first rows, as an Arrow table."""
+        with self._engine.running(self.name):
+            return self._engine.arrow(f"{self._select}\nlimit {int(rows)}")
+
+    def write(self, path: str | Path) -> None:
+        """Write a file, whole or not at all, in the format that its extension names."""
+        from basket_sql.outputs import write_file
+
+        write_file(self, Path(path))
+
+    def to_table(self, name: str, *, replace: bool = False) -> None:
+        """Store the rows in the database. An existing table stays unless `replace` is set."""
+        from basket_sql.user_sql import table_name
+
+        table = table_name(name, self._engine.dialect)
+        with self._engine.running(f"write {name}"):
+            self._engine.save(table, self._select, replace=replace)
+
+    @property
+    def sql(self) -> str:
+        """The statements that made this result, as a script."""
+        from basket_sql.script import script
+
+        return script(self._statements, self._select, self._engine.dialect)
+
+    def __len__(self) -> int:
+        with self._engine.running(self.name):
+            return int(self._engine.fetch(f"select count(*) from ({self._select}) as t")[0][0])
+
+    def __repr__(self) -> str:
+        from basket_sql.display import as_text
+
+        return as_text(self)
+
+    def _repr_html_(self) -> str:
+        from basket_sql.display import as_html
+
+        return as_html(self)

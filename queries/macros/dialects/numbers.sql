@@ -1,0 +1,25 @@
+{% macro _double(expression) %}
+  {% do return('cast(' ~ expression ~ ' as ' ~ adapter.dispatch('double_type', 'basket_sql')() ~ ')') %}
+{% endmacro %}
+
+{% macro default__double_type() %}double{% endmacro %}
+
+{% macro postgres__double_type() %}double precision{% endmacro %}
+
+
+{% macro _infinity() %}
+  {% do return(basket_sql._double("'Infinity'")) %}
+{% endmacro %}
+
+
+{# The whole part of a quotient of integers that are not negative. #}
+{% macro _divide(dividend, divisor) %}
+  {% set operator = adapter.dispatch('integer_division', 'basket_sql')() %}
+  {% do return('((' ~ dividend ~ ') ' ~ operator ~ ' (' ~ divisor ~ '))') %}
+{% endmacro %}
+
+{% macro default__integer_division() %}//{% endmacro %}
+
+{% macro postgres__integer_division() %}/{% endmacro %}
+
+{% macro spark__integer_division() %}div{% endmacro %}
