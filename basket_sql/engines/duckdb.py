@@ -70,7 +70,7 @@ class DuckDB(Engine):
         return self.session.execute(select).fetchall()
 
     def arrow(self, select: str) -> "pa.Table":
-        return self.session.execute(select).to_arrow_table()
+        return self.session.sql(select).to_arrow_table()
 
     def describe(self, select: str) -> dict[str, Kind]:
         relation = self.session.sql(select)
