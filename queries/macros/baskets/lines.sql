@@ -1,0 +1,139 @@
+{#
+  From a table of the user's to the lines that are purchases.
+
+  source     a relation
+  basket     a column, a list of columns, or none if each row is a basket
+  item       a column of items, of lists of items (`lists`) or of text to split at `sep`
+  quantity   a column; a line with 0 or less is no purchase
+  ignore     items that are placeholders
+  where      a condition in SQL on the source's rows
+  carry      {alias: column} for further columns to keep
+  keep_empty whether a basket without items counts, as one line with a null item
+#}
+
+
+{# A row is a purchase: basket, item and the carried columns. Repeated lines stay. #}
+{% macro _basket_lines(
+  source, basket, item, quantity=none, ignore=none, sep=none, where=none,
+  lists=false, fold_case=false, carry=none, keep_empty=false
+) %}
+  {% set carried = (carry or {}) | list %}
+  {% set faults = basket_sql._line_faults(quantity, ignore, fold_case, keep_empty) %}
+  {% set purchases -%}
+    select {{ (['basket', 'item'] + carried) | join(', ') }}
+    from {{ basket_sql._source_lines(source, basket, item, quantity, sep, where, lists, carry) }} as line
+    where not ({{ faults.values() | select | join(' or ') }})
+  {%- endset %}
+  {% do return('(' ~ (basket_sql._fold_item_case(purchases, carried) if fold_case else purchases) ~ ')') %}
+{% endmacro %}
+
+
+{# Why a line is no purchase: {reason: condition, or none}. The first that holds is the reason. #}
+{% macro _line_faults(quantity, ignore, fold_case, keep_empty) %}
+  {% set fold = 'lower' if fold_case else '' %}
+  {% set placeholders = [] %}
+  {% for value in ([ignore] if ignore is string or ignore is number else ignore or []) %}
+    {% do placeholders.append(fold ~ '(' ~ basket_sql._literal(value | string) ~ ')') %}
+  {% endfor %}
+  {% set is_ignored -%}
+    item is not null and {{ fold }}({{ basket_sql._text('item') }}) in ({{ placeholders | join(', ') }})
+  {%- endset %}
+  {% do return({
+    'lines_without_basket': 'basket is null',
+    'lines_without_item': none if keep_empty else 'item is null',
+    'returned_lines': 'coalesce(quantity, 1) <= 0' if quantity else none,
+    'ignored_lines': is_ignored if placeholders else none,
+  }) %}
+{% endmacro %}
+
+
+{# A row is a line, purchase or not: basket, item, any quantity and the carried columns. #}
+{% macro _source_lines(source, basket, item, quantity, sep, where, lists, carry) %}
+  {% set kept = {'quantity': quantity} if quantity else {} %}
+  {% do kept.update(carry or {}) %}
+  {% set others = ([''] + kept | list) | join(', ') %}
+  {% set item = basket_sql._quote(item) %}
+  {% set rows -%}
+    (
+      select
+        {{ basket_sql._basket_key(basket) }} as basket,
+        {{ basket_sql._split_text(basket_sql._text(item), sep) if sep else item }} as item
+        {%- for alias, column in kept.items() %},
+        {{ basket_sql._quote(column) }} as {{ alias }}
+        {%- endfor %}
+      from {{ source }} as source
+      {%- if where %}
+      where {{ where }}
+      {%- endif %}
+    )
+  {%- endset %}
+  {% if not (sep or lists) %}
+    {% do return(rows) %}
+  {% endif %}
+  {% set unnested -%}
+    (
+      select basket, {{ "nullif(trim(element), '')" if sep else 'element' }} as item{{ others }}
+      from (
+        select basket, {{ basket_sql._each_element('item') }} as element{{ others }}
+        from {{ rows }} as listed
+      ) as unnested
+    )
+  {%- endset %}
+  {% do return(unnested) %}
+{% endmacro %}
+
+
+{# One value for a basket's id. A composite id with a missing part is missing. #}
+{% macro _basket_key(basket) %}
+  {% set columns = [] %}
+  {% for column in ([basket] if basket is string else basket or []) %}
+    {% do columns.append(basket_sql._quote(column)) %}
+  {% endfor %}
+  {% if columns | length < 2 %}
+    {% do return(columns[0] if columns else basket_sql._row_id()) %}
+  {% endif %}
+  {% do return(
+    'case when ' ~ columns | join(' is not null and ') ~ ' is not null then '
+    ~ basket_sql._composite_key(columns) ~ ' end'
+  ) %}
+{% endmacro %}
+
+
+{# Items that differ only in case all take their commonest spelling. #}
+{% macro _fold_item_case(purchases, carried) %}
+with purchases as ({{ purchases }}),
+
+spellings as (
+  select
+    item as spelling,
+    first_value(item) over (
+      partition by lower(item) order by count(*) desc, {{ basket_sql._binary_order('item') }}
+    ) as commonest
+  from purchases
+  group by item
+)
+
+select {{ (['basket', 'commonest as item'] + carried) | join(', ') }}
+from purchases
+left join spellings on spelling = item
+{% endmacro %}
+
+
+{#
+  A row is a basket whose items stood in columns: `items`, a list, beside the columns in `kept`.
+  `cells` are expressions that give an item or null.
+#}
+{% macro _gather_items(source, cells, kept, alias) %}
+select
+  {%- for column in kept %}
+  {{ basket_sql._quote(column) }},
+  {%- endfor %}
+  {{ basket_sql._present_values(cells) }} as {{ basket_sql._quote(alias) }}
+from {{ source }} as source
+{% endmacro %}
+
+
+{# A one-hot column as a cell: its name where it is true, or a count above 0. #}
+{% macro _onehot_cell(column, is_count) -%}
+  case when {{ basket_sql._quote(column) }}{{ ' > 0' if is_count }} then {{ basket_sql._literal(column) }} end
+{%- endmacro %}
