@@ -8,6 +8,7 @@ from basket_sql.errors import BasketSQLError, EngineError, InputError, LimitErro
 if TYPE_CHECKING:
     from basket_sql.baskets import Baskets
     from basket_sql.result import Result
+    from basket_sql.segments import Segments
 
 __all__ = [
     "BasketSQLError",
@@ -16,12 +17,14 @@ __all__ = [
     "InputError",
     "LimitError",
     "Result",
+    "Segments",
 ]
 
 # Loaded on first use, so that `basket-sql --help` does not wait for DuckDB or pandas.
 _MODULE_OF = {
     "Baskets": "baskets",
     "Result": "result",
+    "Segments": "segments",
 }
 
 

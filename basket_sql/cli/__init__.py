@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from basket_sql.cli.segments import segments
 from basket_sql.errors import BasketSQLError
 
 
@@ -23,3 +24,6 @@ class _Group(click.Group):
 @click.version_option(package_name="basket-sql")
 def main() -> None:
     """What sells together, what sets a segment apart, and which coupon to send to whom."""
+
+
+main.add_command(segments)

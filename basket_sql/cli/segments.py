@@ -1,0 +1,111 @@
+"""The `segments` command."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from basket_sql.cli.common import emits_result, source_options, stack
+
+if TYPE_CHECKING:
+    from basket_sql.result import Result
+    from basket_sql.segments import Segments
+
+_TABLES = ("divergence", "distribution", "describe", "bin-matrix", "attribute-matrix", "summary")
+
+
+def _rule(text: str) -> Any:
+    if text.isalpha():
+        return text.lower()
+    if text.isdecimal():
+        return int(text)
+    if text.startswith("width:"):
+        return {"width": float(text.removeprefix("width:"))}
+    return [float(edge) for edge in text.removesuffix(",").split(",")]
+
+
+def _bins(_context: click.Context, _option: click.Parameter, given: tuple[str, ...]) -> Any:
+    if len(given) == 1 and given[0].isdecimal():
+        return int(given[0])
+    bins = {}
+    for text in given:
+        try:
+            column, rule = text.rsplit("=", 1)
+            bins[column] = _rule(rule.strip())
+        except ValueError:
+            raise click.BadParameter(
+                f"{text!r} is not like age=20,30,40, age=width:10, age=5 or joined=month."
+            ) from None
+    return bins or None
+
+
+def _against(_context: click.Context, _option: click.Parameter, given: tuple[str, ...]) -> Any:
+    return given[0] if len(given) == 1 else list(given) or None
+
+
+segment_options = stack(
+    click.option("--segment", required=True, metavar="COLUMN", help="The column of segments."),
+    click.option("--weight", metavar="COLUMN", help="Weigh each row, as by spend or in a survey."),
+    click.option("--count", metavar="COLUMN", help="How many customers each row stands for."),
+    click.option("--where", metavar="CONDITION", help="Use only rows that meet a SQL condition."),
+    click.option("--max-segments", type=int, help="Refuse more segments.  [default: 1000]"),
+    click.option(
+        "-a",
+        "--attribute",
+        "--attributes",
+        "attributes",
+        multiple=True,
+        metavar="COLUMN",
+        help="A column to compare; repeat for more.  [default: all that suit]",
+    ),
+    click.option(
+        "--bins",
+        multiple=True,
+        callback=_bins,
+        metavar="COLUMN=BINS",
+        help="Edges (age=20,30,40), a width (age=width:10), quantiles (age=5), a calendar unit "
+        "(joined=month) or a bin a value (store=values). Repeat for more columns.",
+    ),
+    click.option(
+        "--against",
+        multiple=True,
+        callback=_against,
+        metavar="GROUP",
+        help="population, rest or a segment; repeat to pool segments.  [default: population]",
+    ),
+    click.option("--smoothing", type=float, help="Added where a bin is empty.  [default: 0.5]"),
+    click.option("--max-categories", type=int, help="Pool all but so many.  [default: 50]"),
+)
+
+
+def open_segments(source: str, **options: Any) -> tuple["Segments", dict[str, Any]]:
+    """The analysis that `segment_options` ask for, and the options that its tables take."""
+    from basket_sql.segments.analysis import Comparison, Segments
+
+    names: Iterable[str] = {"attributes", "bins", *Comparison.__optional_keys__} & options.keys()
+    table_options = {name: options.pop(name) for name in names}
+    return Segments(source, **options), table_options
+
+
+@click.command()
+@click.argument("source")
+@segment_options
+@click.option(
+    "--table", type=click.Choice(_TABLES), default=_TABLES[0], help="[default: divergence]"
+)
+@click.option("--values", metavar="FIGURE", help="What a matrix shows, such as share or psi.")
+@source_options
+@emits_result
+def segments(source: str, table: str, values: str | None = None, **options: Any) -> "Result":
+    """Show which attributes set each segment apart, and whether by more than chance."""
+    if values and not table.endswith("matrix"):
+        raise click.UsageError("--values needs --table bin-matrix or --table attribute-matrix.")
+    if table == "bin-matrix" and len(options.get("attributes", ())) != 1:
+        raise click.UsageError("--table bin-matrix shows one column. Name it with --attribute.")
+    analysis, table_options = open_segments(source, **options)
+    if table == "bin-matrix":
+        [table_options["attribute"]] = table_options.pop("attributes")
+    if values:
+        table_options["values"] = values
+    result: Result = getattr(analysis, table.replace("-", "_"))(**table_options)
+    return result

@@ -1,0 +1,125 @@
+"""The rows that are counted, and the segments they fall in."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from decimal import Decimal, InvalidOperation
+from typing import Any
+
+from basket_sql.engines import Kind
+from basket_sql.errors import InputError, LimitError, unknown
+from basket_sql.plan import Plan
+from basket_sql.sources import Source
+
+NUMBERS = ("integer", "decimal", "float")
+_COMPARISONS = {"population": "everyone", "rest": "everyone else"}
+
+
+class Population:
+    """A source whose segments and weights have been checked."""
+
+    def __init__(
+        self,
+        plan: Plan,
+        source: Source,
+        segment: str,
+        weight: str | None,
+        count: str | None,
+        where: str | None,
+        max_segments: int,
+    ) -> None:
+        self.source = source
+        self.segment = source.column(segment)
+        self.weight, self.count = (name and source.column(name) for name in (weight, count))
+        self._where = where
+        self._macros = plan.macros
+        self.own_columns = self._own_columns()
+        select = plan.macros._segment_census(self.reading({}), self.weight, self.count)
+        self.census = plan.step("segment_census", select)
+        self._take_census(plan, max_segments)
+
+    def _own_columns(self) -> dict[str, Kind | None]:
+        sizes = [name for name in (self.weight, self.count) if name]
+        if len({self.segment, *sizes}) <= len(sizes):
+            raise InputError("segment, weight and count must name different columns.")
+        kinds = self.source.kinds([self.segment, *sizes])
+        kind = kinds[self.segment]
+        if kind in ("list", "struct"):
+            raise InputError(f"{self.segment!r} holds {kind}s, and a segment is a single value.")
+        # Labels such as 1.1 and 1.10 are two segments, so fractions stay as they are stored.
+        columns = {self.segment: kind if kind in ("integer", "boolean", "date") else None}
+        return columns | {name: as_number(name, kinds[name]) for name in sizes}
+
+    def reading(self, columns: Mapping[str, Kind | None]) -> Any:
+        """The population as macros take it, with these columns beside its own."""
+        relation = self.source.read({**columns, **self.own_columns}, self._where)
+        return self._macros._segment_population(relation, self.segment, self.weight, self.count)
+
+    def _take_census(self, plan: Plan, max_segments: int) -> None:
+        # Null, NaN and empty text are values of the column, but not segments.
+        rows = plan.fetch(
+            "select segment, label, source_rows, weighed_rows, faulty_rows "
+            f"from {self.census} limit {int(max_segments) + 3}"
+        )
+        self.segments = {label: value for value, label, _, weighed, _ in rows if label and weighed}
+        if sum(label is not None for _, label, *_ in rows) > max_segments:
+            raise LimitError(
+                f"{self.segment!r} has more than {max_segments:,} values, so it may be an id or "
+                "an amount. Name the column that holds the segments, or raise max_segments."
+            )
+        sizes = " or ".join(repr(name) for name in (self.weight, self.count) if name)
+        if faulty := sum(row[4] for row in rows):
+            raise InputError(
+                f"{_rows(faulty)} an impossible {sizes}. A weight is finite and not negative, and "
+                "a count is whole too. Mend them, or leave them out with where."
+            )
+        if not self.segments:
+            needed = f"a value in {self.segment!r}" + (f" and {sizes} above 0" if sizes else "")
+            raise InputError(f"No row has {needed}, so there is nothing to compare.")
+        self.rows = sum(weighed for _, label, _, weighed, _ in rows if label)
+        unlabelled = sum(total for _, label, total, *_ in rows if not label)
+        weightless = sum(row[2] for row in rows) - unlabelled - self.rows
+        for left_out, lack in ((unlabelled, repr(self.segment)), (weightless, f"{sizes} above 0")):
+            if left_out:
+                plan.notice(f"{_rows(left_out)} no {lack}: left out, of the population too.")
+
+    def comparison(self, against: Any) -> tuple[Any, str]:
+        """`against` with segments as they are stored, and its name in a sentence.
+
+        A segment that is itself named "rest" or "population" is given in a list.
+        """
+        if isinstance(against, str) and against in _COMPARISONS:
+            if against == "rest" and len(self.segments) == 1:
+                raise InputError("There is only one segment, so there is no rest to compare with.")
+            return against, _COMPARISONS[against]
+        names = against if isinstance(against, list | tuple) else [against]
+        labels = list(dict.fromkeys(map(self._label, names)))
+        if len(labels) == len(self.segments):
+            raise InputError("against names every segment, so none is left to compare.")
+        phrase = f"segment{'s' * (len(labels) > 1)} {' and '.join(labels)}"
+        values = [self.segments[label] for label in labels]
+        # The text of a fraction is read as the column's own type, whatever its precision.
+        return [str(v) if isinstance(v, float | Decimal) else v for v in values], phrase
+
+    def _label(self, name: Any) -> str:
+        if str(name) in self.segments:
+            return str(name)
+        for label, value in self.segments.items():
+            if str(value) == str(name):
+                return str(label)
+            with suppress(InvalidOperation):
+                if not isinstance(value, str) and Decimal(label) == Decimal(str(name)):
+                    return str(label)
+        raise unknown("segment or comparison", name, [*_COMPARISONS, *sorted(self.segments)])
+
+
+def as_number(column: str, kind: Kind) -> Kind:
+    """The kind to read a column as, where numbers are needed."""
+    if kind in NUMBERS:
+        return kind
+    if kind == "text":
+        return "float"
+    raise InputError(f"{column!r} holds {kind} values, and numbers are needed here.")
+
+
+def _rows(count: int) -> str:
+    return "1 row has" if count == 1 else f"{count:,} rows have"

@@ -1,0 +1,49 @@
+{# The first part of a text that fits a regular expression, or null. #}
+{% macro _first_match(text, pattern) %}
+  {% do return(adapter.dispatch('first_match', 'basket_sql')(text, basket_sql._literal(pattern))) %}
+{% endmacro %}
+
+{% macro default__first_match(text, pattern) %}
+  {% do return('regexp_substr(' ~ text ~ ', ' ~ pattern ~ ')') %}
+{% endmacro %}
+
+{% macro duckdb__first_match(text, pattern) %}
+  {% do return('nullif(regexp_extract(' ~ text ~ ', ' ~ pattern ~ "), '')") %}
+{% endmacro %}
+
+
+{# Whether an expression's type is one of those that a regular expression names. #}
+{% macro _has_type(expression, pattern) %}
+  {% set type = adapter.dispatch('type_function', 'basket_sql')() ~ '(' ~ expression ~ ')' %}
+  {% set name = 'lower(' ~ basket_sql._text(type) ~ ')' %}
+  {% do return(basket_sql._first_match(name, '^(?:' ~ pattern ~ ')') ~ ' is not null') %}
+{% endmacro %}
+
+{% macro default__type_function() %}typeof{% endmacro %}
+
+{% macro postgres__type_function() %}pg_typeof{% endmacro %}
+
+
+{# Sort keys for a column of any type, which put text in code point order. #}
+{% macro _any_type_order(column) %}
+  {% do return(adapter.dispatch('any_type_order', 'basket_sql')(column)) %}
+{% endmacro %}
+
+{% macro default__any_type_order(column) %}
+  {% do return(column) %}
+{% endmacro %}
+
+{% macro postgres__any_type_order(column) %}
+  case when {{ basket_sql._has_type(column, 'text|character') }}
+    then {{ basket_sql._text(column) }} end collate "C", {{ column }}
+{% endmacro %}
+
+
+{# A row's place in the order of reading, from 1, without sorting or moving rows. #}
+{% macro _reading_order() %}
+  {% do return(adapter.dispatch('reading_order', 'basket_sql')()) %}
+{% endmacro %}
+
+{% macro default__reading_order() %}row_number() over (){% endmacro %}
+
+{% macro spark__reading_order() %}monotonically_increasing_id() + 1{% endmacro %}

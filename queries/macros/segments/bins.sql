@@ -1,0 +1,107 @@
+{#
+  How an attribute is binned. `key` is computed for every row and grouped by, so it is cheap;
+  `label` and `position` are computed from the key, once for each group. Null is a missing value.
+#}
+{% macro _segment_binning(attribute, rule, key_name) %}
+  {% set value = 'source.' ~ basket_sql._quote(attribute) %}
+  {% if rule is none or rule == 'values' %}
+    {% do return({'key': value, 'label': basket_sql._segment_label(key_name)}) %}
+  {% elif rule in ['day', 'week', 'month', 'quarter', 'year'] %}
+    {% do return(basket_sql._bins_by_calendar(value, rule, key_name)) %}
+  {% elif rule is mapping and rule.keys() | list == ['width'] %}
+    {% do return(basket_sql._bins_by_width(attribute, value, rule['width'], key_name)) %}
+  {% elif rule is sequence and rule is not string and rule is not mapping %}
+    {% do return(basket_sql._bins_by_edges(attribute, value, rule, key_name)) %}
+  {% endif %}
+  {% do exceptions.raise_compiler_error(
+    "The bins of '" ~ attribute ~ "' cannot be " ~ rule ~ ". Give edges such as [20, 30, 40],
+    a width such as {'width': 10}, 'day', 'week', 'month', 'quarter', 'year' or 'values'."
+    ~ (' Quantiles need a look at the data, which SQL alone cannot take.' if rule is number else '')
+  ) %}
+{% endmacro %}
+
+
+{% macro _bins_by_calendar(value, unit, key) %}
+  {% set day = basket_sql._text(key) %}
+  {% set year = 'substr(' ~ day ~ ', 1, 4)' %}
+  {% set quarter = basket_sql._text('cast(extract(quarter from ' ~ key ~ ') as integer)') %}
+  {% set labels = {
+    'day': day,
+    'week': "'week of ' || " ~ day,
+    'month': 'substr(' ~ day ~ ', 1, 7)',
+    'quarter': year ~ " || ' Q' || " ~ quarter,
+    'year': year,
+  } %}
+  {% do return({
+    'key': "cast(date_trunc('" ~ unit ~ "', " ~ value ~ ') as date)', 'label': labels[unit]
+  }) %}
+{% endmacro %}
+
+
+{# In decimals, because in floating point 0.3 is less than three widths of 0.1. #}
+{% macro _bins_by_width(attribute, value, width, key) %}
+  {% if width is not number or not 1e-9 <= width < 1e18 %}
+    {% do exceptions.raise_compiler_error(
+      "The bin width of '" ~ attribute ~ "' must be a number above 0, not " ~ width ~ '.'
+    ) %}
+  {% endif %}
+  {% set exact = 'cast(' ~ value ~ ' as decimal(34, 10))' %}
+  {% set step = "cast('" ~ width ~ "' as decimal(34, 10))" %}
+  {% set lower_edge %}
+    case when abs({{ basket_sql._double(value) }}) < 1e23
+      then {{ exact }} - ({{ exact }} % {{ step }} + {{ step }}) % {{ step }}
+    end
+  {% endset %}
+  {% do return({
+    'key': lower_edge,
+    'label': basket_sql._segment_label(key) ~ " || ' to <' || "
+      ~ basket_sql._segment_label(key ~ ' + ' ~ step),
+  }) %}
+{% endmacro %}
+
+
+{% macro _bins_by_edges(attribute, value, given, key) %}
+  {% if not given or given | reject('number') | list or given | list != given | unique | sort %}
+    {% do exceptions.raise_compiler_error(
+      "The edges of '" ~ attribute ~ "' must be rising numbers such as [20, 30, 40], not "
+      ~ given ~ '.'
+    ) %}
+  {% endif %}
+  {# The outer bins are open already, so an infinite edge adds nothing. #}
+  {% set edges = [] %}
+  {% set names = [] %}
+  {% for edge in given if edge - edge == 0 %}
+    {% do edges.append(edge) %}
+    {% do names.append('{:,}'.format(edge | int if edge == edge | int else edge)) %}
+  {% endfor %}
+  {% set label %}
+    case {{ key }}
+      when 0 then '{{ 'under ' ~ names[0] if names else 'any' }}'
+      {%- for name in names %}
+      when {{ loop.index }} then '{{ name }}{{ '+' if loop.last else ' to <' ~ loop.nextitem }}'
+      {%- endfor %}
+    end
+  {% endset %}
+  {% do return({
+    'key': basket_sql._edges_passed(value, edges, 0, edges | length), 'label': label, 'position': key
+  }) %}
+{% endmacro %}
+
+
+{# How many edges a value has reached, by binary search. Null and NaN fail every comparison. #}
+{% macro _edges_passed(value, edges, low, high) %}
+  {% if low == edges | length %}
+    {% do return('case when ' ~ value ~ ' <= ' ~ basket_sql._infinity() ~ ' then ' ~ low ~ ' end') %}
+  {% elif low == high %}
+    {% do return(low | string) %}
+  {% endif %}
+  {% set middle = (low + high) // 2 %}
+  {% set edge = edges[middle] | string %}
+  {# A long decimal literal may not convert to the nearest double. #}
+  {% set literal = basket_sql._double("'" ~ edge ~ "'") if '.' in edge and edge[15:] else edge %}
+  {% do return(
+    'case when ' ~ value ~ ' < ' ~ literal
+    ~ ' then ' ~ basket_sql._edges_passed(value, edges, low, middle)
+    ~ ' else ' ~ basket_sql._edges_passed(value, edges, middle + 1, high) ~ ' end'
+  ) %}
+{% endmacro %}

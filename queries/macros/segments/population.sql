@@ -1,0 +1,47 @@
+{#
+  Who is counted, as SQL expressions over a row of the source. A row stands for `observations`
+  people, who together weigh `members`. It counts if it has a segment and weighs something.
+#}
+{% macro _segment_population(source, segment, weight=none, count=none, where=none) %}
+  {% if segment is not string %}
+    {% do exceptions.raise_compiler_error(
+      "Name the column that holds the segments, as in segment='cluster'."
+    ) %}
+  {% endif %}
+  {% set factors = [] %}
+  {% set positive = [] %}
+  {% for column in [count, weight] if column is not none %}
+    {% set factor = basket_sql._double('source.' ~ basket_sql._quote(column)) %}
+    {% do factors.append(factor) %}
+    {% do positive.append(factor ~ ' > 0 and ' ~ factor ~ ' < ' ~ basket_sql._infinity()) %}
+  {% endfor %}
+  {% do return({
+    'rows': source ~ ' as source where ' ~ ('(' ~ where ~ ')' if where else 'true'),
+    'segment': 'source.' ~ basket_sql._quote(segment),
+    'weighs': positive | join(' and ') or 'true',
+    'weighted': weight is not none,
+    'observations': factors[0] if count is not none else '1',
+    'members': factors | join(' * ') or '1',
+    'squares': (factors + factors[-1:]) | join(' * ') if weight is not none else none,
+  }) %}
+{% endmacro %}
+
+
+{# A value as every engine spells it: 2.50 is 2.5, 3.0 is 3, and NaN and empty text are null. #}
+{% macro _segment_label(value) %}
+  {%- set text = basket_sql._text(value) -%}
+  case
+    when not {{ basket_sql._has_type(value, 'float|double|real|decimal|numeric') }}
+      then nullif({{ text }}, '')
+    when lower({{ text }}) in ('nan', '-nan') then null
+    when {{ text }} like '%.%' and lower({{ text }}) not like '%e%'
+      then trim(trailing '.' from trim(trailing '0' from {{ text }}))
+    else {{ text }}
+  end
+{%- endmacro %}
+
+
+{# A number of members as users see it: whole unless rows have weights. #}
+{% macro _segment_size(members, weighted) %}
+  {% do return(members if weighted else 'cast(' ~ members ~ ' as bigint)') %}
+{% endmacro %}
