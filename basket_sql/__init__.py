@@ -7,6 +7,7 @@ from basket_sql.errors import BasketSQLError, EngineError, InputError, LimitErro
 
 if TYPE_CHECKING:
     from basket_sql.baskets import Baskets
+    from basket_sql.offers import Offers
     from basket_sql.result import Result
     from basket_sql.segments import Segments
 
@@ -16,6 +17,7 @@ __all__ = [
     "EngineError",
     "InputError",
     "LimitError",
+    "Offers",
     "Result",
     "Segments",
 ]
@@ -23,6 +25,7 @@ __all__ = [
 # Loaded on first use, so that `basket-sql --help` does not wait for DuckDB or pandas.
 _MODULE_OF = {
     "Baskets": "baskets",
+    "Offers": "offers",
     "Result": "result",
     "Segments": "segments",
 }

@@ -1,0 +1,132 @@
+"""Offers, consumer profiles and an event log, and the tables that are made from them."""
+
+from collections.abc import Mapping, Sequence
+from datetime import date
+from typing import Any, Literal, Unpack
+
+from basket_sql.analysis import Analysis
+from basket_sql.offers.reading import prepare
+from basket_sql.options import Options
+from basket_sql.result import Result
+
+Time = float | str | date
+Window = Literal["view", "valid"]
+Edges = Sequence[float]
+Categories = Mapping[str, Sequence[str | int]]
+
+
+class Offers(Analysis):
+    """Spend and coupon features for each consumer, and models of which coupon to send.
+
+    The Starbucks files are read as they are. For other tables, `columns` maps roles to column
+    names, as in `{"consumer_id": "customer"}`, and `events` maps the four kinds of event to the
+    log's names for them, as in `{"received": "sent"}`. `start` and `end` are times on the log's
+    clock; the period holds the days of both.
+    """
+
+    def __init__(
+        self,
+        portfolio: Any,
+        profile: Any,
+        transcript: Any,
+        *,
+        columns: Mapping[str, str | None] | None = None,
+        events: Mapping[str, str | Sequence[str] | None] | None = None,
+        time_unit: Literal["hours", "days", "minutes", "seconds", "timestamp"] | None = None,
+        timezone: str | None = None,
+        start: Time | None = None,
+        end: Time | None = None,
+        complete_only: bool = False,
+        unknown_age: float = 118,
+        refunds: Literal["net", "ignore"] = "net",
+        **options: Unpack[Options],
+    ) -> None:
+        tables = {"portfolio": portfolio, "profile": profile, "transcript": transcript}
+        settings = {
+            "columns": columns,
+            "events": events,
+            "time_unit": time_unit,
+            "timezone": timezone,
+            "start": start,
+            "end": end,
+            "complete_only": complete_only,
+            "unknown_age": unknown_age,
+            "refunds": refunds,
+        }
+        with self._preparing(options) as plan:
+            self._data = prepare(plan, tables, settings, options)
+
+    def summary(self) -> Result:
+        """One row: the size of the input, its period, and what was dropped from it and why."""
+        with self._plan() as plan:
+            return Result(plan, "offer_summary", plan.macros._offer_summary(self._data))
+
+    def daily(
+        self,
+        *,
+        window: Window = "view",
+        wide: bool = False,
+        coupons: Sequence[Any] | None = None,
+        consumer_id: Any = None,
+    ) -> Result:
+        """A row a consumer and day: the spend, and the coupons viewed, open and used."""
+        return self._table(
+            "daily", window=window, wide=wide, coupons=coupons, consumer_id=consumer_id
+        )
+
+    def spend(self, *, bands: Edges | None = None) -> Result:
+        """A row a consumer: daily spend's mean, extremes and spread, and the days in each band."""
+        return self._table("spend", bands=bands)
+
+    def sensitivity(
+        self, *, window: Window = "view", wide: bool = False, coupons: Sequence[Any] | None = None
+    ) -> Result:
+        """A row a consumer and coupon: spend in its window, against the days free of coupons."""
+        return self._table("sensitivity", window=window, wide=wide, coupons=coupons)
+
+    def targets(self, *, wide: bool = False, coupons: Sequence[Any] | None = None) -> Result:
+        """A row a consumer and coupon: whether it was received, and whether it was used."""
+        return self._table("targets", wide=wide, coupons=coupons)
+
+    def profile_features(
+        self,
+        *,
+        age_bands: Edges | None = None,
+        income_bands: Edges | None = None,
+        categories: Categories | None = None,
+    ) -> Result:
+        """A row a consumer: age, income and tenure, and one-hot columns for the profile."""
+        return self._table(
+            "profile_features",
+            age_bands=age_bands,
+            income_bands=income_bands,
+            categories=categories,
+        )
+
+    def portfolio_features(self, *, categories: Categories | None = None) -> Result:
+        """A row a coupon: its terms, and one-hot columns for its type and channels."""
+        return self._table("portfolio_features", categories=categories)
+
+    def training_set(
+        self,
+        *,
+        window: Window = "view",
+        bands: Edges | None = None,
+        age_bands: Edges | None = None,
+        income_bands: Edges | None = None,
+        categories: Categories | None = None,
+    ) -> Result:
+        """A row a coupon receipt: whether it was used, and features from strictly before it."""
+        return self._table(
+            "training_set",
+            window=window,
+            bands=bands,
+            age_bands=age_bands,
+            income_bands=income_bands,
+            categories=categories,
+        )
+
+    def _table(self, name: str, **settings: Any) -> Result:
+        with self._plan() as plan:
+            select = getattr(plan.macros, f"_{name}")(plan, self._data, **settings)
+            return Result(plan, name, select, **settings)

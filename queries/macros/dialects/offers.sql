@@ -1,0 +1,100 @@
+{# Microseconds since 1970 in UTC. A date or a timestamp without a zone is taken as UTC. #}
+{% macro _epoch_microseconds(time) %}
+  {% do return(adapter.dispatch('epoch_microseconds', 'basket_sql')(time)) %}
+{% endmacro %}
+
+{% macro default__epoch_microseconds(time) %}epoch_us({{ time }}){% endmacro %}
+
+{% macro postgres__epoch_microseconds(time) -%}
+  cast(extract(epoch from {{ time }}) * 1000000 as bigint)
+{%- endmacro %}
+
+{% macro spark__epoch_microseconds(time) -%}
+  case
+    when typeof({{ time }}) = 'timestamp' then unix_micros(cast({{ time }} as timestamp))
+    else timestampdiff(microsecond, timestamp_ntz '1970-01-01', cast({{ time }} as timestamp_ntz))
+  end
+{%- endmacro %}
+
+
+{# What the clocks of a time zone show at so many microseconds since 1970. #}
+{% macro _wall_clock(microseconds, timezone) %}
+  {% set zone = basket_sql._literal(timezone) %}
+  {% do return(adapter.dispatch('wall_clock', 'basket_sql')(microseconds, zone)) %}
+{% endmacro %}
+
+{% macro default__wall_clock(microseconds, zone) -%}
+  timezone({{ zone }}, make_timestamptz({{ microseconds }}))
+{%- endmacro %}
+
+{% macro postgres__wall_clock(microseconds, zone) -%}
+  timezone({{ zone }}, to_timestamp(({{ microseconds }}) / 1000000.0))
+{%- endmacro %}
+
+{% macro spark__wall_clock(microseconds, zone) -%}
+  convert_timezone(
+    'UTC', {{ zone }},
+    timestamp_ntz '1970-01-01' + ({{ microseconds }}) * interval '0.000001' second
+  )
+{%- endmacro %}
+
+
+{# In a select list: a row for each integer from first to last. #}
+{% macro _each_integer(first, last) %}
+  {% do return(adapter.dispatch('each_integer', 'basket_sql')(first ~ ', ' ~ last)) %}
+{% endmacro %}
+
+{% macro default__each_integer(bounds) %}unnest(generate_series({{ bounds }})){% endmacro %}
+
+{% macro postgres__each_integer(bounds) %}generate_series({{ bounds }}){% endmacro %}
+
+{% macro spark__each_integer(bounds) %}explode(sequence({{ bounds }})){% endmacro %}
+
+
+{# An aggregate: the values of the rows that meet a condition, as a list in the order of a key. #}
+{% macro _offer_list(value, key, condition) %}
+  {% do return(adapter.dispatch('offer_list', 'basket_sql')(value, key, condition)) %}
+{% endmacro %}
+
+{% macro default__offer_list(value, key, condition) -%}
+  array_agg({{ value }} order by {{ key }}) filter (where {{ condition }})
+{%- endmacro %}
+
+{% macro spark__offer_list(value, key, condition) -%}
+  transform(
+    array_sort(collect_list(case when {{ condition }} then struct({{ key }} as k, {{ value }} as v) end)),
+    pair -> pair.v
+  )
+{%- endmacro %}
+
+
+{% macro _no_offers() %}
+  {% do return(adapter.dispatch('no_offers', 'basket_sql')()) %}
+{% endmacro %}
+
+{% macro default__no_offers() %}[]{% endmacro %}
+
+{% macro postgres__no_offers() %}'{}'{% endmacro %}
+
+{% macro spark__no_offers() %}array(){% endmacro %}
+
+
+{# A struct, a map, JSON or plain text, as text that shows its keys. #}
+{% macro _keyed_text(value) %}
+  {% do return(adapter.dispatch('keyed_text', 'basket_sql')(value)) %}
+{% endmacro %}
+
+{% macro default__keyed_text(value) %}cast(to_json({{ value }}) as text){% endmacro %}
+
+{% macro spark__keyed_text(value) %}to_json(named_struct('value', {{ value }})){% endmacro %}
+
+
+{# The first group of a pattern's first match, or null. #}
+{% macro _first_group(text, pattern) %}
+  {% set found = adapter.dispatch('first_group', 'basket_sql')(text, basket_sql._literal(pattern)) %}
+  {% do return('nullif(' ~ found ~ ", '')") %}
+{% endmacro %}
+
+{% macro default__first_group(text, pattern) %}regexp_extract({{ text }}, {{ pattern }}, 1){% endmacro %}
+
+{% macro postgres__first_group(text, pattern) %}substring({{ text }} from {{ pattern }}){% endmacro %}

@@ -1,0 +1,63 @@
+{#
+  Every log is put on one clock. A moment is a whole number of microseconds, from the log's zero
+  or from 1970 in UTC, and a day is a whole number of days from the same start.
+#}
+
+{% macro _microseconds_in(unit) %}
+  {% set seconds = {'seconds': 1, 'minutes': 60, 'hours': 3600, 'days': 86400}[unit] %}
+  {% do return(seconds * 1000000) %}
+{% endmacro %}
+
+
+{% macro _moment(settings, time) %}
+  {% if settings.dated %}
+    {% do return(basket_sql._epoch_microseconds(time)) %}
+  {% endif %}
+  {% set unit = basket_sql._microseconds_in(settings.time_unit) %}
+  {% do return('cast(floor(' ~ basket_sql._double(time) ~ ' * ' ~ unit ~ ' + 0.5) as bigint)') %}
+{% endmacro %}
+
+
+{% macro _local_moment(settings, moment) %}
+  {% if not settings.timezone %}
+    {% do return(moment) %}
+  {% endif %}
+  {% do return(basket_sql._epoch_microseconds(basket_sql._wall_clock(moment, settings.timezone))) %}
+{% endmacro %}
+
+
+{% macro _day_of(settings, moment) %}
+  {% set local = basket_sql._double(basket_sql._local_moment(settings, moment)) %}
+  {% do return('cast(floor(' ~ local ~ ' / ' ~ basket_sql._microseconds_in('days') ~ ') as integer)') %}
+{% endmacro %}
+
+
+{% macro _day_of_date(date) %}
+  {% do return(basket_sql._day_of({'timezone': none}, basket_sql._epoch_microseconds(date))) %}
+{% endmacro %}
+
+
+{# The day of the option start or end, or the default where it is not set. #}
+{% macro _period_day(settings, option, default) %}
+  {% set time = settings[option] %}
+  {% set date = (time | string)[:10] %}
+  {% if time is none %}
+    {% do return(default) %}
+  {% elif not settings.dated and time is number %}
+    {% do return(basket_sql._day_of(settings, basket_sql._moment(settings, time))) %}
+  {% elif settings.dated and date.split('-') | map('length') | list == [4, 2, 2] %}
+    {% do return(basket_sql._day_of_date('cast(' ~ basket_sql._literal(date) ~ ' as date)')) %}
+  {% endif %}
+  {% do exceptions.raise_compiler_error(
+    option ~ " must be on the log's clock: "
+    ~ ("a date such as '2025-01-31'" if settings.dated else 'a number of ' ~ settings.time_unit)
+    ~ ", not '" ~ time ~ "'."
+  ) %}
+{% endmacro %}
+
+
+{# A day as users see it: a date, or a number in a log without dates. #}
+{% macro _shown_day(settings, day) %}
+  {% set number = 'cast(' ~ day ~ ' as integer)' %}
+  {% do return("date '1970-01-01' + " ~ number if settings.dated else number) %}
+{% endmacro %}

@@ -1,0 +1,190 @@
+{# The user's three tables, under our column names and in our types. #}
+
+{# A row an offer, numbered in the order of the ids. #}
+{% macro _read_portfolio(portfolio, settings) %}
+{% set columns = settings.columns.portfolio %}
+{% set channels = basket_sql._offer_label(columns.channels) %}
+with listed as (
+  select distinct
+    {{ basket_sql._quote(columns.offer_id) }} as offer_id,
+    {{ basket_sql._offer_label(columns.offer_type) }} as offer_type,
+    {# A list, or text such as "['web', 'email']" or "web; email", becomes ",web,email,". #}
+    ',' || translate({{ channels }}, {{ basket_sql._literal(';|[]{}"\' ') }}, ',,') || ',' as channels,
+    {{ basket_sql._offer_number(columns.reward) }} as reward,
+    {{ basket_sql._offer_number(columns.difficulty) }} as difficulty,
+    {{ basket_sql._offer_number(columns.duration) }} as duration
+  from {{ portfolio }} as portfolio
+  where {{ basket_sql._quote(columns.offer_id) }} is not null
+)
+
+select
+  {{ basket_sql._number_ids('offer_id') }} as offer,
+  listed.*,
+  coalesce(offer_type, '') <> 'informational' as is_coupon
+from listed
+{% endmacro %}
+
+
+{# A row a consumer, numbered in the order of the ids. #}
+{% macro _read_profile(profile, settings) %}
+{% set columns = settings.columns.profile %}
+with listed as (
+  select distinct
+    {{ basket_sql._quote(columns.consumer_id) }} as consumer_id,
+    {{ basket_sql._offer_label(columns.gender) }} as gender,
+    nullif({{ basket_sql._offer_number(columns.age) }}, {{ basket_sql._literal(settings.unknown_age) }}) as age,
+    {{ basket_sql._offer_number(columns.income) }} as income,
+    {# A date, a timestamp and 20170212 all begin with these eight digits. #}
+    replace({{ basket_sql._offer_label(columns.joined) }}, '-', '') as joined_digits
+  from {{ profile }} as profile
+  where {{ basket_sql._quote(columns.consumer_id) }} is not null
+),
+
+typed as (
+  select
+    consumer_id,
+    gender,
+    age,
+    income,
+    make_date(
+      cast(substr(joined_digits, 1, 4) as integer),
+      cast(substr(joined_digits, 5, 2) as integer),
+      cast(substr(joined_digits, 7, 2) as integer)
+    ) as joined
+  from listed
+)
+
+select
+  {{ basket_sql._number_ids('consumer_id') }} as consumer,
+  typed.*,
+  true
+  {%- for role in ['gender', 'age', 'income', 'joined'] if columns[role] %}
+    and {{ role }} is not null
+  {%- endfor %} as complete_profile
+from typed
+{% endmacro %}
+
+
+{# A row a line of the log. `fault` says why a line cannot be used. #}
+{% macro _read_transcript(transcript, settings, offers, consumers) %}
+{% set columns = settings.columns.transcript %}
+{% set time = basket_sql._quote(columns.time) %}
+with named as (
+  select
+    {{ basket_sql._text(basket_sql._quote(columns.consumer_id)) }} as consumer_key,
+    {{ basket_sql._transcript_field(columns, 'offer_id', ['offer id', 'offer_id'], basket_sql._text) }} as offer_key,
+    {{ basket_sql._transcript_field(columns, 'amount', ['amount'], basket_sql._double) }} as amount,
+    {{ basket_sql._text(basket_sql._quote(columns.event)) }} as event_name,
+    {{ time }} as logged_at,
+    {{ basket_sql._moment(settings, time) }} as moment
+  from {{ transcript }} as transcript
+),
+
+classed as (
+  select
+    named.*,
+    case
+      {#- Names as listed come first, because tidying every name is slow. #}
+      {%- for name in ['event_name', "lower(trim(replace(event_name, '_', ' ')))"] %}
+      {%- for kind, names in settings.events.items() %}
+      {%- for listed in names %}
+      when {{ name }} = {{ basket_sql._literal(listed) }} then '{{ kind }}'
+      {%- endfor %}
+      {%- endfor %}
+      {%- endfor %}
+    end as event
+  from named
+)
+
+select
+  consumers.consumer,
+  offers.offer,
+  classed.event,
+  classed.logged_at,
+  classed.moment,
+  {{ basket_sql._day_of(settings, 'classed.moment') }} as day,
+  {{ basket_sql._cents('classed.amount') }} as cents,
+  case when classed.event is null then classed.event_name end as unknown_name,
+  case
+    when classed.event is null then 'unknown_event'
+    when classed.moment is null then 'no_time'
+    when consumers.consumer is null then 'unknown_consumer'
+    when classed.event <> 'transaction' and offers.offer is null then 'unknown_offer'
+    when classed.event = 'transaction' and classed.amount is null then 'no_amount'
+    {%- if settings.complete_only %}
+    when not consumers.complete_profile then 'incomplete_profile'
+    {%- endif %}
+  end as fault
+from classed
+left join ({{ basket_sql._id_spellings(consumers, 'consumer_id') }}) as consumers
+  on consumers.spelling = classed.consumer_key
+left join ({{ basket_sql._id_spellings(offers, 'offer_id') }}) as offers
+  on offers.spelling = classed.offer_key
+{% endmacro %}
+
+
+{#
+  A column of a flat log, or else the first of these keys in the nested column. That may be a
+  struct, JSON or a printed Python dict; {column: fields} names a struct's fields, which is faster.
+#}
+{% macro _transcript_field(columns, role, keys, cast) %}
+  {% set found = [] %}
+  {% if columns[role] %}
+    {% do found.append(cast(basket_sql._quote(columns[role]))) %}
+  {% elif columns.value is mapping %}
+    {% for column, fields in columns.value.items() %}
+      {% for field in fields if field | trim | lower in keys %}
+        {% do found.append(cast('transcript.' ~ basket_sql._quote(column) ~ '.' ~ basket_sql._quote(field))) %}
+      {% endfor %}
+    {% endfor %}
+  {% elif columns.value %}
+    {% set text = basket_sql._keyed_text(basket_sql._quote(columns.value)) %}
+    {% for key in keys %}
+      {% set value = basket_sql._first_group(text, '(?i)' ~ key ~ '[\\\\\'"]* *: *[\\\\\'"]*([^\\\\\'",}]*)') %}
+      {% do found.append(cast('nullif(nullif(' ~ value ~ ", 'null'), 'None')")) %}
+    {% endfor %}
+  {% endif %}
+  {% do return('coalesce(' ~ found | join(', ') ~ ')' if found else cast('null')) %}
+{% endmacro %}
+
+
+{# Ids meet as text. Id 7 is also "7.0", which it becomes in a data frame's column with gaps. #}
+{% macro _id_spellings(relation, id) %}
+  select listed.*, {{ basket_sql._text(id) }} as spelling from {{ relation }} as listed
+  union all
+  select listed.*, {{ basket_sql._text(id) }} || '.0' from {{ relation }} as listed
+  where {{ basket_sql._is_whole_number(id) }}
+{% endmacro %}
+
+
+{% macro _is_whole_number(id) %}
+  {% do return(basket_sql._first_group(basket_sql._text(id), '^([0-9]{1,18})$') ~ ' is not null') %}
+{% endmacro %}
+
+
+{# Ids of any type get one order on every engine, in which 9 comes before 10. #}
+{% macro _number_ids(id) %}
+  {% set text = basket_sql._text(id) %}
+  cast(row_number() over (
+    order by
+      case when {{ basket_sql._is_whole_number(id) }} then length({{ text }}) else 1000 end,
+      {{ basket_sql._binary_order(text) }}
+  ) as integer)
+{% endmacro %}
+
+
+{% macro _offer_label(column) %}
+  {% set text = basket_sql._text(basket_sql._quote(column) if column else 'null') %}
+  {% do return('nullif(lower(trim(' ~ text ~ ")), '')") %}
+{% endmacro %}
+
+
+{% macro _offer_number(column) %}
+  {% do return(basket_sql._double(basket_sql._quote(column) if column else 'null')) %}
+{% endmacro %}
+
+
+{# Money is summed in whole cents, so that sums are exact. #}
+{% macro _cents(amount) %}
+  {% do return('cast(floor(' ~ amount ~ ' * 100 + 0.5) as bigint)') %}
+{% endmacro %}

@@ -1,0 +1,150 @@
+{# The options that every offer macro takes, checked and with their defaults filled in. #}
+{% macro _offer_settings(options) %}
+  {% set settings = {
+    'columns': {},
+    'events': {},
+    'time_unit': 'timestamp' if options.get('timezone') else 'hours',
+    'timezone': none,
+    'start': none,
+    'end': none,
+    'complete_only': false,
+    'unknown_age': 118,
+    'refunds': 'net',
+  } %}
+  {% for name, value in options.items() %}
+    {% do basket_sql._offer_choice('option', name, settings) %}
+    {% do settings.update({name: value} if value is not none else {}) %}
+  {% endfor %}
+
+  {% do basket_sql._offer_choice('refunds', settings.refunds, ['net', 'ignore']) %}
+  {% do basket_sql._offer_choice(
+    'time_unit', settings.time_unit, ['hours', 'days', 'minutes', 'seconds', 'timestamp']
+  ) %}
+  {% do settings.update({
+    'dated': settings.time_unit == 'timestamp',
+    'columns': basket_sql._offer_columns(settings.columns),
+    'events': basket_sql._offer_event_names(settings.events),
+  }) %}
+  {% if settings.timezone and not settings.dated %}
+    {% do exceptions.raise_compiler_error(
+      'timezone needs timestamps, but the time of this log is in ' ~ settings.time_unit
+      ~ '. Leave timezone out.'
+    ) %}
+  {% endif %}
+  {% do return(settings) %}
+{% endmacro %}
+
+
+{# For each table, the column that plays each role in the Starbucks files. #}
+{% macro _offer_default_columns() %}
+  {% do return({
+    'portfolio': {
+      'offer_id': 'id', 'offer_type': 'offer_type', 'channels': 'channels',
+      'reward': 'reward', 'difficulty': 'difficulty', 'duration': 'duration',
+    },
+    'profile': {
+      'consumer_id': 'id', 'gender': 'gender', 'age': 'age', 'income': 'income',
+      'joined': 'became_member_on',
+    },
+    'transcript': {
+      'consumer_id': 'person', 'event': 'event', 'time': 'time',
+      'offer_id': none, 'amount': none, 'value': 'value',
+    },
+  }) %}
+{% endmacro %}
+
+
+{# A key of the mapping is a role, for each table that has it, or table.role, for one. #}
+{% macro _offer_columns(mapping) %}
+  {% if mapping is not mapping %}
+    {% do exceptions.raise_compiler_error(
+      "columns must map roles to column names, as in {'consumer_id': 'customer'}."
+    ) %}
+  {% endif %}
+  {% set tables = basket_sql._offer_default_columns() %}
+  {% set roles, qualified = [], [] %}
+  {% for table, columns in tables.items() %}
+    {% for role, default in columns.items() | list %}
+      {% do roles.append(role) %}
+      {% do qualified.append(table ~ '.' ~ role) %}
+      {% do columns.update({role: mapping.get(table ~ '.' ~ role, mapping.get(role, default))}) %}
+    {% endfor %}
+  {% endfor %}
+  {% for key in mapping if key not in qualified %}
+    {% do basket_sql._offer_choice('column role', key, roles | unique | list) %}
+  {% endfor %}
+  {% do return(tables) %}
+{% endmacro %}
+
+
+{# For each kind of event, its names in the log: lower case, with spaces for underscores. #}
+{% macro _offer_event_names(mapping) %}
+  {% if mapping is not mapping %}
+    {% do exceptions.raise_compiler_error(
+      "events must map kinds of event to their names in the log, as in {'received': 'sent'}."
+    ) %}
+  {% endif %}
+  {% set names = {
+    'transaction': ['transaction'],
+    'received': ['offer received', 'received'],
+    'viewed': ['offer viewed', 'viewed'],
+    'completed': ['offer completed', 'completed'],
+  } %}
+  {% for kind, given in mapping.items() %}
+    {% do basket_sql._offer_choice('kind of event', kind, names) %}
+    {% do names.update({kind: []}) %}
+    {% for name in ([given] if given is string or given is number else given or []) if name != '' %}
+      {% do names[kind].append(name | string | replace('_', ' ') | trim | lower) %}
+    {% endfor %}
+  {% endfor %}
+  {% do return(names) %}
+{% endmacro %}
+
+
+{% macro _offer_choice(what, value, choices) %}
+  {% if value not in choices | list %}
+    {% do exceptions.raise_compiler_error(
+      'There is no ' ~ what ~ " '" ~ value ~ "'. Choose from " ~ choices | join(', ') ~ '.'
+    ) %}
+  {% endif %}
+{% endmacro %}
+
+
+{# The edges of bands, checked. #}
+{% macro _offer_edges(name, edges, default) %}
+  {% set edges = default if edges is none else edges %}
+  {% set numbers = edges | select('number') | select('gt', 0) | list if edges is iterable else [] %}
+  {% if not numbers or numbers | unique | sort != edges | list %}
+    {% do exceptions.raise_compiler_error(
+      name ~ ' must be a list of rising numbers above 0, such as ' ~ default ~ '.'
+    ) %}
+  {% endif %}
+  {% do return(numbers) %}
+{% endmacro %}
+
+
+{# A number as part of a column's name: 5 for 5.0, and 2_5 for 2.5. #}
+{% macro _edge_name(edge) %}
+  {% do return((edge | int if edge == edge | int else edge) | string | replace('.', '_')) %}
+{% endmacro %}
+
+
+{# The values that become columns: those given or, where the plan can look, those in the data. #}
+{% macro _offer_values(plan, given, select, argument) %}
+  {% if given is not none %}
+    {% do return([given] if given is string else given | list) %}
+  {% endif %}
+  {% set rows = basket_sql._fetch(plan, select) %}
+  {% if rows is none %}
+    {% do exceptions.raise_compiler_error(
+      'A macro cannot look at the data to name its columns. Spell them out, as in ' ~ argument ~ '.'
+    ) %}
+  {% endif %}
+  {% do return(rows | map('first') | list) %}
+{% endmacro %}
+
+
+{# A quotient that is null where there is nothing to divide by. #}
+{% macro _offer_ratio(dividend, divisor) %}
+  {% do return('(' ~ basket_sql._double(dividend) ~ ' / nullif(' ~ divisor ~ ', 0))') %}
+{% endmacro %}

@@ -1,0 +1,29 @@
+{# The coupons that get columns of their own. #}
+{% macro _wide_coupons(plan, data, coupons) %}
+  {% set select = 'select offer_id from ' ~ data.coupons ~ ' as coupons order by offer' %}
+  {% do return(basket_sql._offer_values(plan, coupons, select, "coupons=['bogo_5', 'save_2']")) %}
+{% endmacro %}
+
+
+{% macro _is_coupon(coupon) %}
+  {% do return(basket_sql._text('coupons.offer_id') ~ ' = ' ~ basket_sql._literal(coupon | string)) %}
+{% endmacro %}
+
+
+{# A row a consumer and a column a coupon, from rows of consumer and offer. `used` is never null. #}
+{% macro _column_a_coupon(plan, data, pairs, column, coupons) %}
+select
+  consumers.consumer_id
+  {%- for coupon in basket_sql._wide_coupons(plan, data, coupons) %},
+  {% if column == 'used' -%}
+  count(*) filter (where pairs.used and {{ basket_sql._is_coupon(coupon) }}) > 0
+  {%- else -%}
+  max(pairs.{{ column }}) filter (where {{ basket_sql._is_coupon(coupon) }})
+  {%- endif %} as {{ basket_sql._quote(coupon) }}
+  {%- endfor %}
+from {{ data.consumers }} as consumers
+left join {{ pairs }} as pairs on pairs.consumer = consumers.consumer
+left join {{ data.coupons }} as coupons on coupons.offer = pairs.offer
+group by consumers.consumer, consumers.consumer_id
+order by consumers.consumer
+{% endmacro %}
