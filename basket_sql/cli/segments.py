@@ -1,5 +1,6 @@
 """The `segments` command."""
 
+import csv
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
@@ -39,6 +40,11 @@ def _bins(_context: click.Context, _option: click.Parameter, given: tuple[str, .
     return bins or None
 
 
+def _names(_context: click.Context, _option: click.Parameter, given: tuple[str, ...]) -> Any:
+    """Names given one by one or with commas; a name that holds a comma goes in double quotes."""
+    return [name for names in csv.reader(given, skipinitialspace=True) for name in names] or None
+
+
 def _against(_context: click.Context, _option: click.Parameter, given: tuple[str, ...]) -> Any:
     return given[0] if len(given) == 1 else list(given) or None
 
@@ -51,12 +57,13 @@ segment_options = stack(
     click.option("--max-segments", type=int, help="Refuse more segments.  [default: 1000]"),
     click.option(
         "-a",
-        "--attribute",
         "--attributes",
+        "--attribute",
         "attributes",
         multiple=True,
-        metavar="COLUMN",
-        help="A column to compare; repeat for more.  [default: all that suit]",
+        callback=_names,
+        metavar="COLUMNS",
+        help="Columns to compare, as in age,region.  [default: all that suit]",
     ),
     click.option(
         "--bins",

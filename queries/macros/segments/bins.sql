@@ -61,7 +61,8 @@
 
 
 {% macro _bins_by_edges(attribute, value, given, key) %}
-  {% if not given or given | reject('number') | list or given | list != given | unique | sort %}
+  {% if not given or given | reject('number') | list or 'nan' in given | map('string')
+    or given | list != given | unique | sort %}
     {% do exceptions.raise_compiler_error(
       "The edges of '" ~ attribute ~ "' must be rising numbers such as [20, 30, 40], not "
       ~ given ~ '.'

@@ -73,7 +73,7 @@ select * from (
   from {{ population.rows }} and {{ population.weighs }}
 ) as numbered
 where case
-  when place % 2147483647 * 1327217885 % 2147483647 < {{ (fraction * 2147483647) | int }}
+  when (((place & 2147483647) * 1327217885) & 2147483647) < {{ (fraction * 2147483648) | int }}
     then {{ basket_sql._segment_label('segment') }} is not null
 end
 {% endmacro %}
