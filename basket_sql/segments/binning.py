@@ -160,11 +160,12 @@ def _is_id(attribute: Attribute, distinct: int, present: float, spread: float) -
     is_unique = distinct > 0.8 * present
     if word in _ID_WORDS:
         return is_unique or distinct > _MANY_VALUES
+    if word in ("no", "number") and (distinct > _MANY_VALUES or distinct == present > _FEW_VALUES):
+        return attribute.kind in ("text", "integer")
     if attribute.kind == "text" or word in _CODE_WORDS:
         return is_unique and distinct > _FEW_VALUES
     # Amounts repeat or are spread thinly, and serial numbers do neither.
-    is_serial = spread < 2 * distinct or word in ("no", "number")
-    return attribute.kind == "integer" and distinct == present > 30 and is_serial
+    return attribute.kind == "integer" and distinct == present > 30 and spread < 2 * distinct
 
 
 def roundest(low: float, high: float) -> int | float:

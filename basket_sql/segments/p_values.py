@@ -14,7 +14,7 @@ Counts = NDArray[np.int64]
 # Below this expected count, chi-squared is not trusted as far into its tail as Holm looks.
 _LEAST_EXPECTED = 10
 _BATCHES = (400, 1_600, 6_000, 12_000)
-_ENOUGH_HITS = 30
+_ENOUGH_HITS = 100
 _MOST_ROWS_TO_DRAW_FROM = 10**9  # NumPy's limit
 
 

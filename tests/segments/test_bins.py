@@ -119,6 +119,7 @@ def test_ids_are_left_out_with_a_notice_and_amounts_are_not():
             "row": random.permutation(500),
             "CustomerID": random.integers(0, 10**9, 500),
             "email": [f"{n}@example.com" for n in range(500)],
+            "InvoiceNo": np.arange(500) // 2,
             "tags": [["a"]] * 500,
             "income": random.choice(10**6, 500, replace=False),
             "paid": random.random(500),
@@ -127,7 +128,7 @@ def test_ids_are_left_out_with_a_notice_and_amounts_are_not():
     )
     segments = Segments(rows, "s")
     result = segments.distribution()
-    assert list(result.settings["left_out"]) == ["row", "CustomerID", "email", "tags"]
+    assert list(result.settings["left_out"]) == ["row", "CustomerID", "email", "InvoiceNo", "tags"]
     assert list(result.settings["bins"]) == ["income", "paid"]
     assert "'CustomerID' (like an id)" in result.notices[-1]
     assert set(segments.divergence(["row", "email"]).df().attribute) == {"row", "email"}

@@ -42,7 +42,10 @@ def test_large_counts_get_the_g_test_and_holms_correction():
     table = Segments(rows.assign(s=segment), "s").divergence().df().sort_values("p_value")
     for found in table.itertuples():
         counts = pd.crosstab(segment == found.segment, rows[found.attribute])
-        assert found.p_value == pytest.approx(stats.chi2_contingency(counts, lambda_=0).pvalue)
+        test = stats.chi2_contingency(counts, lambda_=0)
+        spreads = [(3000 / counts.sum(axis=axis)).sum() - 1 for axis in (0, 1)]
+        williams = 1 + prod(spreads) / (6 * 3000 * test.dof)
+        assert found.p_value == pytest.approx(stats.chi2.sf(test.statistic / williams, test.dof))
     passes = np.minimum.accumulate(table.p_value <= 0.05 / np.arange(len(table), 0, -1))
     assert table.significant.tolist() == passes.tolist()
     assert 0 < table.significant.sum() < (table.p_value < 0.05).sum()

@@ -19,7 +19,13 @@ select
   greatest(2 * sum(
     {{ basket_sql._kl_term('own_count', '(bin_share * own_size)') }}
     + {{ basket_sql._kl_term('other_count', '(bin_share * other_size)') }}
-  ), 0) as g,
+  ), 0)
+  -- Williams's correction, without which G runs a little above chi-squared.
+  / (1 + coalesce(
+    (sum(1 / bin_share) - 1) / (6 * nullif(count(*) - 1, 0))
+    * max(1 / own_size + 1 / nullif(other_size, 0) - 1 / (own_size + other_size)),
+    0
+  )) as g,
   count(*) as bins,
   min(bin_share * least(own_size, other_size)) as least_expected
 from expectations
