@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, NoReturn
 
 import jinja2
 
-from basket_sql.errors import InputError
+from basket_sql.errors import BasketSQLError, InputError, LimitError
 
 Macro = Callable[..., Any]
 
@@ -39,8 +39,8 @@ def _return(value: Any) -> NoReturn:
     raise _Return(value)
 
 
-def _refuse(message: str) -> NoReturn:
-    raise InputError(" ".join(message.split()))
+def _refuse(error: type[BasketSQLError], message: str) -> NoReturn:
+    raise error(" ".join(message.split()))
 
 
 def _returning(macro: Macro) -> Macro:
@@ -76,10 +76,10 @@ class Macros:
                 "basket_sql": self,
                 "return": _return,
                 "adapter": SimpleNamespace(dispatch=self._dispatch),
-                "exceptions": SimpleNamespace(raise_compiler_error=_refuse),
+                "exceptions": SimpleNamespace(raise_compiler_error=partial(_refuse, InputError)),
             }
         )
-        vars(self).update(_PLAN_METHODS)
+        vars(self).update(_PLAN_METHODS, _too_large=partial(_refuse, LimitError))
 
     def __getattr__(self, name: str) -> Macro:
         if name not in self._file_of:

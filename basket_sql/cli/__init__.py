@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from basket_sql.cli import baskets
 from basket_sql.cli.segments import segments
 from basket_sql.errors import BasketSQLError
 
@@ -26,4 +27,7 @@ def main() -> None:
     """What sells together, what sets a segment apart, and which coupon to send to whom."""
 
 
+main.add_command(baskets.rules)
+main.add_command(baskets.itemsets)
+main.add_command(baskets.summary)
 main.add_command(segments)

@@ -34,6 +34,12 @@
 {% endmacro %}
 
 
+{# Stop a job that is larger than a limit allows. In Python this raises LimitError. #}
+{% macro _too_large(message) %}
+  {% do exceptions.raise_compiler_error(message.split() | join(' ')) %}
+{% endmacro %}
+
+
 {% macro _chain(plan, select) %}
 with
 {% for step in plan.steps %}

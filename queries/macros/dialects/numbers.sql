@@ -23,3 +23,13 @@
 {% macro postgres__integer_division() %}/{% endmacro %}
 
 {% macro spark__integer_division() %}div{% endmacro %}
+
+
+{# An integer wide enough for a product of counts. #}
+{% macro _wide(integer) %}
+  {% do return('cast(' ~ integer ~ ' as ' ~ adapter.dispatch('wide_type', 'basket_sql')() ~ ')') %}
+{% endmacro %}
+
+{% macro default__wide_type() %}decimal(38, 0){% endmacro %}
+
+{% macro duckdb__wide_type() %}hugeint{% endmacro %}

@@ -1,0 +1,65 @@
+{#
+  Anchors are independent of each other, so the search takes them in batches, which bounds its
+  memory. A batch is a range of codes. Where the plan cannot look at the data, one batch has all.
+#}
+
+{# Batches for counting pairs. The higher the threshold, the more pairings an array can sift. #}
+{% macro _pair_batches(plan, search) %}
+  {% set anchors -%}
+    select code, baskets, pairings, min_count,
+      {{ basket_sql._double('pairings') }} / greatest(10000000, 3000000 * least(min_count, 1000)) as load
+    from {{ search.frequent }}
+  {%- endset %}
+  {% do return(basket_sql._batches(plan, search, anchors)) %}
+{% endmacro %}
+
+
+{# Batches for the deeper levels, of about 250 MB with room for the bit sets to multiply. #}
+{% macro _level_batches(plan, search, pairs) %}
+  {% set anchors -%}
+    select code, baskets, pairings, min_count,
+      {{ basket_sql._double('40 * baskets + 8 * pairings + 3 * pairs * baskets') }} / 250000000 as load
+    from {{ search.frequent }} as frequent
+    join (
+      select anchor as code, count(*) as pairs from {{ pairs }} group by anchor having count(*) > 1
+    ) as families using (code)
+  {%- endset %}
+  {% do return(basket_sql._batches(plan, search, anchors)) %}
+{% endmacro %}
+
+
+{# Cut anchors into batches with a load of about 1 each. #}
+{% macro _batches(plan, search, anchors) %}
+  {% set extents -%}
+    select min(code), max(code), count(*), cast(sum(pairings) as bigint), min(min_count), max(baskets)
+    from (select *, floor(sum(load) over (order by code) - load / 2) as batch from ({{ anchors }}) as anchors) as batched
+    group by batch
+    order by batch
+  {%- endset %}
+  {% set extents = basket_sql._fetch(plan, extents) %}
+  {% set is_frequent = 'anchor in (select code from %s)' % search.frequent %}
+  {% set longest_span = 2 ** 27 - 39 %}
+  {% if extents is none %}
+    {% do return([{
+      'anchors': is_frequent,
+      'min_count': '(select min(min_count) from %s)' % search.frequent,
+      'span': longest_span, 'pairings': none, 'largest': none,
+    }]) %}
+  {% endif %}
+
+  {% set batches = [] %}
+  {% for first, last, anchors, pairings, min_count, largest in extents %}
+    {% set end = last * (last + 1) // 2 %}
+    {% set has_gaps = 2 * anchors < last - first %}
+    {% do batches.append({
+      'anchors': 'anchor between %d and %d' % (first, last) ~ (' and ' ~ is_frequent if has_gaps else ''),
+      'min_count': min_count,
+      'first_pair': first * (first - 1) // 2,
+      'pairs': end - first * (first - 1) // 2,
+      'span': [end + 1, longest_span] | min,
+      'pairings': pairings,
+      'largest': largest,
+    }) %}
+  {% endfor %}
+  {% do return(batches) %}
+{% endmacro %}

@@ -1,0 +1,58 @@
+{# The itemsets table. Returns its SELECT, and the step that has a row for each of its rows. #}
+{% macro _itemsets_table(plan, encoded, settings) %}
+  {# A length cap must not make a set closed or maximal, so look one level past it. #}
+  {% set looks_up = settings.kind in ['closed', 'maximal'] and settings.max_len %}
+  {% set found = basket_sql._search_itemsets(plan, encoded, dict(settings, max_len=settings.max_len + 1) if looks_up else settings) %}
+  {% set chosen = found.itemsets %}
+  {% if settings.kind != 'all' %}
+    {% set chosen = basket_sql._step(plan, settings.kind ~ '_itemsets', basket_sql._itemsets_of_kind(found, settings)) %}
+  {% endif %}
+
+  {% set select -%}
+with named as ({{ basket_sql._item_lists(chosen, found.frequent) }})
+
+select items as itemset, length, baskets, {{ basket_sql._double('baskets') }} / total as support
+from named
+join {{ chosen }} as itemsets using (id)
+order by baskets desc, length, id
+  {%- endset %}
+  {% do return({'select': select, 'rows': chosen}) %}
+{% endmacro %}
+
+
+{# A row is an itemset of the kind asked for. Its neighbours, one item away, settle each kind. #}
+{% macro _itemsets_of_kind(found, settings) -%}
+with members as (
+  select id, length, baskets, {{ basket_sql._each('codes') }} as code from {{ found.itemsets }}
+),
+
+subsets as (
+  select members.id, length, members.baskets, total, {{ basket_sql._xor('members.id', 'items.id') }} as subset_id
+  from members
+  join {{ found.frequent }} as items using (code)
+),
+
+ruled_out as (
+  {%- if settings.kind == 'maximal' %}
+  select subset_id as id from subsets
+  {%- else %}
+  select {{ 'subset_id as id' if settings.kind == 'closed' else 'subsets.id' }}
+  from subsets
+  left join {{ found.itemsets }} as smaller on smaller.id = subset_id
+  where subsets.baskets = coalesce(smaller.baskets, total)
+  {%- endif %}
+)
+
+select * from {{ found.itemsets }} as itemsets
+where not exists (select 1 from ruled_out where ruled_out.id = itemsets.id)
+{%- if settings.max_len %} and length <= {{ settings.max_len }}{% endif %}
+{%- endmacro %}
+
+
+{# A row is an itemset's id, its items as a sorted list, and its group and N. #}
+{% macro _item_lists(itemsets, frequent) -%}
+select members.id, {{ basket_sql._collect_sorted('item') }} as items, min(grp) as grp, min(total) as total
+from (select id, {{ basket_sql._each('codes') }} as code from {{ itemsets }} as itemsets) as members
+join {{ frequent }} as frequent using (code)
+group by members.id
+{%- endmacro %}

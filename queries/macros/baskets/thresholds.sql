@@ -1,0 +1,35 @@
+{# Thresholds, compared in whole numbers so that 7 of 100 passes 0.07. #}
+
+{# The decimal that the user typed, as [numerator, denominator]. #}
+{% macro _as_fraction(number) %}
+  {% set mantissa, _, exponent = (number | string | lower).partition('e') %}
+  {% set whole, _, decimals = mantissa.partition('.') %}
+  {% set places = decimals | length - (exponent or 0) | int %}
+  {% set digits = (whole ~ decimals) | int %}
+  {% do return([digits, 10 ** places] if places >= 0 else [digits * 10 ** (0 - places), 1]) %}
+{% endmacro %}
+
+
+{# Whether the product of the counts `above` over that of the counts `below` reaches a threshold. #}
+{% macro _reaches(above, below, threshold) %}
+  {% set numerator, denominator = basket_sql._as_fraction(threshold) %}
+  {% if numerator == 0 %}
+    {% do return('true') %}
+  {% elif above | length > 1 or numerator + denominator > 1000000 %}
+    {% set numerator, denominator = basket_sql._wide(numerator), basket_sql._wide(denominator) %}
+  {% endif %}
+  {% do return(([denominator] + above) | join(' * ') ~ ' >= ' ~ ([numerator] + below) | join(' * ')) %}
+{% endmacro %}
+
+
+{# The fewest baskets that make an itemset frequent, among `total`. #}
+{% macro _min_count(settings) %}
+  {% if settings.min_count is not none %}
+    {% do return('cast(' ~ settings.min_count ~ ' as bigint)') %}
+  {% endif %}
+  {% set numerator, denominator = basket_sql._as_fraction(settings.min_support) %}
+  {# Rounds up, by way of a quotient that leaves no remainder. #}
+  {% set padded = '(' ~ basket_sql._wide(numerator) ~ ' * total + ' ~ (denominator - 1) ~ ')' %}
+  {% set whole = padded ~ ' - ' ~ padded ~ ' % ' ~ denominator %}
+  {% do return('cast(' ~ basket_sql._divide(whole, denominator) ~ ' as bigint)') %}
+{% endmacro %}

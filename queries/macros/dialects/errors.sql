@@ -1,0 +1,10 @@
+{# A condition that stops the query with a message. The message must depend on the row. #}
+{% macro _fail(message) %}
+  {% do return(adapter.dispatch('fail', 'basket_sql')(message)) %}
+{% endmacro %}
+
+{% macro default__fail(message) %}error({{ message }}){% endmacro %}
+
+{% macro postgres__fail(message) %}cast({{ message }} as boolean){% endmacro %}
+
+{% macro spark__fail(message) %}raise_error({{ message }}){% endmacro %}

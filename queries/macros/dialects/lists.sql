@@ -1,0 +1,100 @@
+{# An aggregate: a group's values as a sorted list. #}
+{% macro _collect_sorted(value) %}
+  {% do return(adapter.dispatch('collect_sorted', 'basket_sql')(value)) %}
+{% endmacro %}
+
+{% macro default__collect_sorted(value) -%}
+  list_sort(list({{ value }}))
+{%- endmacro %}
+
+{% macro postgres__collect_sorted(value) -%}
+  array_agg({{ value }} order by {{ basket_sql._any_type_order(value) }})
+{%- endmacro %}
+
+{% macro spark__collect_sorted(value) -%}
+  sort_array(collect_list({{ value }}))
+{%- endmacro %}
+
+
+{# An aggregate: a group's codes as a sorted list, without repeats or nulls. #}
+{% macro _collect_codes(code) %}
+  {% do return(adapter.dispatch('collect_codes', 'basket_sql')(code)) %}
+{% endmacro %}
+
+{% macro default__collect_codes(code) -%}
+  {#- Comparing neighbours is three times as fast as list_distinct. -#}
+  list_transform([list_sort(list({{ code }}))], lambda sorted:
+    list_filter(sorted, lambda code, place: code > coalesce(sorted[place - 1], -1)))[1]
+{%- endmacro %}
+
+{% macro postgres__collect_codes(code) -%}
+  array_remove(array_agg(distinct {{ code }} order by {{ code }}), null)
+{%- endmacro %}
+
+{% macro spark__collect_codes(code) -%}
+  sort_array(collect_set({{ code }}))
+{%- endmacro %}
+
+
+{# In a select list: a row for each element. #}
+{% macro _each(list) %}
+  {% do return(adapter.dispatch('each', 'basket_sql')(list)) %}
+{% endmacro %}
+
+{% macro default__each(list) %}unnest({{ list }}){% endmacro %}
+
+{% macro spark__each(list) %}explode({{ list }}){% endmacro %}
+
+
+{# In a select list: a row for each element, with the number of elements that come before it. #}
+{% macro _each_counted(list, element, earlier) %}
+  {% do return(adapter.dispatch('each_counted', 'basket_sql')(list, element, earlier)) %}
+{% endmacro %}
+
+{% macro default__each_counted(list, element, earlier) -%}
+  unnest({{ list }}) as {{ element }}, generate_subscripts({{ list }}, 1) - 1 as {{ earlier }}
+{%- endmacro %}
+
+{% macro spark__each_counted(list, element, earlier) -%}
+  posexplode({{ list }}) as ({{ earlier }}, {{ element }})
+{%- endmacro %}
+
+
+{% macro _first_elements(list, number) %}
+  {% do return(adapter.dispatch('first_elements', 'basket_sql')(list, number)) %}
+{% endmacro %}
+
+{% macro default__first_elements(list, number) %}list_resize({{ list }}, {{ number }}){% endmacro %}
+
+{% macro postgres__first_elements(list, number) %}{{ list }}[1:{{ number }}]{% endmacro %}
+
+{% macro spark__first_elements(list, number) %}slice({{ list }}, 1, {{ number }}){% endmacro %}
+
+
+{% macro _list(elements) %}
+  {% do return(adapter.dispatch('list_of', 'basket_sql')(elements | join(', '))) %}
+{% endmacro %}
+
+{% macro default__list_of(elements) %}array[{{ elements }}]{% endmacro %}
+
+{% macro spark__list_of(elements) %}array({{ elements }}){% endmacro %}
+
+
+{# Lines numbered from 0 for each anchor: anchor, size (the anchor's lines), place and partners. #}
+{% macro _number_by_anchor(lines) %}
+  {% do return(adapter.dispatch('number_by_anchor', 'basket_sql')(lines)) %}
+{% endmacro %}
+
+{% macro default__number_by_anchor(lines) -%}
+  select
+    anchor,
+    cast(count(*) over (partition by anchor) as integer) as size,
+    cast(row_number() over (partition by anchor order by anchor) - 1 as integer) as place,
+    partners
+  from {{ lines }}
+{%- endmacro %}
+
+{% macro duckdb__number_by_anchor(lines) -%}
+  select anchor, len(lines)::integer as size, (generate_subscripts(lines, 1) - 1)::integer as place, unnest(lines) as partners
+  from (select anchor, list(partners) as lines from {{ lines }} group by anchor)
+{%- endmacro %}

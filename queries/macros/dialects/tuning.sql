@@ -1,0 +1,89 @@
+{# Hints that change how fast a step runs, never its rows. #}
+
+{# The number of slices worth making with `_spread`. #}
+{% macro _threads(plan) %}
+  {% do return(adapter.dispatch('threads', 'basket_sql')(plan)) %}
+{% endmacro %}
+
+{% macro default__threads(plan) %}
+  {% do return(1) %}
+{% endmacro %}
+
+{% macro duckdb__threads(plan) %}
+  {% set setting = basket_sql._fetch(plan, "select least(current_setting('threads'), 8)") %}
+  {% do return(setting[0][0] if setting else 1) %}
+{% endmacro %}
+
+
+{# A step's rows in slices, because DuckDB reads each 122,880 rows of a table on one thread. #}
+{% macro _spread(plan, relation, threads) %}
+  {% set rows = basket_sql._row_count(plan, relation) %}
+  {% if threads < 2 or not rows or rows < 2000 or rows > 500000 * threads %}
+    {% do return(relation) %}
+  {% endif %}
+  {% set slices = [] %}
+  {% for slice in range(threads) %}
+    {% set start, end = rows * slice // threads, rows * (slice + 1) // threads %}
+    {% do slices.append('select * from %s where rowid >= %d and rowid < %d' % (relation, start, end)) %}
+  {% endfor %}
+  {% do return('(' ~ slices | join(' union all ') ~ ')') %}
+{% endmacro %}
+
+
+{# The most counters that a step may keep in a plain array, or none where it cannot. #}
+{% macro _most_counters() %}
+  {% do return(adapter.dispatch('most_counters', 'basket_sql')()) %}
+{% endmacro %}
+
+{% macro default__most_counters() %}
+  {% do return(none) %}
+{% endmacro %}
+
+{% macro duckdb__most_counters() %}
+  {% do return(2 ** 23 - 2) %}
+{% endmacro %}
+
+
+{# A number modulo `counters`, written so that DuckDB's planner sees its range. #}
+{% macro _counter(number, counters) -%}
+  cast({{ number }} as ubigint) % cast({{ counters }} as ubigint)
+{%- endmacro %}
+
+
+{# A step that groups by `_counter`, with DuckDB told to keep the counters in an array. #}
+{% macro _counting_step(plan, name, sql) %}
+  {% do basket_sql._fetch(plan, 'set session perfect_ht_threshold = 23') %}
+  {% set relation = basket_sql._step(plan, name, sql) %}
+  {% do basket_sql._fetch(plan, 'reset session perfect_ht_threshold') %}
+  {% do return(relation) %}
+{% endmacro %}
+
+
+{#
+  A quick test that a number is in a column of a relation. It may pass a number that is not, if
+  the two are equal modulo `span`.
+#}
+{% macro _may_be_in(number, relation, column, span) %}
+  {% do return(adapter.dispatch('may_be_in', 'basket_sql')(number, relation, column, span)) %}
+{% endmacro %}
+
+{% macro default__may_be_in(number, relation, column, span) -%}
+  {{ number }} in (select {{ column }} from {{ relation }})
+{%- endmacro %}
+
+{% macro duckdb__may_be_in(number, relation, column, span) -%}
+  get_bit(
+    (select bitstring_agg({{ column }} % {{ span }}, 0, {{ span }}) from {{ relation }}),
+    ({{ number }} % {{ span }})::integer
+  ) = 1
+{%- endmacro %}
+
+
+{# Stop a runaway step early. Spark would gather the rows in one task to do so. #}
+{% macro _stop_after(rows) %}
+  {% do return('' if rows is none else adapter.dispatch('stop_after', 'basket_sql')(rows)) %}
+{% endmacro %}
+
+{% macro default__stop_after(rows) %}limit {{ rows + 1 }}{% endmacro %}
+
+{% macro spark__stop_after(rows) %}{% endmacro %}
