@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from basket_sql.cli import baskets
+from basket_sql.cli.offers import offers
 from basket_sql.cli.segments import segments
 from basket_sql.errors import BasketSQLError
 
@@ -30,4 +31,5 @@ def main() -> None:
 main.add_command(baskets.rules)
 main.add_command(baskets.itemsets)
 main.add_command(baskets.summary)
+main.add_command(offers)
 main.add_command(segments)

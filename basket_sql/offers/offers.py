@@ -2,12 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import date
-from typing import Any, Literal, Unpack
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, Unpack
 
 from basket_sql.analysis import Analysis
 from basket_sql.offers.reading import prepare
 from basket_sql.options import Options
 from basket_sql.result import Result
+
+if TYPE_CHECKING:
+    from basket_sql.offers.model import OfferModel
 
 Time = float | str | date
 Window = Literal["view", "valid"]
@@ -125,6 +129,69 @@ class Offers(Analysis):
             income_bands=income_bands,
             categories=categories,
         )
+
+    def train(
+        self,
+        model: Any = "gradient_boosting",
+        features: str | Sequence[str] = "all",
+        test_from: Time | None = None,
+        *,
+        recall: float = 0.9,
+        pca: float | None = None,
+        search: bool | Mapping[str, Sequence[Any]] = False,
+        horizon: float = 7,
+    ) -> "OfferModel":
+        """Learn each coupon's use, test on the receipts from `test_from` on, then refit on all.
+
+        `model` is "gradient_boosting", "random_forest", "adaboost", "decision_tree", "knn" or a
+        scikit-learn classifier. `features` is "all", "profile" or columns of `training_set()`.
+        `recall` is the share of uses that the thresholds should catch, and `horizon` the days of
+        spend that uplift counts.
+        """
+        from basket_sql.offers.model import OfferModel
+        from basket_sql.offers.training import Recipe
+
+        recipe = Recipe(model, features, test_from, recall, pca, search)
+        with self._plan() as plan:
+            return OfferModel.train(plan, self._data, recipe, horizon)
+
+    def compare(
+        self,
+        models: Sequence[Any] | None = None,
+        test_from: Time | None = None,
+        *,
+        recall: float = 0.9,
+        pca: float | None = None,
+        search: bool = False,
+        same_period: bool = False,
+    ) -> Result:
+        """A row a model, with its mean test figures; the first also runs on the profile alone.
+
+        `same_period` adds the first once more, on features of the whole period. They hold the
+        outcome, so that row shows how far leakage inflates a score.
+        """
+        from basket_sql.offers.estimators import PRESETS
+        from basket_sql.offers.training import Recipe, comparison
+
+        models = [models] if isinstance(models, str) else list(models or PRESETS)
+        runs = [(model, "all") for model in models] + [(models[0], "profile")]
+        recipes = [Recipe(*run, test_from, recall, pca, search) for run in runs]
+        if same_period:
+            recipes.append(Recipe(models[0], "all", test_from, recall, pca, search, same_period))
+        with self._plan() as plan:
+            select = comparison(plan, self._data, recipes)
+            return Result(plan, "model_comparison", select, test_from=test_from, recall=recall)
+
+    def load_model(self, path: str | Path, *, trusted: Sequence[str] = ()) -> "OfferModel":
+        """A saved model, ready to score these consumers from these events.
+
+        `trusted` names the types of your own estimator, which are otherwise refused.
+        """
+        from basket_sql.offers import storage
+        from basket_sql.offers.model import OfferModel
+
+        with self._plan() as plan:
+            return OfferModel(plan, self._data, storage.load(Path(path), trusted))
 
     def _table(self, name: str, **settings: Any) -> Result:
         with self._plan() as plan:

@@ -18,7 +18,7 @@ with listed as (
 )
 
 select
-  {{ basket_sql._number_ids('offer_id') }} as offer,
+  cast(row_number() over (order by {{ basket_sql._id_order('offer_id') }}) as integer) as offer,
   listed.*,
   coalesce(offer_type, '') <> 'informational' as is_coupon
 from listed
@@ -55,7 +55,7 @@ typed as (
 )
 
 select
-  {{ basket_sql._number_ids('consumer_id') }} as consumer,
+  cast(row_number() over (order by {{ basket_sql._id_order('consumer_id') }}) as integer) as consumer,
   typed.*,
   true
   {%- for role in ['gender', 'age', 'income', 'joined'] if columns[role] %}
@@ -163,13 +163,10 @@ left join ({{ basket_sql._id_spellings(offers, 'offer_id') }}) as offers
 
 
 {# Ids of any type get one order on every engine, in which 9 comes before 10. #}
-{% macro _number_ids(id) %}
+{% macro _id_order(id) %}
   {% set text = basket_sql._text(id) %}
-  cast(row_number() over (
-    order by
-      case when {{ basket_sql._is_whole_number(id) }} then length({{ text }}) else 1000 end,
-      {{ basket_sql._binary_order(text) }}
-  ) as integer)
+  case when {{ basket_sql._is_whole_number(id) }} then length({{ text }}) else 1000 end,
+  {{ basket_sql._binary_order(text) }}
 {% endmacro %}
 
 

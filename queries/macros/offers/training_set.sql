@@ -56,7 +56,7 @@ order by cases.consumer, cases.moment, cases.offer
 {% endmacro %}
 
 
-{# Returns the `tables` to select from, with a row a case, and the feature `columns` over them. #}
+{# Returns the `tables` to select from, with a row a case, and feature `columns`, also in `groups`. #}
 {% macro _case_features(
   plan, data, outcomes, cases, window='view', bands=none, age_bands=none, income_bands=none, categories=none
 ) %}
@@ -90,13 +90,21 @@ left join {{ relation }} as {{ alias }}
 {%- endfor %}
   {%- endset %}
 
-  {% set columns = basket_sql._behaviour_columns(bands) %}
-  {% do columns.update(basket_sql._portfolio_columns(plan, data, categories)) %}
-  {% do columns.update(basket_sql._profile_columns(plan, data, age_bands, income_bands, categories)) %}
-  {% do return({'tables': tables, 'columns': columns}) %}
+  {% set groups = {
+    'behaviour': basket_sql._behaviour_columns(bands),
+    'response': basket_sql._response_columns(),
+    'portfolio': basket_sql._portfolio_columns(plan, data, categories),
+    'profile': basket_sql._profile_columns(plan, data, age_bands, income_bands, categories),
+  } %}
+  {% set columns = {} %}
+  {% for group in groups.values() %}
+    {% do columns.update(group) %}
+  {% endfor %}
+  {% do return({'tables': tables, 'columns': columns, 'groups': groups}) %}
 {% endmacro %}
 
 
+{# What the consumer did, whichever coupon is in question. #}
 {% macro _behaviour_columns(bands) %}
   {% set ratio = basket_sql._offer_ratio %}
   {% set columns = {'history_days': 'histories.days'} %}
@@ -104,28 +112,36 @@ left join {{ relation }} as {{ alias }}
     {% do columns.update({column: 'spend.' ~ column}) %}
   {% endfor %}
   {% do columns.update({
-    'window_days': 'coalesce(this_coupon.window_days, 0)',
-    'effective_spend': 'this_coupon.effective_spend',
     'baseline_spend': 'baselines.baseline_spend',
-    'sensitivity': 'this_coupon.sensitivity',
     'avg_effective_spend': 'any_coupon.effective_spend',
     'avg_sensitivity': 'any_coupon.sensitivity',
     'purchases_per_day': ratio('coalesce(bought.purchases, 0)', 'histories.days'),
     'avg_purchase': 'bought.avg_purchase',
     'days_since_purchase': 'bought.days_since_purchase',
-    'purchase_to_difficulty': ratio('bought.avg_purchase', 'coupons.difficulty'),
-    'pace_to_difficulty': ratio('spend.avg_daily_spend * coupons.duration', 'coupons.difficulty'),
     'offers_received': 'coalesce(offered.received, 0)',
     'coupons_used': 'coalesce(offered.used, 0)',
     'coupons_pending': 'coalesce(offered.pending, 0)',
     'view_rate': ratio('offered.viewed', 'offered.received'),
     'use_rate': ratio('offered.used', 'offered.coupons'),
     'avg_hours_to_view': 'offered.avg_hours_to_view',
+  }) %}
+  {% do return(columns) %}
+{% endmacro %}
+
+
+{# What the consumer did with this coupon, and how their spend compares with its terms. #}
+{% macro _response_columns() %}
+  {% set ratio = basket_sql._offer_ratio %}
+  {% do return({
+    'window_days': 'coalesce(this_coupon.window_days, 0)',
+    'effective_spend': 'this_coupon.effective_spend',
+    'sensitivity': 'this_coupon.sensitivity',
+    'purchase_to_difficulty': ratio('bought.avg_purchase', 'coupons.difficulty'),
+    'pace_to_difficulty': ratio('spend.avg_daily_spend * coupons.duration', 'coupons.difficulty'),
     'this_coupon_received': 'coalesce(this_offered.received, 0)',
     'this_coupon_used': 'coalesce(this_offered.used, 0)',
     'this_coupon_pending': 'coalesce(this_offered.pending, 0)',
   }) %}
-  {% do return(columns) %}
 {% endmacro %}
 
 

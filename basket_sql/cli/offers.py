@@ -1,0 +1,93 @@
+"""The `offers` commands: one for each method of Offers and of its model."""
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from basket_sql.cli import offers_options as option
+from basket_sql.cli.common import Command, emits_result, stack
+from basket_sql.cli.offers_options import offer_options, open_model, open_offers
+
+if TYPE_CHECKING:
+    from basket_sql.result import Result
+
+
+@click.group()
+def offers() -> None:
+    """Spend and coupon features for each consumer, and which coupon to send to whom."""
+
+
+def _mirror(method: str, summary: str, *own: Command, of_model: bool = False) -> None:
+    """Add the command that calls a method with the options `own`."""
+
+    def call(**options: Any) -> "Result":
+        analysis = open_offers(options)
+        owner = open_model(analysis, options) if of_model else analysis
+        result: Result = getattr(owner, method)(**options)
+        return result
+
+    decorators = [*own, *([option.model_options] if of_model else []), offer_options, emits_result]
+    offers.command(method.replace("_", "-"), help=summary)(stack(*decorators)(call))
+
+
+_mirror("summary", "What was read, and what was dropped and why.")
+_mirror(
+    "daily",
+    "Each consumer's spend and coupons, day by day.",
+    option.window,
+    option.wide,
+    click.option("--consumer-id", metavar="ID", help="Show this consumer alone."),
+)
+_mirror("spend", "The mean, extremes, spread and bands of daily spend.", option.bands)
+_mirror("sensitivity", "Spend with each coupon, against without.", option.window, option.wide)
+_mirror("targets", "Which coupons each consumer received and used.", option.wide)
+_mirror("profile_features", "The profile, one-hot.", option.profile_bands, option.categories)
+_mirror("portfolio_features", "The coupons, one-hot.", option.categories)
+_mirror(
+    "training_set",
+    "Each receipt's outcome, with features from before it.",
+    option.window,
+    option.bands,
+    option.profile_bands,
+    option.categories,
+)
+_mirror(
+    "compare",
+    "Test several models side by side.",
+    click.option("--model", "models", type=option.MODELS, multiple=True, help="[default: all]"),
+    option.testing,
+    click.option("--same-period", is_flag=True, help="Also show how leaked features score."),
+)
+
+_mirror("metrics", "How well the model did for each coupon.", of_model=True)
+_mirror("holdout", "Each test receipt's outcome and probability.", of_model=True)
+_mirror("importances", "How much the model needs each feature.", of_model=True)
+_mirror("predict", "Each consumer's chance of using each coupon.", of_model=True)
+_mirror("policies", "What each way of choosing coupons would earn.", of_model=True)
+_mirror(
+    "recommend",
+    "The coupon to send to each consumer.",
+    option.rank_by,
+    click.option("--budget", type=float, help="With uplift: the most that rewards may add up to."),
+    of_model=True,
+)
+_mirror(
+    "best_coupon",
+    "The coupon to send to one consumer.",
+    click.option("--consumer-id", required=True, metavar="ID", help="As in the profile."),
+    option.rank_by,
+    of_model=True,
+)
+
+
+@offers.command()
+@click.option("--save", metavar="FILE", help="Keep the model, for --load.")
+@option.training
+@offer_options
+@emits_result
+def train(save: str | None = None, **options: Any) -> "Result":
+    """Train a model, and show how well it did for each coupon."""
+    model = open_model(open_offers(options), options)
+    if save:
+        model.save(save)
+    return model.metrics()

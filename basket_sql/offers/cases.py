@@ -1,0 +1,136 @@
+"""Bring rows of features from the database to scikit-learn."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from basket_sql.errors import InputError, unknown
+from basket_sql.offers.reading import Data
+from basket_sql.plan import Plan
+
+Array = NDArray[Any]
+
+# Counts grow with the length of a history, so a model would meet larger ones than it learnt from.
+_COUNTS = (
+    *("history_days", "days_no_spend", "days_0_to_5", "days_5_to_10", "days_10_to_15"),
+    *("days_15_to_20", "days_over_20", "offers_received", "coupons_used", "window_days"),
+    *("this_coupon_received", "this_coupon_used"),
+)
+# These one-hot columns repeat age, income and tenure.
+_BANDS = ("age_", "income_", "joined_")
+_GROUPS = {
+    "all": ("behaviour", "response", "portfolio", "profile"),
+    "profile": ("portfolio", "profile"),
+}
+_MOST_LOOKALIKES = 100
+_CASES_AT_ONCE = 500_000
+
+
+@dataclass(frozen=True)
+class Rows:
+    """Some columns of each case, and its features as a matrix with NaN for null."""
+
+    keys: pa.Table
+    features: Array
+
+    def __getitem__(self, key: str) -> Array:
+        column: Array = self.keys[key].to_numpy()
+        return column
+
+    def __len__(self) -> int:
+        return len(self.features)
+
+    def where(self, mask: Array) -> "Rows":
+        return Rows(self.keys.filter(mask), self.features[mask])
+
+
+class Cases:
+    """Pairs of consumer and coupon, each with the features of its history up to a cutoff."""
+
+    def __init__(self, plan: Plan, data: Data, select: Callable[[str], str]) -> None:
+        """`select` gives the cases' SQL, from the name of the table of receipt outcomes."""
+        self._plan = plan
+        self._data = data
+        outcomes = plan.macros._outcomes_step(plan, data)
+        self._features = plan.macros._case_features(plan, data, outcomes, select(outcomes))
+
+    @classmethod
+    def receipts(cls, plan: Plan, data: Data, *, same_period: bool = False) -> "Cases":
+        """The receipts whose outcome is known."""
+        return cls(plan, data, lambda known: plan.macros._receipt_cases(data, known, same_period))
+
+    @classmethod
+    def new_offers(cls, plan: Plan, data: Data) -> "Cases":
+        """Every consumer with every coupon, as of the period's end."""
+        return cls(plan, data, lambda _: plan.macros._new_offer_cases(data))
+
+    def names(self, features: str | Sequence[str]) -> list[str]:
+        """The names of the features that the argument `features=` stands for."""
+        if isinstance(features, str):
+            if features not in _GROUPS:
+                raise unknown("set of features", features, _GROUPS)
+            return self.in_groups(*_GROUPS[features])
+        for name in features:
+            if name not in self._features["columns"]:
+                raise unknown("feature", name, self._features["columns"])
+        if not features:
+            raise InputError("features is empty. List columns of training_set(), or give 'all'.")
+        return list(features)
+
+    def in_groups(self, *groups: str) -> list[str]:
+        """The features in these groups that models use by default."""
+        names = [
+            name
+            for group in groups
+            for name in self._features["groups"][group]
+            if name not in _COUNTS and not name.startswith(_BANDS)
+        ]
+        if "portfolio" in groups:
+            lookalikes = self._plan.fetch(self._plan.macros._lookalike_coupons(self._data))
+            names += [f"is_coupon_{offer_id}" for (offer_id,) in lookalikes[:_MOST_LOOKALIKES]]
+        return names
+
+    def rows(
+        self, keys: Sequence[str], names: Sequence[str], consumers: tuple[int, int] | None = None
+    ) -> Rows:
+        """The cases in the order of their keys, of all consumers or of a range of them."""
+        table = self._plan.arrow(
+            self._plan.macros._model_rows(self._features, keys, names, consumers)
+        )
+        matrix = np.empty((len(table), len(names)))
+        for index, column in enumerate(table.columns[len(keys) :]):
+            matrix[:, index] = column.cast(pa.float64()).to_numpy()
+        return Rows(table.select(keys), matrix)
+
+    def score(self, names: Sequence[str], scorer: Callable[[Rows], pa.Table]) -> pa.Table:
+        """Score the cases a batch at a time, so that their features never fill the memory."""
+        consumers, coupons = count(self._plan, self._data)
+        step = max(1, _CASES_AT_ONCE // coupons)
+        batches = (
+            self.rows(["consumer", "offer"], names, (first, first + step - 1))
+            for first in range(1, consumers + 1, step)
+        )
+        return pa.concat_tables(scorer(rows) for rows in batches if len(rows))
+
+
+def count(plan: Plan, data: Data) -> tuple[int, int]:
+    """The number of consumers in the profile, and of coupons."""
+    [(coupons,)] = plan.fetch(f"select count(*) from {data['coupons']} as coupons")
+    return plan.row_count(data["all_consumers"]), coupons
+
+
+def coupon_ids(plan: Plan, data: Data) -> dict[int, str]:
+    """Each coupon's id as text, by its number. Numbers differ from one portfolio to the next."""
+    text = plan.macros._text("offer_id")
+    return dict(plan.fetch(f"select offer, {text} from {data['coupons']} as coupons"))
+
+
+def folds(consumers: Array, number: int = 3) -> list[tuple[Array, Array]]:
+    """Masks of the rows to fit on and the rows to predict. A consumer is never in both."""
+    distinct, index = np.unique(consumers, return_inverse=True)
+    fold = (np.random.default_rng(0).permutation(len(distinct)) % number)[index]
+    return [(fold != held, fold == held) for held in range(number)]

@@ -1,0 +1,119 @@
+"""The scikit-learn classifiers that predict a coupon's use."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from sklearn.base import clone
+from sklearn.calibration import CalibratedClassifierCV
+from sklearn.decomposition import PCA
+from sklearn.ensemble import (
+    AdaBoostClassifier,
+    HistGradientBoostingClassifier,
+    RandomForestClassifier,
+)
+from sklearn.impute import SimpleImputer
+from sklearn.model_selection import ParameterGrid, RandomizedSearchCV
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import Pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.tree import DecisionTreeClassifier
+
+from basket_sql.errors import InputError, unknown
+from basket_sql.offers.cases import Array, Rows, folds
+
+Grid = Mapping[str, Sequence[Any]]
+
+# Each model, and the settings that search=True tries.
+PRESETS: dict[str, tuple[Any, Grid]] = {
+    "gradient_boosting": (
+        HistGradientBoostingClassifier(
+            learning_rate=0.05,
+            max_iter=250,
+            max_leaf_nodes=8,
+            min_samples_leaf=50,
+            l2_regularization=5,
+            max_features=0.3,
+            early_stopping=False,
+            random_state=0,
+        ),
+        {"max_iter": [100, 250, 500], "max_leaf_nodes": [4, 8, 16], "min_samples_leaf": [20, 100]},
+    ),
+    "random_forest": (
+        RandomForestClassifier(n_estimators=150, min_samples_leaf=20, n_jobs=-1, random_state=0),
+        {"min_samples_leaf": [5, 20, 50], "max_features": ["sqrt", 0.4]},
+    ),
+    # AdaBoost's own probabilities crowd around one half, which would distort expected spend.
+    "adaboost": (
+        CalibratedClassifierCV(
+            AdaBoostClassifier(DecisionTreeClassifier(max_depth=2), random_state=0), cv=2
+        ),
+        {"estimator__n_estimators": [50, 100], "estimator__learning_rate": [0.3, 1]},
+    ),
+    "decision_tree": (
+        DecisionTreeClassifier(max_depth=8, min_samples_leaf=50, random_state=0),
+        {"max_depth": [4, 6, 8, 12], "min_samples_leaf": [20, 50, 150]},
+    ),
+    "knn": (
+        KNeighborsClassifier(n_neighbors=50),
+        {"n_neighbors": [15, 30, 50], "weights": ["uniform", "distance"]},
+    ),
+}
+_MOST_SETTINGS_TRIED = 12
+
+
+def filled_and_scaled() -> list[tuple[str, Any]]:
+    """The first steps of a pipeline whose estimator cannot take gaps or mixed scales."""
+    return [
+        ("fill", SimpleImputer(strategy="median", add_indicator=True, keep_empty_features=True)),
+        ("scale", StandardScaler()),
+    ]
+
+
+def pipeline(model: Any, pca: float | None) -> Any:
+    """An unfitted pipeline that ends in a preset or in a copy of the user's own classifier."""
+    if isinstance(model, str) and model not in PRESETS:
+        raise unknown("model", model, PRESETS)
+    classifier = PRESETS[model][0] if isinstance(model, str) else model
+    if isinstance(classifier, type) or not hasattr(classifier, "predict_proba"):
+        raise InputError(
+            "model must be a model's name, or a scikit-learn classifier with predict_proba, "
+            "such as LogisticRegression()."
+        )
+    if pca is not None and not (0 < pca < 1 or (pca >= 1 and pca == int(pca))):
+        raise InputError("pca must be a number of components, or a share of variance below 1.")
+    takes_gaps = isinstance(classifier, HistGradientBoostingClassifier) and pca is None
+    steps = [] if takes_gaps else filled_and_scaled()
+    if pca is not None:
+        steps.append(("pca", PCA(pca if pca < 1 else int(pca), random_state=0)))
+    return Pipeline([*steps, ("model", clone(classifier))])
+
+
+def tuned(estimator: Any, model: Any, search: bool | Grid, rows: Rows) -> Any:
+    """The estimator with the settings that cross-validate best on these rows."""
+    if not search:
+        return estimator
+    if search is True:
+        if not isinstance(model, str):
+            raise InputError("For your own estimator, give search a grid, as in {'C': [0.1, 1]}.")
+        search = PRESETS[model][1]
+    grid = {f"model__{name}": list(values) for name, values in search.items()}
+    best = RandomizedSearchCV(
+        estimator,
+        grid,
+        n_iter=min(_MOST_SETTINGS_TRIED, len(ParameterGrid(grid))),
+        scoring="neg_brier_score",
+        cv=[(np.flatnonzero(fit), np.flatnonzero(held)) for fit, held in folds(rows["consumer"])],
+        refit=False,
+        error_score="raise",
+        random_state=0,
+    ).fit(rows.features, rows["used"])
+    return clone(estimator).set_params(**best.best_params_)
+
+
+def fitted(estimator: Any, rows: Rows) -> Any:
+    return clone(estimator).fit(rows.features, rows["used"])
+
+
+def probability(estimator: Any, features: Array) -> Array:
+    return np.asarray(estimator.predict_proba(features)[:, 1], dtype=float)

@@ -1,0 +1,193 @@
+"""A trained model: how well it does, and which coupon it would send to whom."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from math import isfinite
+from pathlib import Path
+from typing import Any, Literal, Self, get_args
+
+import numpy as np
+import pyarrow as pa
+
+from basket_sql.analysis import Analysis
+from basket_sql.errors import InputError, unknown
+from basket_sql.offers import estimators, storage
+from basket_sql.offers.cases import Cases, coupon_ids, folds
+from basket_sql.offers.reading import Data
+from basket_sql.offers.storage import Learnt
+from basket_sql.offers.training import RECEIPT_KEYS, Classifier, Recipe, Trial, trial
+from basket_sql.offers.uplift import Experiment, Uplift, verdict
+from basket_sql.plan import Plan
+from basket_sql.result import Result
+
+Ranking = Literal["expected_spend", "auc_weighted", "uplift"]
+
+
+class OfferModel(Analysis):
+    """What `Offers.train()` and `Offers.load_model()` return. It scores that `Offers`' consumers.
+
+    Scores, importances and uplift are worked out when they are first asked for, and then kept.
+    """
+
+    def __init__(self, plan: Plan, data: Data, learnt: Learnt, trial: Trial | None = None) -> None:
+        self._data = data
+        self._learnt = learnt
+        self._trial = trial
+        self._metrics = plan.upload("metrics", learnt.metrics)
+        self._kept: dict[str, str] = {}
+        self._snapshot = plan.branch()
+
+    @classmethod
+    def train(cls, plan: Plan, data: Data, recipe: Recipe, horizon: float) -> Self:
+        if not (isfinite(horizon) and horizon > 0):
+            raise InputError(f"horizon must be a number of days above 0, not {horizon!r}.")
+        with plan.branch() as scratch:
+            cases = Cases.receipts(scratch, data)
+            tested = trial(plan, data, cases, recipe)
+            receipts = cases.rows(RECEIPT_KEYS, tested.classifier.features)
+        refitted = estimators.fitted(tested.classifier.estimator, receipts)
+        settings = {**vars(recipe), "model": recipe.name, "horizon": horizon}
+        metrics = plan.arrow(plan.macros._coupon_metrics(data, tested.scores))
+        learnt = Learnt(settings, replace(tested.classifier, estimator=refitted), metrics)
+        return cls(plan, data, learnt, tested)
+
+    @property
+    def estimator(self) -> Any:
+        """The scikit-learn pipeline that recommends, fitted on all receipts."""
+        return self._learnt.classifier.estimator
+
+    def metrics(self) -> Result:
+        """A row a coupon: ROC AUC, recall, precision, accuracy and Brier on the test period."""
+        with self._plan() as plan:
+            order = plan.macros._id_order("offer_id")
+            return self._result(plan, "metrics", f"select * from {self._metrics} order by {order}")
+
+    def holdout(self) -> Result:
+        """A row a receipt of the test period: its outcome, and the probability given to it."""
+        if self._trial is None:
+            raise InputError(
+                "A saved model holds no consumer's receipts. Call holdout() on the model that "
+                "train() returns, or use metrics()."
+            )
+        with self._plan() as plan:
+            select = plan.macros._holdout(self._data, self._trial.scores)
+            return self._result(plan, "holdout", select)
+
+    def importances(self) -> Result:
+        """A row a feature: how far the test period's ROC AUC falls when it is shuffled."""
+        with self._plan() as plan:
+            table = plan.upload("importances", self._importances())
+            order = f"importance desc, {plan.macros._binary_order('feature')}"
+            return self._result(plan, "importances", f"select * from {table} order by {order}")
+
+    def predict(self) -> Result:
+        """A row a consumer and coupon: the chance of its use, if sent at the period's end."""
+        scores = self._scores("probabilities", lambda: self._learnt.classifier)
+        with self._plan() as plan:
+            return self._result(plan, "predictions", plan.macros._predictions(self._data, scores))
+
+    def recommend(
+        self, *, rank_by: Ranking = "expected_spend", budget: float | None = None
+    ) -> Result:
+        """A row a consumer: the coupon to send. By uplift that may be none, a null `offer_id`.
+
+        `budget` caps the sum of the rewards of the coupons sent, and needs `rank_by="uplift"`.
+        """
+        if budget is not None and rank_by != "uplift":
+            raise InputError("A budget needs rank_by='uplift', which can choose to send nothing.")
+        if budget is not None and not (isfinite(budget) and budget >= 0):
+            raise InputError(f"budget must be an amount of 0 or more, not {budget!r}.")
+        return self._ranked(rank_by, budget, None)
+
+    def best_coupon(self, consumer_id: Any, *, rank_by: Ranking = "expected_spend") -> Result:
+        """One consumer's row of `recommend()`."""
+        with self._plan() as plan:
+            plan.macros._one_consumer(plan, self._data, str(consumer_id))
+        return self._ranked(rank_by, None, str(consumer_id))
+
+    def policies(self) -> Result:
+        """A row a way of choosing coupons: the net spend it would bring, with 95% intervals.
+
+        Each model is fitted anew on this log, and chooses only for consumers that it did not see.
+        """
+        with self._plan() as plan:
+            experiment = Experiment(plan, self._data, self._learnt.settings["horizon"])
+            estimates = plan.upload("estimates", experiment.estimates())
+            scores = plan.upload("scores", self._unseen_probabilities(plan, experiment))
+            select = plan.macros._policies(plan, self._data, estimates, scores, self._metrics)
+            conclusion = verdict(plan.arrow(select))
+            plan.notice(conclusion)
+            return self._result(plan, "policies", select, verdict=conclusion)
+
+    def save(self, path: str | Path) -> None:
+        """Write the model to a file, for `Offers.load_model()`."""
+        storage.check_destination(Path(path))
+        self._importances()
+        # A log that cannot give uplift still gives a model.
+        with suppress(InputError):
+            self._uplift()
+        storage.save(self._learnt, Path(path))
+
+    def __repr__(self) -> str:
+        return f"OfferModel({self._learnt.settings['model']})\n{self.metrics()!r}"
+
+    def _result(self, plan: Plan, name: str, select: str, **settings: Any) -> Result:
+        return Result(plan, name, select, **self._learnt.settings, **settings)
+
+    def _ranked(self, rank_by: Ranking, budget: float | None, consumer_id: str | None) -> Result:
+        if rank_by not in get_args(Ranking):
+            raise unknown("ranking", rank_by, get_args(Ranking))
+        uplifts = self._scores("uplifts", self._uplift) if rank_by == "uplift" else None
+        scores = self._scores("probabilities", lambda: self._learnt.classifier)
+        with self._plan() as plan:
+            if uplifts:
+                plan.notice(self._learnt.verdict)
+            data = plan.macros._one_consumer(plan, self._data, consumer_id)
+            select = plan.macros._recommendations(
+                data, scores, self._metrics, rank_by, uplifts, budget
+            )
+            return self._result(plan, "best_coupons", select, rank_by=rank_by, budget=budget)
+
+    def _scores(self, name: str, scorer: Callable[[], Classifier | Uplift]) -> str:
+        """The table of a model's scores for every consumer and coupon."""
+        if name not in self._kept:
+            model = scorer()
+            with self._plan() as plan:
+                ids = coupon_ids(plan, self._data)
+                cases = Cases.new_offers(plan, self._data)
+                scores = cases.score(model.features, lambda rows: model.score(rows, ids))
+            with self._plan() as plan:
+                self._kept[name] = plan.upload(name, scores)
+                self._snapshot = plan.branch()
+        return self._kept[name]
+
+    def _importances(self) -> pa.Table:
+        if self._learnt.importances is None and self._trial:
+            self._learnt.importances = self._trial.importances()
+        return self._learnt.importances
+
+    def _uplift(self) -> Uplift:
+        if self._learnt.uplift is None:
+            with self._plan() as plan:
+                experiment = Experiment(plan, self._data, self._learnt.settings["horizon"])
+                estimates = plan.upload("estimates", experiment.estimates())
+                policies = plan.arrow(plan.macros._policies(plan, self._data, estimates))
+                self._learnt.verdict = verdict(policies)
+                self._learnt.uplift = experiment.uplift()
+        return self._learnt.uplift
+
+    def _unseen_probabilities(self, plan: Plan, experiment: Experiment) -> pa.Table:
+        """For each decision and coupon, the probability from a model of other consumers."""
+        classifier = self._learnt.classifier
+        receipts = Cases.receipts(plan, self._data).rows(RECEIPT_KEYS, classifier.features)
+        rows = experiment.rows(classifier.features)
+        scores = []
+        for _, held in folds(rows["consumer"]):
+            asked = rows.where(held)
+            others = receipts.where(~np.isin(receipts["consumer"], asked["consumer"]))
+            estimator = estimators.fitted(classifier.estimator, others)
+            probability = estimators.probability(estimator, asked.features)
+            keys = asked.keys.select(["consumer", "cutoff", "offer"])
+            scores.append(keys.append_column("probability", [probability]))
+        return pa.concat_tables(scores)

@@ -1,0 +1,202 @@
+"""Fit on earlier receipts, and score the later ones."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from numbers import Real
+from typing import Any
+from zoneinfo import ZoneInfo
+
+import numpy as np
+import pyarrow as pa
+from sklearn.inspection import permutation_importance
+
+from basket_sql import messages
+from basket_sql.errors import BasketSQLError, InputError
+from basket_sql.offers import estimators
+from basket_sql.offers.cases import Array, Cases, Rows, coupon_ids, folds
+from basket_sql.offers.reading import Data
+from basket_sql.plan import Plan
+
+RECEIPT_KEYS = ("consumer", "moment", "offer", "expiry", "received_at", "used")
+_FEWEST_OF_EACH_OUTCOME = 50
+_FEWEST_USES_FOR_A_THRESHOLD = 30
+_ROWS_FOR_IMPORTANCES = 5000
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """What to train: the arguments of `Offers.train()`."""
+
+    model: Any
+    features: str | Sequence[str]
+    test_from: Any
+    recall: float
+    pca: float | None
+    search: bool | estimators.Grid
+    same_period: bool = False
+
+    def __post_init__(self) -> None:
+        if not 0 < self.recall <= 1:
+            raise InputError(f"recall must be above 0 and at most 1, not {self.recall!r}.")
+
+    @property
+    def name(self) -> str:
+        return self.model if isinstance(self.model, str) else type(self.model).__name__
+
+
+@dataclass(frozen=True)
+class Classifier:
+    """A fitted estimator, and the probability from which it predicts each coupon's use."""
+
+    estimator: Any
+    features: list[str]
+    thresholds: dict[str, float]
+    other_threshold: float
+
+    def score(self, rows: Rows, ids: dict[int, str]) -> pa.Table:
+        """The rows' keys, with probability, threshold and predicted."""
+        probability = estimators.probability(self.estimator, rows.features)
+        of_offer = np.zeros(max(ids) + 1)
+        for offer, offer_id in ids.items():
+            of_offer[offer] = self.thresholds.get(offer_id, self.other_threshold)
+        threshold = of_offer[rows["offer"]]
+        return (
+            rows.keys.append_column("probability", [probability])
+            .append_column("threshold", [threshold])
+            .append_column("predicted", [probability >= threshold])
+        )
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A classifier fitted on the training period, and the table of its scores on the test rows."""
+
+    classifier: Classifier
+    test: Rows
+    scores: str
+
+    def importances(self) -> pa.Table:
+        """How far the ROC AUC on test rows falls when each feature is shuffled."""
+        chosen = np.random.default_rng(0).permutation(len(self.test))[:_ROWS_FOR_IMPORTANCES]
+        features, used = self.test.features[chosen], self.test["used"][chosen]
+        falls = permutation_importance(
+            self.classifier.estimator,
+            features,
+            used,
+            scoring="roc_auc",
+            n_repeats=3,
+            random_state=0,
+        )
+        return pa.table(
+            {
+                "feature": self.classifier.features,
+                "importance": falls.importances_mean,
+                "spread": falls.importances_std,
+            }
+        )
+
+
+def trial(plan: Plan, data: Data, cases: Cases, recipe: Recipe) -> Trial:
+    """Tune, fit and set thresholds on the training rows alone; then score the test rows."""
+    estimator = estimators.pipeline(recipe.model, recipe.pca)
+    names = cases.names(recipe.features)
+    train, test = _split(plan, data, cases.rows(RECEIPT_KEYS, names), recipe.test_from)
+    ids = coupon_ids(plan, data)
+    with _fitting(recipe.name):
+        estimator = estimators.tuned(estimator, recipe.model, recipe.search, train)
+        unseen = np.empty(len(train))
+        for fit, held in folds(train["consumer"]):
+            partial = estimators.fitted(estimator, train.where(fit))
+            unseen[held] = estimators.probability(partial, train.features[held])
+        estimator = estimators.fitted(estimator, train)
+
+    def threshold(uses: Array) -> float:
+        return float(np.quantile(unseen[uses], 1 - recipe.recall, method="lower"))
+
+    used, offers = train["used"], train["offer"]
+    thresholds = {
+        offer_id: threshold(uses)
+        for offer, offer_id in ids.items()
+        if (uses := used & (offers == offer)).sum() >= _FEWEST_USES_FOR_A_THRESHOLD
+    }
+    classifier = Classifier(estimator, names, thresholds, threshold(used))
+    return Trial(classifier, test, plan.upload("test_scores", classifier.score(test, ids)))
+
+
+def comparison(plan: Plan, data: Data, recipes: Sequence[Recipe]) -> str:
+    """The SELECT that sets the trials of these recipes side by side."""
+    cases = {
+        same_period: Cases.receipts(plan, data, same_period=same_period)
+        for same_period in {recipe.same_period for recipe in recipes}
+    }
+    trials = [
+        (
+            recipe.name,
+            "same period (leaks)" if recipe.same_period else recipe.features,
+            trial(plan, data, cases[recipe.same_period], recipe).scores,
+        )
+        for recipe in recipes
+    ]
+    select: str = plan.macros._model_comparison(data, trials)
+    return select
+
+
+@contextmanager
+def _fitting(name: str) -> Iterator[None]:
+    """scikit-learn refuses settings and data with ValueError."""
+    messages.progress.debug(f"fit {name}")
+    try:
+        yield
+    except BasketSQLError:
+        raise
+    except ValueError as error:
+        raise InputError(f"The model {name} cannot be fitted as set: {error}") from error
+
+
+def _split(plan: Plan, data: Data, rows: Rows, test_from: Any) -> tuple[Rows, Rows]:
+    """Receipts whose window closes by `test_from`, and receipts from then on."""
+    if not len(rows):
+        raise InputError(
+            "No coupon's window closes before the log ends, so there is no outcome to learn "
+            "from. Use a longer log."
+        )
+    if test_from is None:
+        start = int(np.quantile(rows["moment"], 2 / 3, method="higher"))
+    else:
+        start = _moment(plan, data["settings"], test_from)
+    train, test = rows.where(rows["expiry"] <= start), rows.where(rows["moment"] >= start)
+    if not len(test):
+        raise InputError(
+            f"No receipt from {test_from} on has a window that the log covers. "
+            "Give an earlier test_from, or leave it out."
+        )
+    uses = int(train["used"].sum())
+    if min(uses, len(train) - uses) < _FEWEST_OF_EACH_OUTCOME:
+        raise InputError(
+            f"Before the test period, {uses:,} coupons were used and {len(train) - uses:,} expired "
+            f"unused; a model needs {_FEWEST_OF_EACH_OUTCOME} of each. "
+            "Give a later test_from, or use a longer log."
+        )
+    if test_from is None:
+        first = test.keys["received_at"][int(test["moment"].argmin())]
+        plan.notice(
+            f"Testing on the {len(test):,} receipts from {first} on, after fitting on "
+            f"{len(train):,} earlier ones. Set test_from to move the split."
+        )
+    return train, test
+
+
+def _moment(plan: Plan, settings: dict[str, Any], time: Any) -> int:
+    if not settings["dated"]:
+        if not isinstance(time, Real):
+            unit = settings["time_unit"]
+            raise InputError(f"test_from must be a number of {unit}, like the log's time.")
+        return round(float(time) * int(plan.macros._microseconds_in(settings["time_unit"])))
+    try:
+        given = datetime.fromisoformat(str(time))
+    except ValueError:
+        raise InputError(f"test_from must be a date such as '2025-01-31', not {time!r}.") from None
+    aware = given if given.tzinfo else given.replace(tzinfo=ZoneInfo(settings["timezone"] or "UTC"))
+    return (aware - datetime(1970, 1, 1, tzinfo=UTC)) // timedelta(microseconds=1)

@@ -1,0 +1,86 @@
+{#
+  A wave is a day on which coupons went out. A decision is one consumer in one wave: they were sent
+  one coupon or nothing (offer 0). Those sent several offers, or an informational one, are left out.
+  `net_spend` is their spend over the horizon, less every reward paid, for coupons seen or not.
+#}
+{% macro _decisions(data, horizon, most_waves, one_in) %}
+{% set span = (horizon * basket_sql._microseconds_in('days')) | int %}
+with waves as (
+  select day, min(moment) as cutoff
+  from ({{ basket_sql._receipts(data, data.coupons) }}) as receipts
+  cross join {{ data.period }} as period
+  group by day, period.last_moment
+  having min(moment) + {{ span }} <= period.last_moment
+  order by count(*) desc, day
+  limit {{ most_waves }}
+),
+
+sent as (
+  select consumer, day, min(receipts.offer) as offer, min(receipts.offer) = max(receipts.offer) and bool_and(is_coupon) as is_plain
+  from ({{ basket_sql._receipts(data, data.offers) }}) as receipts
+  inner join {{ data.offers }} as offers on offers.offer = receipts.offer
+  group by consumer, day
+),
+
+decisions as (
+  select consumers.consumer, waves.cutoff, coalesce(sent.offer, 0) as sent
+  from {{ data.consumers }} as consumers
+  cross join waves
+  left join sent on sent.consumer = consumers.consumer and sent.day = waves.day
+  where coalesce(is_plain, true)
+    and consumers.consumer % {{ one_in }} = 0
+    {%- if data.settings.dated %}
+    and (sent.offer is not null or coalesce({{ basket_sql._day_of_date('joined') }} <= waves.day, true))
+    {%- endif %}
+),
+
+{# A wave teaches nothing about sending nothing unless 2% of consumers were left out of it. #}
+compared as (
+  select decisions.*, avg(case when sent = 0 then 1 else 0 end) over (partition by cutoff) >= 0.02 as has_untreated
+  from decisions
+),
+
+money as (
+  select consumer, moment, cents from {{ data.purchases }}
+  union all
+  select consumer, moment, -{{ basket_sql._cents('reward') }}
+  from {{ data.offer_events }} as offer_events
+  inner join {{ data.coupons }} as coupons on coupons.offer = offer_events.offer
+  where event = 'completed'
+)
+
+select
+  compared.consumer,
+  compared.cutoff,
+  compared.sent,
+  compared.has_untreated,
+  {{ basket_sql._double('coalesce(sum(money.cents), 0)') }} / 100 as net_spend
+from compared
+left join money
+  on money.consumer = compared.consumer
+  and money.moment >= compared.cutoff
+  and money.moment < compared.cutoff + {{ span }}
+group by compared.consumer, compared.cutoff, compared.sent, compared.has_untreated
+{% endmacro %}
+
+
+{# The coupons that were sent often enough to learn from. #}
+{% macro _tried_coupons(data, decisions, fewest) %}
+select coupons.offer, {{ basket_sql._text('offer_id') }} as offer_id
+from {{ decisions }} as decisions
+inner join {{ data.coupons }} as coupons on coupons.offer = decisions.sent
+where has_untreated
+group by coupons.offer, offer_id
+having count(*) >= {{ fewest }}
+{% endmacro %}
+
+
+{# Each decision with each coupon that it could have been. #}
+{% macro _decision_cases(decisions, tried) %}
+(
+  select consumer, cutoff, tried.offer, sent, net_spend
+  from {{ decisions }} as decisions
+  cross join {{ tried }} as tried
+  where has_untreated and (sent = 0 or sent in (select offer from {{ tried }}))
+)
+{% endmacro %}
