@@ -3,7 +3,17 @@ from pathlib import Path
 
 import pytest
 
+pytest_plugins = ["tests.engines.servers"]
+
 ROOT = Path(__file__).parent.parent
+
+
+def pytest_sessionfinish(session):
+    """CI installs everything, so a skipped test there is one that has stopped running."""
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if os.environ.get("CI") == "true" and reporter.stats.get("skipped"):
+        reporter.write_line("\nWith CI=true, a skipped test fails the run.", red=True)
+        session.exitstatus = session.exitstatus or pytest.ExitCode.TESTS_FAILED
 
 
 @pytest.fixture(scope="session")

@@ -1,12 +1,46 @@
 """Choose the engine that a `con=` argument stands for."""
 
+import re
+from importlib.util import find_spec
 from typing import Any
 
 from basket_sql.engines.base import Engine, Kind
-from basket_sql.engines.duckdb import DuckDB
+from basket_sql.errors import InputError
 
 __all__ = ["Engine", "Kind", "connect"]
 
+# A URL, with or without SQLAlchemy's driver name, or libpq's "host=... dbname=...".
+_POSTGRES = re.compile(r"postgres(ql)?(\+\w+)?://|\s*(host|dbname|user|port|service|password)\s*=")
+
 
 def connect(con: Any, memory_limit: str | None, threads: int | None) -> Engine:
-    return DuckDB(con, memory_limit, threads)
+    """A session on the database. `memory_limit` and `threads` bound an embedded DuckDB."""
+    address = con if isinstance(con, str) else ""
+    libraries = {kind.__module__.partition(".")[0] for kind in type(con).__mro__}
+    if _POSTGRES.match(address) or "psycopg" in libraries:
+        _require("psycopg", "postgres")
+        from basket_sql.engines.postgres import Postgres
+
+        return Postgres(con)
+    if address.startswith("sc://") or "pyspark" in libraries:
+        _require("pyspark", "spark")
+        from basket_sql.engines.spark import Spark
+
+        return Spark(con)
+    if "://" in address or libraries & {"psycopg2", "sqlalchemy", "sqlite3"}:
+        # The address is not repeated: it may hold a password.
+        raise InputError(
+            "con must be a DuckDB connection or file, a psycopg 3 connection or postgresql:// URL, "
+            "or a SparkSession or sc:// URL. For another database, pass an Arrow stream of the "
+            "table as the source."
+        )
+    from basket_sql.engines.duckdb import open_duckdb
+
+    return open_duckdb(con, memory_limit, threads)
+
+
+def _require(library: str, extra: str) -> None:
+    if not find_spec(library):
+        raise InputError(
+            f"This connection needs {library}. Install basket-sql with its [{extra}] extra."
+        )

@@ -1,0 +1,94 @@
+"""PostgreSQL's types as Arrow's, and back."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import psycopg
+import pyarrow as pa
+from psycopg import sql
+from psycopg.types import TypeInfo
+from psycopg.types.string import TextLoader
+
+from basket_sql.engines.base import Kind
+
+# Any other type comes back as its text. A numeric's precision is taken from its values.
+_TYPES: dict[str, tuple[Kind, pa.DataType]] = {
+    "bool": ("boolean", pa.bool_()),
+    "int2": ("integer", pa.int16()),
+    "int4": ("integer", pa.int32()),
+    "int8": ("integer", pa.int64()),
+    "numeric": ("decimal", None),
+    "float4": ("float", pa.float32()),
+    "float8": ("float", pa.float64()),
+    "date": ("date", pa.date32()),
+    "timestamp": ("timestamp", pa.timestamp("us")),
+    "timestamptz": ("timestamp", pa.timestamp("us", "UTC")),
+    "text": ("text", pa.string()),
+    "varchar": ("text", pa.string()),
+    "bpchar": ("text", pa.string()),
+}
+_DECLARATIONS = [
+    (pa.types.is_boolean, "boolean"),
+    (pa.types.is_uint64, "numeric"),
+    (pa.types.is_integer, "bigint"),
+    (pa.types.is_decimal, "numeric"),
+    (pa.types.is_floating, "double precision"),
+    (pa.types.is_date, "date"),
+    (pa.types.is_struct, "jsonb"),
+]
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    kind: Kind
+    arrow_type: pa.DataType | None
+
+
+def columns_of(cursor: "psycopg.Cursor[Any]") -> list[Column]:
+    """The columns of the cursor's last query. It will read their unusual types as text."""
+    described = cursor.description or []
+    types = cursor.execute(
+        "select given.oid, given.typcategory = 'A', element.oid, element.typname "
+        "from pg_type as given join pg_type as element on element.oid = "
+        "case when given.typcategory = 'A' then given.typelem else given.oid end "
+        "where given.oid = any(%s)",
+        [[column.type_code for column in described]],
+        prepare=False,
+    )
+    type_of = {oid: rest for oid, *rest in types.fetchall()}
+    columns = []
+    for column in described:
+        is_list, element, name = type_of[column.type_code]
+        kind, arrow_type = _TYPES.get(name, ("other", pa.string()))
+        if name not in _TYPES:
+            TypeInfo(name, element, column.type_code if is_list else 0).register(cursor)
+            cursor.adapters.register_loader(element, TextLoader)
+        if is_list:
+            kind, arrow_type = "list", arrow_type and pa.list_(arrow_type)
+        columns.append(Column(column.name, kind, arrow_type))
+    return columns
+
+
+def to_batch(rows: Sequence[tuple[Any, ...]], columns: Sequence[Column]) -> pa.RecordBatch:
+    arrays = [
+        pa.array([row[place] for row in rows], column.arrow_type, from_pandas=not column.arrow_type)
+        for place, column in enumerate(columns)
+    ]
+    return pa.record_batch(arrays, names=[column.name for column in columns])
+
+
+def declaration(field: pa.Field) -> sql.Composed:
+    """A column of a `create table`."""
+    return sql.Identifier(field.name) + sql.SQL(" " + _type_name(field.type))
+
+
+def _type_name(arrow_type: pa.DataType) -> str:
+    if pa.types.is_dictionary(arrow_type):
+        return _type_name(arrow_type.value_type)
+    if hasattr(arrow_type, "value_type"):
+        return _type_name(arrow_type.value_type) + "[]"
+    if pa.types.is_timestamp(arrow_type):
+        return "timestamptz" if arrow_type.tz else "timestamp"
+    return next((name for fits, name in _DECLARATIONS if fits(arrow_type)), "text")

@@ -1,0 +1,123 @@
+"""Spark, through a SparkSession or Spark Connect."""
+
+import re
+import weakref
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import pyarrow as pa
+from py4j.protocol import Py4JError
+from pyspark.errors import PySparkException
+from pyspark.sql import DataFrame
+
+from basket_sql.engines.base import Engine, Kind
+from basket_sql.errors import EngineError, InputError
+
+_TYPES_OF_KIND: dict[Kind, str] = {
+    "text": "string char varchar",
+    "integer": "byte short integer long",
+    "decimal": "decimal",
+    "float": "float double",
+    "boolean": "boolean",
+    "date": "date",
+    "timestamp": "timestamp timestamp_ntz",
+    "list": "array",
+    "struct": "struct",
+}
+_KIND_OF_TYPE = {name: kind for kind, names in _TYPES_OF_KIND.items() for name in names.split()}
+
+
+class Spark(Engine):
+    """A work table is a temporary view of a checkpoint, which the executors hold.
+
+    A cached view would keep its query plan, and that doubles with each level of a search.
+    """
+
+    dialect = "spark"
+    driver_errors = (PySparkException, Py4JError)
+
+    def __init__(self, con: Any) -> None:
+        super().__init__()
+        if isinstance(con, str):
+            con = _open(con)
+            weakref.finalize(self, con.stop)
+        elif not hasattr(con, "catalog"):
+            raise InputError(f"con must be a SparkSession, not a {type(con).__name__}.")
+        self.session = con
+        self._checkpoints: dict[str, DataFrame] = {}
+        with self.running("connect"):
+            self._is_reliable = bool(con.conf.get("spark.checkpoint.dir", None))
+
+    @contextmanager
+    def _cancellable(self) -> Iterator[None]:
+        """Ctrl-C stops our jobs on the cluster too."""
+        tag = f"basket_sql_{id(self)}"
+        self.session.addTag(tag)
+        try:
+            yield
+        except KeyboardInterrupt:
+            self.session.interruptTag(tag)
+            raise
+        finally:
+            self.session.removeTag(tag)
+
+    def explain(self, step: str, error: Exception) -> Exception:
+        if "TABLE_OR_VIEW_ALREADY_EXISTS" in str(error):
+            return InputError(f"Cannot {step}: it exists. Set replace to overwrite it.")
+        # What follows is a query plan or a Java stack.
+        words = re.split(r"SQLSTATE|\n\s*at |JVM stacktrace", str(error))[0].strip()
+        return super().explain(step, Exception(words))
+
+    def create(self, name: str, select: str) -> int:
+        return self._store(name, self.session.sql(select))
+
+    def upload(self, name: str, table: pa.Table) -> None:
+        self._store(name, self.session.createDataFrame(table))
+
+    def _store(self, name: str, rows: DataFrame) -> int:
+        with self._cancellable():
+            rows = rows.checkpoint() if self._is_reliable else rows.localCheckpoint()
+            self._checkpoints[name] = rows
+            rows.createTempView(name)
+            return rows.count()
+
+    def drop(self, name: str) -> None:
+        self.session.catalog.dropTempView(name)
+        rows = self._checkpoints.pop(name, None)
+        # Spark Connect frees a checkpoint with its DataFrame. A local JVM waits for its collector.
+        if rows is not None and hasattr(self.session, "_jsc"):
+            rows._jdf.logicalPlan().rdd().unpersist(False)
+
+    def fetch(self, select: str) -> list[tuple[Any, ...]]:
+        with self._cancellable():
+            return [tuple(row) for row in self.session.sql(select).collect()]
+
+    def arrow(self, select: str) -> pa.Table:
+        with self._cancellable():
+            return self.session.sql(select).toArrow()
+
+    def describe(self, select: str) -> dict[str, Kind]:
+        return {
+            field.name: _KIND_OF_TYPE.get(field.dataType.typeName(), "other")
+            for field in self.session.sql(select).schema
+        }
+
+    def save(self, table: str, select: str, *, replace: bool) -> None:
+        with self._cancellable():
+            rows = self.session.sql(select)
+            if replace:
+                # Spark's own catalog drops the old table first, so finish the query before that.
+                rows = rows.localCheckpoint()
+            rows.write.saveAsTable(table, mode="overwrite" if replace else "error")
+
+
+def _open(address: str) -> Any:
+    """Connect. The client's errors quote a malformed address, token and all, so none is chained."""
+    from pyspark.sql.connect.session import SparkSession
+
+    try:
+        return SparkSession(address)
+    except (PySparkException, ValueError):
+        pass
+    raise EngineError("The Spark Connect address is not like sc://host:15002/;token=....")
