@@ -1,19 +1,88 @@
-"""Write results to files and pipes."""
+"""Write results to files and pipes. DuckDB streams the rows, so size is no limit."""
 
+import secrets
+import shutil
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
+
+import duckdb
+
+from basket_sql.destinations import replacing
+from basket_sql.engines.duckdb import DuckDB
+from basket_sql.errors import InputError
+from basket_sql.macros import load_macros
+from basket_sql.sources.inputs import inputs_of
 
 if TYPE_CHECKING:
     from basket_sql.result import Result
 
+# For each extension: the macro that prepares the rows, if any, and the options of DuckDB's COPY.
+_FORMATS = {
+    ".csv": ("_csv_rows", "format csv, header"),
+    ".tsv": ("_csv_rows", "format csv, header, delimiter '\t'"),
+    ".parquet": (None, "format parquet"),
+    ".json": ("_json_output_rows", "format json, array"),
+    ".jsonl": ("_json_output_rows", "format json"),
+    ".ndjson": ("_json_output_rows", "format json"),
+}
 
-def write_csv(result: "Result", stream: BinaryIO) -> None:
-    result.df().to_csv(stream, index=False)
+
+def format_of(path: Path) -> tuple[str, bool]:
+    """The extension that sets a file's format, and whether it is to be gzipped."""
+    is_gzipped = path.suffix.lower() == ".gz"
+    extension = (path.with_suffix("") if is_gzipped else path).suffix.lower()
+    if extension not in (*_FORMATS, ".xlsx") or (is_gzipped and extension in (".parquet", ".xlsx")):
+        raise InputError(
+            f"The extension of {path.name!r} names no format. Use .csv, .tsv, .json or .jsonl, "
+            "any of them with .gz, or .parquet or .xlsx."
+        )
+    return extension, is_gzipped
 
 
 def write_file(result: "Result", path: Path) -> None:
-    if path.suffix == ".parquet":
-        result.df().to_parquet(path)
-        return
-    with path.open("wb") as stream:
-        write_csv(result, stream)
+    extension, is_gzipped = format_of(path)
+    with replacing(path, inputs_of(result._engine).files) as draft:
+        engine, select = _in_duckdb(result)
+        if extension == ".xlsx":
+            from basket_sql.workbook import write_workbook
+
+            write_workbook(engine, select, draft, result.name)
+        else:
+            _copy(engine, select, draft, extension, is_gzipped)
+
+
+def write_csv(result: "Result", stream: BinaryIO) -> None:
+    engine, select = _in_duckdb(result)
+    spool = engine.scratch / f"output_{secrets.token_hex(4)}"
+    try:
+        _copy(engine, select, spool, ".csv", is_gzipped=False)
+        with spool.open("rb") as rows:
+            shutil.copyfileobj(rows, stream)
+        stream.flush()
+    finally:
+        spool.unlink(missing_ok=True)
+
+
+def _in_duckdb(result: "Result") -> tuple[DuckDB, str]:
+    """Rows from another engine pass through an embedded DuckDB, so that files come out alike."""
+    if isinstance(result._engine, DuckDB):
+        return result._engine, result._select
+    engine, rows = DuckDB(), result.arrow()
+    with engine.running(result.name):
+        engine.upload("result", rows)
+    return engine, "select * from result"
+
+
+def _copy(engine: DuckDB, select: str, path: Path, extension: str, is_gzipped: bool) -> None:
+    macros = load_macros(engine.dialect)
+    prepare, options = _FORMATS[extension]
+    options += ", use_tmp_file false" + ", compression gzip" * is_gzipped
+    with engine.running("write the file"):
+        if prepare:
+            select = getattr(macros, prepare)(select, engine.describe(select))
+        try:
+            engine.fetch(f"copy ({select}\n) to {macros._literal(path)} ({options})")
+        except duckdb.IOException as error:
+            if path.name not in str(error):
+                raise
+            raise OSError(str(error).rpartition(": ")[2]) from None

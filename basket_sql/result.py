@@ -40,7 +40,7 @@ class Result:
     def head(self, rows: int = 10) -> "pa.Table":
         """The first rows, as an Arrow table."""
         with self._engine.running(self.name):
-            return self._engine.arrow(f"{self._select}\nlimit {int(rows)}")
+            return self._engine.arrow(f"select * from ({self._select}\n) as t limit {int(rows)}")
 
     def write(self, path: str | Path) -> None:
         """Write a file, whole or not at all, in the format that its extension names."""
@@ -50,9 +50,12 @@ class Result:
 
     def to_table(self, name: str, *, replace: bool = False) -> None:
         """Store the rows in the database. An existing table stays unless `replace` is set."""
-        from basket_sql.user_sql import table_name
+        from basket_sql.sources.inputs import inputs_of
+        from basket_sql.user_sql import table_name, tables_in
 
         table = table_name(name, self._engine.dialect)
+        for parts in tables_in(f"select * from {table}", self._engine.dialect) if replace else ():
+            inputs_of(self._engine).protect_table(parts)
         with self._engine.running(f"write {name}"):
             self._engine.save(table, self._select, replace=replace)
 
@@ -65,7 +68,7 @@ class Result:
 
     def __len__(self) -> int:
         with self._engine.running(self.name):
-            return int(self._engine.fetch(f"select count(*) from ({self._select}) as t")[0][0])
+            return int(self._engine.fetch(f"select count(*) from ({self._select}\n) as t")[0][0])
 
     def __repr__(self) -> str:
         from basket_sql.display import as_text

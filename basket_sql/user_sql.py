@@ -1,14 +1,133 @@
 """Parse the bits of SQL that users pass: table names, filters and SELECTs."""
 
+import logging
+import re
+from collections.abc import Callable
+
 import sqlglot
 from sqlglot import exp
 
+from basket_sql.engines import Kind
 from basket_sql.errors import InputError
+
+_LITERAL_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+_ORDERINGS = (exp.GT, exp.GTE, exp.LT, exp.LTE, exp.Between)
+_TEXT_OPERATIONS = (
+    exp.Like, exp.ILike, exp.Glob, exp.SimilarTo, exp.RegexpLike, exp.RegexpFullMatch,
+    exp.RegexpExtract, exp.RegexpReplace, exp.StartsWith, exp.EndsWith, exp.Contains, exp.Left,
+    exp.Right, exp.Substring, exp.Length, exp.Lower, exp.Upper, exp.Trim, exp.Replace,
+    exp.SplitPart, exp.DPipe, exp.Concat, exp.StrToTime,
+)  # fmt: skip
+
+# Its warnings on syntax that it does not know would only puzzle users.
+logging.getLogger("sqlglot").addHandler(logging.NullHandler())
 
 
 def table_name(name: str, dialect: str) -> str:
     """A table's name, with any catalog and schema, as SQL."""
     try:
-        return exp.to_table(name, dialect=dialect).sql(dialect)
+        table = exp.to_table(name, dialect=dialect)
+    except (sqlglot.errors.SqlglotError, ValueError):
+        table = None
+    if (
+        not table
+        or table.alias
+        or not all(isinstance(part, exp.Identifier) for part in table.parts)
+    ):
+        quoted = exp.to_identifier(name, quoted=True).sql(dialect)
+        raise InputError(f"{name!r} is not a table name. Put an odd name in quotes: {quoted}.")
+    # In DuckDB quotes change nothing, and they let a keyword such as `order` be a name.
+    return table.sql(dialect, identify=dialect == "duckdb")
+
+
+def subquery(select: str, dialect: str) -> str:
+    """One SELECT, as the user wrote it, in parentheses."""
+    return f"(\n{_one_statement(select, dialect, 'The source')}\n)"
+
+
+def tables_in(select: str, dialect: str) -> list[tuple[str, ...]]:
+    """The parts of each table's name, in lower case; none if sqlglot does not know the syntax."""
+    try:
+        tables = sqlglot.parse_one(select, dialect=dialect).find_all(exp.Table)
     except sqlglot.errors.SqlglotError:
-        raise InputError(f"{name!r} is not a table name. Put odd names in quotes.") from None
+        return []
+    return [tuple(part.name.lower() for part in table.parts) for table in tables if table.name]
+
+
+def names_in(sql: str, dialect: str) -> set[str]:
+    """Every word in some SQL, in lower case: more than the tables and columns that it names."""
+    return {token.text.lower() for token in sqlglot.tokenize(sql, dialect)}
+
+
+def _one_statement(sql: str, dialect: str, what: str) -> str:
+    """The text up to a closing semicolon, once it is sure to stay inside its parentheses."""
+    try:
+        tokens = sqlglot.tokenize(sql, dialect)
+    except sqlglot.errors.SqlglotError:
+        raise InputError(f"{what} has a quote or comment that is not closed: {sql}") from None
+    while tokens and tokens[-1].token_type.name == "SEMICOLON":
+        sql = sql[: tokens.pop().start]
+    depth = 0
+    for kind in (token.token_type.name for token in tokens):
+        depth += (kind == "L_PAREN") - (kind == "R_PAREN")
+        if kind == "SEMICOLON":
+            raise InputError(f"{what} holds more than one statement: {sql}")
+        if depth < 0:
+            break
+    if depth:
+        raise InputError(f"{what} has parentheses that do not pair up: {sql}")
+    return sql.strip()
+
+
+def condition(where: str, dialect: str) -> str:
+    """A filter, as the user wrote it, in parentheses."""
+    if not isinstance(where, str):
+        raise InputError("where= takes a condition in SQL, such as \"country = 'France'\".")
+    return f"({_one_statement(where, dialect, 'where=')}\n)"
+
+
+def typed_condition(
+    where: str, kind_of: Callable[[str], Kind | None], read_as: Callable[[str, Kind], str]
+) -> str:
+    """A filter on text columns, each read as a number or time where it is used as one.
+
+    `kind_of` gives what a column's text looks like, or None for any other name. `read_as` gives
+    the SQL that converts it.
+    """
+    try:
+        tree = sqlglot.parse_one(condition(where, "duckdb"), dialect="duckdb")
+    except sqlglot.errors.SqlglotError:
+        raise InputError(f"where= is not a condition in SQL: {where}") from None
+    for column in list(tree.find_all(exp.Column)):
+        if column.table or column.find_ancestor(exp.Select):
+            continue
+        looks_like = kind_of(column.name)
+        if looks_like and (kind := _kind_in_use(column, looks_like)) != "text":
+            column.replace(exp.var(f"({read_as(column.name, kind)})"))
+    return tree.sql("duckdb")
+
+
+def _kind_in_use(column: exp.Column, looks_like: Kind) -> Kind:
+    use = column.parent
+    if use is None or isinstance(use, _TEXT_OPERATIONS):
+        return "text"
+    literals = [
+        literal
+        for operand in use.iter_expressions()
+        if isinstance(
+            literal := operand.this if isinstance(operand, exp.Neg) else operand, exp.Literal
+        )
+    ]
+    texts = [literal.name for literal in literals if literal.is_string]
+    compared = isinstance(use, exp.Predicate)
+    if looks_like == "text":
+        # Refused by name if the text is not what it is compared with.
+        if compared and len(texts) < len(literals):
+            return "float"
+        is_time = isinstance(use, _ORDERINGS) and any(map(_LITERAL_DATE.match, texts))
+        return "timestamp" if is_time else "text"
+    if looks_like in ("date", "timestamp"):
+        return "text" if compared and not all(map(_LITERAL_DATE.match, texts)) else looks_like
+    if compared and texts and not isinstance(use, _ORDERINGS) and looks_like != "boolean":
+        return "text"
+    return looks_like

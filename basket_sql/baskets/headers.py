@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from typing import Literal
 
-Role = Literal["basket", "item", "quantity", "index"]
+Role = Literal["basket", "item", "numbered item", "quantity", "index"]
 
 _ID = "(id|no|nr|num|number|key|code)?"
 # For each role, patterns from the plainest down. The first that fits any header decides.
@@ -17,6 +17,7 @@ _PATTERNS: dict[Role, list[str]] = {
         f"(item|product|article|sku)(s|name|names|description|{_ID})|stockcode",
         "description|upc|ean|barcode",
     ],
+    "numbered item": [r"(item|product|article|sku|col|column)\d+"],
     "quantity": [
         "(order|item|line|sales?|product)?(quantity|qty)(ordered|sold|purchased)?"
         "|menge|quantite|cantidad|quantita|quantidade",

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from functools import partial
+from typing import Any, Literal, get_args
 
+from basket_sql.baskets import layouts
 from basket_sql.baskets.headers import plainly_named
 from basket_sql.engines import Kind
 from basket_sql.errors import InputError, unknown
@@ -11,8 +13,16 @@ from basket_sql.options import Options
 from basket_sql.plan import Plan
 from basket_sql.result import Result
 from basket_sql.sources import Source, open_source
+from basket_sql.sources.delimited import DelimitedText
+from basket_sql.sources.files import File
+from basket_sql.sources.ragged import RaggedText
 
 Layout = Literal["long", "rows", "onehot"]
+Wanted = dict[str, Kind | None]
+
+_OTHER_LAYOUTS = (
+    "If each row is a basket, set layout='rows', or layout='onehot' for a column an item."
+)
 
 
 @dataclass(frozen=True)
@@ -44,36 +54,207 @@ def read_lines(
     options: Options,
 ) -> Lines:
     """Open a source as lines. `carry` keeps further columns: {alias: (column, kind)}."""
-    if isinstance(source, list):
-        source = {"basket": list(range(len(source))), "item": [list(row) for row in source]}
-    table = open_source(plan, source, options)
-    keys = [basket] if isinstance(basket, str) else basket or plainly_named("basket", table.columns)
-    keys = [table.column(key) for key in keys]
-    item = table.column(item or plainly_named("item", table.columns)[0])
-    if quantity is None:
-        quantity = next(iter(plainly_named("quantity", table.columns)), False)
-    quantity = table.column(quantity) if isinstance(quantity, str) else None
+    if layout not in get_args(Layout):
+        raise unknown("layout", layout, get_args(Layout))
+    keys = _as_list(basket)
+    named = [*keys, *_as_list(item), *(name for name, _ in (carry or {}).values())]
+    opener = partial(_open_text, layout=layout, named=named, sep=sep)
+    table = open_source(plan, source, options, opener)
     carried = {alias: (table.column(name), kind) for alias, (name, kind) in (carry or {}).items()}
-    wanted = dict.fromkeys([*keys, item]) | dict(carried.values())
-    if quantity:
-        wanted.setdefault(quantity, "float")
-    arguments = {
-        "source": table.read(wanted, where),
-        "basket": keys,
-        "item": item,
-        "quantity": quantity,
-        "ignore": ignore,
-        "sep": sep,
-        "lists": table.columns[item] == "list",
-        "fold_case": fold_case,
-    }
-    relation = plan.macros._basket_lines(
-        **arguments, carry={alias: name for alias, (name, _) in carried.items()}
-    )
-    kind = plan.engine.describe(f"select item from {relation} as lines")["item"]
-    return Lines(relation, kind, arguments)
+    reader = _Reader(plan, table, dict(carried.values()), where)
+    if isinstance(table, RaggedText):
+        arguments = reader.long(["basket"], "item", None, quantity)
+    else:
+        keys = [table.column(key) for key in keys]
+        item = None if item is None else table.column(item)
+        if layout == "long" and not keys and item is None:
+            layout = _evident_layout(plan, table, sep)
+        if layout == "onehot":
+            arguments = reader.onehot(keys, item)
+        elif layout == "rows":
+            arguments = reader.rows(keys, item, sep)
+        else:
+            arguments = reader.long(keys, item, sep, quantity)
+
+    item_kind = reader.item_kind
+    arguments |= {"ignore": _as_list(ignore), "fold_case": fold_case and item_kind == "text"}
+    aliases = {alias: name for alias, (name, _) in carried.items()}
+    relation = plan.macros._basket_lines(**arguments, carry=aliases)
+    return Lines(relation, item_kind, {**arguments, "source_rows": where and table.row_count()})
 
 
 def summary(plan: Plan, lines: Lines) -> Result:
     """One row: what was read, what was dropped and what looks odd."""
     return Result(plan, "summary", plan.macros._basket_summary(plan, **lines.audit))
+
+
+def _as_list(values: Any) -> list[Any]:
+    if isinstance(values, Iterable) and not isinstance(values, str):
+        return list(values)
+    return [] if values is None else [values]
+
+
+def _open_text(
+    plan: Plan,
+    files: list[File],
+    options: Options,
+    *,
+    layout: Layout,
+    named: list[str],
+    sep: str | None,
+) -> Source:
+    if layout == "rows" or (layout == "long" and not named and files[0].format == "fimi"):
+        return layouts.open_rows(plan, files, options, named=named, sep=sep)
+    return DelimitedText(plan, files, options)
+
+
+def _evident_layout(plan: Plan, table: Source, sep: str | None) -> Layout:
+    """With no column named, some tables can be of only one layout."""
+    kinds = list(table.columns.values())
+    if kinds == ["list"] or (sep and len(kinds) == 1):
+        return "rows"
+    if set(kinds) == {"boolean"}:
+        plan.notice("Every column is true or false, so this is read as layout='onehot'.")
+        return "onehot"
+    return "long"
+
+
+@dataclass
+class _Reader:
+    """Each method reads one layout, and gives the arguments of the macro _basket_lines."""
+
+    plan: Plan
+    table: Source
+    carried: Wanted
+    where: str | None
+    item_kind: Kind = "text"
+
+    def long(
+        self, keys: list[str], item: str | None, sep: str | None, quantity: str | bool | None
+    ) -> dict[str, Any]:
+        table = self.table
+        guessed = {}
+        if item is None:
+            item = guessed["item"] = self._plain_column("item", keys)
+        if not keys:
+            if (sep or table.columns[item] == "list") and not plainly_named(
+                "basket", table.columns
+            ):
+                return self.rows(keys, item, sep)
+            keys = [self._plain_column("basket", [item])]
+            guessed = {"basket": keys[0], **guessed}
+        if item in keys:
+            raise InputError(f"basket= and item= both name {item!r}. They must differ.")
+        if guessed:
+            choice = " and ".join(f"{role}={name!r}" for role, name in guessed.items())
+            self.plan.notice(f"Going by the headers, using {choice}.")
+        counted = self._quantity_column(quantity, [*keys, item])
+        numbers: Wanted = {counted: "float"} if counted else {}
+        try:
+            source = self._read(keys, {**numbers, item: None})
+        except InputError as error:
+            if counted and repr(counted) in str(error) and not isinstance(quantity, str):
+                raise InputError(f"{error} With quantity=False it is not used.") from None
+            raise
+        arguments = self._items_in(source, keys, item, sep, {**numbers, item: None})
+        return {**arguments, "basket": keys, "quantity": counted}
+
+    def rows(self, keys: list[str], item: str | None, sep: str | None) -> dict[str, Any]:
+        macros = self.plan.macros
+        columns = [item] if item else layouts.item_columns(self.table, [*keys, *self.carried])
+        source = self._read(keys, dict.fromkeys(columns))
+        if len(columns) == 1:
+            arguments = self._items_in(source, keys, columns[0], sep, {columns[0]: None})
+            items = macros._quote(columns[0])
+            return arguments | self._gathered(arguments["source"], keys, items)
+        kinds = {self.table.columns[name] for name in columns}
+        cells = macros._item_cells(columns, kinds)
+        arguments = self._gathered(source, keys, macros._present_values(cells))
+        return self._listed(arguments)
+
+    def onehot(self, keys: list[str], item: str | None) -> dict[str, Any]:
+        if item:
+            raise InputError("In layout='onehot' each column is an item, so item= has no use.")
+        macros = self.plan.macros
+        columns = layouts.onehot_columns(self.table, [*keys, *self.carried])
+        try:
+            source = self._read(keys, columns)
+        except InputError as error:
+            raise InputError(
+                f"{error} In layout='onehot' each column is an item, but for those in basket=."
+            ) from None
+        if not keys:
+            first = next(iter(columns))
+            layouts.refuse_id_as_item(self.plan, self.table, first, self.where)
+        items = macros._present_values([*map(macros._onehot_cell, columns)])
+        return self._gathered(source, keys, items) | {"lists": True, "keep_empty": True}
+
+    def _read(self, keys: list[str], items: Wanted) -> str:
+        return self.table.read({**dict.fromkeys(keys), **self.carried, **items}, self.where)
+
+    def _plain_column(self, role: Literal["basket", "item"], taken: list[str]) -> str:
+        found = plainly_named(role, [name for name in self.table.columns if name not in taken])
+        if len(found) == 1:
+            return found[0]
+        shown = ", ".join(map(repr, (found or list(self.table.columns))[:30]))
+        if found:
+            raise InputError(f"Any of {shown} could be the {role}. Choose with {role}=.")
+        raise InputError(
+            f"No header plainly names the {role}. Choose with {role}= from {shown}. "
+            f"{_OTHER_LAYOUTS}"
+        )
+
+    def _quantity_column(self, quantity: str | bool | None, taken: list[str]) -> str | None:
+        if isinstance(quantity, str):
+            if (name := self.table.column(quantity)) in taken:
+                raise InputError(f"quantity= names {name!r}, which is the basket or the item.")
+            return name
+        if quantity is False:
+            return None
+        found = plainly_named(
+            "quantity", [name for name in self.table.columns if name not in taken]
+        )
+        if len(found) > 1 or (quantity and not found):
+            shown = ", ".join(map(repr, found or self.table.columns))
+            raise InputError(f"Choose quantity= from {shown}, or set quantity=False.")
+        if found:
+            self.plan.notice(
+                f"Lines with {found[0]!r} of 0 or less are not purchases. "
+                "Set quantity=False to keep them."
+            )
+        return found[0] if found else None
+
+    def _items_in(
+        self, source: str, keys: list[str], item: str, sep: str | None, wanted: Wanted
+    ) -> dict[str, Any]:
+        """How one column holds the items: one a row, as a list, or as text to split."""
+        kind = self.table.columns[item]
+        if kind == "text" and self.table.is_text:
+            shape = layouts.text_shape(self.plan, source, keys, item)
+            if shape == "[]":
+                source, kind = self._read(keys, {**wanted, item: "list"}), "list"
+            elif shape and not sep:
+                raise InputError(
+                    f"Each basket is one row, and {item!r} seems to list its items. Set "
+                    f"sep={shape!r} to split it."
+                )
+        if kind == "list":
+            return self._listed({"source": source, "basket": keys, "item": item})
+        if kind == "struct":
+            raise InputError(f"{item!r} holds records. An item is one value, such as a name.")
+        self.item_kind = "text" if sep else kind
+        return {"source": source, "item": item, "sep": sep}
+
+    def _listed(self, arguments: dict[str, Any]) -> dict[str, Any]:
+        lines = self.plan.macros._basket_lines(**arguments, lists=True)
+        with self.plan.engine.running("open the source"):
+            self.item_kind = self.plan.engine.describe(f"select item from {lines} as lines")["item"]
+        if self.item_kind in ("list", "struct"):
+            raise InputError(f"The baskets hold {self.item_kind}s. An item is one value.")
+        return {**arguments, "lists": True}
+
+    def _gathered(self, source: str, keys: list[str], items: str) -> dict[str, Any]:
+        """Stored, so that rows keep their numbers from one scan to the next."""
+        kept = list(dict.fromkeys([*keys, *self.carried]))
+        rows = self.plan.step("basket_rows", self.plan.macros._basket_rows(source, items, kept))
+        return {"source": rows, "basket": keys or ["basket_row"], "item": "basket_items"}

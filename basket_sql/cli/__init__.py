@@ -1,10 +1,14 @@
 """The `basket-sql` command. Its modules import an analysis only when a command runs."""
 
+import signal
+import threading
+from functools import partial
 from typing import Any
 
 import click
 
 from basket_sql.cli import baskets
+from basket_sql.cli.console import in_command_terms
 from basket_sql.cli.offers import offers
 from basket_sql.cli.segments import segments
 from basket_sql.errors import BasketSQLError
@@ -14,12 +18,28 @@ class _BadInput(click.ClickException):
     exit_code = 2
 
 
+class _Interrupted(click.ClickException):
+    exit_code = 130
+
+
 class _Group(click.Group):
     def invoke(self, context: click.Context) -> Any:
+        if threading.current_thread() is threading.main_thread():
+            # Like Ctrl-C, so that drafts and spill files are removed on the way out.
+            context.call_on_close(
+                partial(signal.signal, signal.SIGTERM, signal.getsignal(signal.SIGTERM))
+            )
+            signal.signal(signal.SIGTERM, signal.default_int_handler)
         try:
             return super().invoke(context)
-        except BasketSQLError as error:
-            raise _BadInput(str(error)) from None
+        except BrokenPipeError:
+            raise  # click ends quietly.
+        except (BasketSQLError, OSError) as error:
+            raise _BadInput(
+                in_command_terms(str(error), context.meta.get("command", self))
+            ) from None
+        except KeyboardInterrupt:
+            raise _Interrupted("Stopped before the end.") from None
 
 
 @click.group(cls=_Group, context_settings={"help_option_names": ["-h", "--help"]})

@@ -3,14 +3,19 @@
 import sys
 from collections.abc import Callable
 from functools import wraps
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
+
+from basket_sql.cli.console import reporting
 
 if TYPE_CHECKING:
     from basket_sql.result import Result
 
 Command = Callable[..., Any]
+
+_ROWS_ON_TERMINAL = 30
 
 
 def stack(*decorators: Callable[[Command], Command]) -> Callable[[Command], Command]:
@@ -24,12 +29,48 @@ def stack(*decorators: Callable[[Command], Command]) -> Callable[[Command], Comm
     return decorate
 
 
-# One for each key of basket_sql.options.Options.
+def _start_reporting(context: click.Context, _option: click.Parameter, quiet: bool) -> None:
+    context.meta["command"] = context.command
+    context.find_root().with_resource(reporting(context.command, quiet=quiet))
+
+
+# One for each key of basket_sql.options.Options, and --quiet.
 source_options = stack(
     click.option("--db", "con", metavar="DATABASE", help="A DuckDB file or PostgreSQL URL."),
     click.option("--memory-limit", metavar="SIZE", help="Bound the embedded engine, as in 2GB."),
     click.option("--threads", type=int, help="Threads for the embedded engine."),
     click.option("--macros", metavar="FOLDER", help="A folder of macros that replace ours."),
+    click.option("--encoding", metavar="NAME", help="A text file's encoding, as in cp1250."),
+    click.option("--delimiter", metavar="CHARACTER", help="What parts a text file's columns."),
+    click.option("--header/--no-header", default=None, help="Whether the file names its columns."),
+    click.option("--skip", type=int, metavar="N", help="The lines above the file's table."),
+    click.option("--sheet", metavar="NAME", help="A workbook's sheet, by name or number."),
+    click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),
+    click.option(
+        "--dayfirst/--monthfirst",
+        default=None,
+        help="Whether 01/02/2024 is 1 February or 2 January.",
+    ),
+    click.option(
+        "-q",
+        "--quiet",
+        is_flag=True,
+        expose_value=False,
+        callback=_start_reporting,
+        help="Print no notices and no progress.",
+    ),
+)
+
+_output_options = stack(
+    click.option(
+        "-o",
+        "--output",
+        metavar="FILE",
+        help="Write a .csv, .tsv, .parquet, .json, .jsonl or .xlsx file.",
+    ),
+    click.option("--to-table", metavar="NAME", help="Store the result in the database of --db."),
+    click.option("--replace", is_flag=True, help="Let --to-table write over a table."),
+    click.option("--sql", is_flag=True, help="Print the SQL that ran, instead of the rows."),
 )
 
 
@@ -38,22 +79,52 @@ def given(**options: Any) -> dict[str, Any]:
     return {name: value for name, value in options.items() if value not in (None, ())}
 
 
+def check_output(output: str, options: dict[str, Any]) -> None:
+    """Refuse, before any work, a file that cannot be written or that the command reads."""
+    from basket_sql.destinations import check_destination
+    from basket_sql.sources.files import matching_paths
+
+    context = click.get_current_context()
+    names = [each.name for each in context.command.params if isinstance(each, click.Argument)]
+    sources = [value for name in names if isinstance(value := options.get(name or ""), str)]
+    check_destination(Path(output), [path for each in sources for path in matching_paths(each)])
+
+
 def emits_result(command: Callable[..., "Result"]) -> Command:
     """Add the output options to a command that returns a result, and send the result there."""
 
-    @click.option(
-        "-o", "--output", metavar="FILE", help="Write a file; the extension sets the format."
-    )
+    @_output_options
     @wraps(command)
-    def run(output: str | None, **options: Any) -> None:
-        from basket_sql.outputs import write_csv
+    def run(
+        output: str | None, to_table: str | None, replace: bool, sql: bool, **options: Any
+    ) -> None:
+        from basket_sql.display import as_text
+        from basket_sql.outputs import format_of, write_csv
+
+        if output and output != "-":
+            format_of(Path(output))
+            check_output(output, options)
+        if to_table and not options.get("con"):
+            raise click.UsageError("--to-table needs a database. Give one with --db.")
+        if replace and not to_table:
+            raise click.UsageError("--replace goes with --to-table.")
 
         result = command(**given(**options))
-        if output:
+        if to_table:
+            result.to_table(to_table, replace=replace)
+        if output and output != "-":
             result.write(output)
-        elif sys.stdout.isatty():
-            click.echo(repr(result))
-        else:
+        if sql:
+            _print(result.sql)
+        elif output == "-" or not (output or to_table or sys.stdout.isatty()):
             write_csv(result, sys.stdout.buffer)
+        elif not (output or to_table):
+            _print(as_text(result, _ROWS_ON_TERMINAL))
 
     return run
+
+
+def _print(text: str) -> None:
+    # Progress would share the line, so it ends first.
+    click.get_current_context().find_root().close()
+    click.echo(text)

@@ -1,12 +1,20 @@
 """DuckDB: embedded, in a database file, or behind the user's connection."""
 
+import shutil
 import tempfile
+import threading
+import time
+import weakref
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import duckdb
 
+from basket_sql import messages
 from basket_sql.engines.base import Engine, Kind
+from basket_sql.errors import InputError, LimitError
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -19,49 +27,94 @@ _TYPES_OF_KIND: dict[Kind, str] = {
     "float": "float double",
     "boolean": "boolean",
     "date": "date",
-    "timestamp": "timestamp timestamp_s timestamp_ms timestamp_ns",
+    "timestamp": "timestamp timestamp_s timestamp_ms timestamp_ns timestamptz_ns",
     "list": "list array",
     "struct": "struct",
 }
 _KIND_OF_TYPE = {name: kind for kind, names in _TYPES_OF_KIND.items() for name in names.split()}
 
+# How long to wait for another process to let go of a database file.
+LOCK_WAIT_SECONDS = 10.0
+# Our threads take turns on what they may share: a user's connection or a database file.
+_SHARED_USE = threading.RLock()
+
+
+def column_kinds(relation: duckdb.DuckDBPyRelation) -> dict[str, Kind]:
+    return {
+        name: _KIND_OF_TYPE.get(column_type.id.split()[0], "other")
+        for name, column_type in zip(relation.columns, relation.types, strict=True)
+    }
+
 
 class DuckDB(Engine):
+    """Embedded and in memory, with a temporary folder for what does not fit."""
+
     dialect = "duckdb"
     driver_errors = (duckdb.Error,)
 
-    def __init__(
-        self,
-        con: duckdb.DuckDBPyConnection | str | Path | None,
-        memory_limit: str | None,
-        threads: int | None,
-    ) -> None:
+    def __init__(self, memory_limit: str | None = None, threads: int | None = None) -> None:
         super().__init__()
+        self.scratch = Path(tempfile.mkdtemp(prefix="basket_sql_"))
+        weakref.finalize(self, shutil.rmtree, self.scratch, ignore_errors=True)
         with self.running("connect"):
-            if isinstance(con, duckdb.DuckDBPyConnection):
-                # A cursor has its own settings, transaction and temporary tables.
-                self.session = con.cursor()
-                return
-            self._spill = tempfile.TemporaryDirectory(prefix="basket_sql_")
-            settings = {
-                "temp_directory": self._spill.name,
-                "memory_limit": memory_limit,
-                "threads": threads,
-            }
-            self.session = duckdb.connect(
-                con or ":memory:",
-                config={name: value for name, value in settings.items() if value is not None},
+            self.session = self._open(memory_limit, threads)
+            self.session.execute("set enable_progress_bar = false")
+
+    def _open(self, memory_limit: str | None, threads: int | None) -> duckdb.DuckDBPyConnection:
+        bounds = {"memory_limit": memory_limit, "threads": threads}
+        given = {name: value for name, value in bounds.items() if value is not None}
+        try:
+            return duckdb.connect(
+                config={
+                    "temp_directory": str(self.scratch / "spill"),
+                    "autoinstall_known_extensions": False,
+                    "python_enable_replacements": False,
+                    **given,
+                }
             )
+        except duckdb.Error as error:
+            raise InputError(
+                f"memory_limit= takes a size such as 2GB, and threads= a count from 1. {error}"
+            ) from None
+
+    @contextmanager
+    def running(self, step: str) -> Iterator[None]:
+        with super().running(step):
+            try:
+                yield
+            except RuntimeError as error:
+                if str(error) != "Query interrupted":
+                    raise
+                self.session.interrupt()
+                raise KeyboardInterrupt from None
+
+    def explain(self, step: str, error: Exception) -> Exception:
+        if isinstance(error, duckdb.OutOfMemoryException):
+            return LimitError(
+                f"The step {step!r} ran out of memory. Raise memory_limit=, lower threads=, or ask "
+                f"for less, such as a higher threshold. {str(error).splitlines()[0]}"
+            )
+        if "No space left on device" in str(error):
+            return LimitError(
+                f"The disk filled up in the step {step!r}. Make room, or set TMPDIR to a larger "
+                f"disk for spill files. {error}"
+            )
+        return super().explain(step, error)
 
     def create(self, name: str, select: str) -> int:
         return int(self.fetch(f"create temporary table {name} as {select}")[0][0])
 
     def upload(self, name: str, table: "pa.Table") -> None:
-        self.session.register("uploaded_rows", table)
+        self.store_stream(name, table)
+
+    def store_stream(self, name: str, rows: Any) -> int:
+        """Store anything that gives an Arrow stream, a batch at a time."""
+        # As a bare stream, DuckDB reads it without importing pyarrow.dataset and pandas.
+        self.session.register("incoming_rows", rows.__arrow_c_stream__())
         try:
-            self.create(name, "from uploaded_rows")
+            return self.create(name, "from incoming_rows")
         finally:
-            self.session.unregister("uploaded_rows")
+            self.session.unregister("incoming_rows")
 
     def drop(self, name: str) -> None:
         self.fetch(f"drop table if exists temp.main.{name}")
@@ -73,11 +126,137 @@ class DuckDB(Engine):
         return self.session.sql(select).to_arrow_table()
 
     def describe(self, select: str) -> dict[str, Kind]:
-        relation = self.session.sql(select)
-        return {
-            name: _KIND_OF_TYPE.get(column_type.id.split()[0], "other")
-            for name, column_type in zip(relation.columns, relation.types, strict=True)
-        }
+        return column_kinds(self.session.sql(select))
 
     def save(self, table: str, select: str, *, replace: bool) -> None:
-        self.fetch(f"create {'or replace ' if replace else ''}table {table} as {select}")
+        raise InputError(f"There is no database to keep {table} in. Give one with con=.")
+
+    def _create_table(self, table: str, select: str, replace: bool) -> None:
+        try:
+            self.fetch(f"create {'or replace ' if replace else ''}table {table} as {select}")
+        except duckdb.Error as error:
+            if "already exists" in str(error) and not replace:
+                raise InputError(
+                    f"The table {table} exists already. Set replace=True to write over it."
+                ) from None
+            if "read-only mode" in str(error):
+                raise InputError(
+                    f"The database is read-only, so {table} cannot be stored. Open it for writing, "
+                    "or write a file."
+                ) from None
+            raise
+
+
+class BorrowedDuckDB(DuckDB):
+    """A cursor on the user's connection, with its own transaction and temporary tables."""
+
+    def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
+        self._connection = connection
+        super().__init__()
+
+    def _open(self, memory_limit: str | None, threads: int | None) -> duckdb.DuckDBPyConnection:
+        with self.theirs() as connection:
+            cursor = connection.cursor()
+            for name in ("search_path", "timezone"):
+                theirs, ours = (
+                    each.execute(f"select current_setting('{name}')").fetchall()[0][0]
+                    for each in (connection, cursor)
+                )
+                if theirs != ours:
+                    cursor.execute(f"set session {name} = ?", [theirs])
+        return cursor
+
+    @contextmanager
+    def theirs(self) -> Iterator[duckdb.DuckDBPyConnection]:
+        """The user's own session, to read what only it can see."""
+        with _SHARED_USE:
+            yield self._connection
+
+    def shares(self, table: str) -> bool:
+        """Whether our cursor sees the same rows as the user's session under a table's last name."""
+        with self.theirs() as connection:
+            transactions = {connection.execute("select txid_current()").fetchall()[0] for _ in "12"}
+            entries = connection.execute(
+                "select temporary, table_name from duckdb_tables() "
+                "union all select true, view_name from duckdb_views() where not internal"
+            ).fetchall()
+        # A view may read the session's variables, so it counts as private too.
+        private = [is_private for is_private, name in entries if name.lower() == table.lower()]
+        return len(transactions) == 2 and bool(private) and not any(private)
+
+    def save(self, table: str, select: str, *, replace: bool) -> None:
+        self._create_table(table, select, replace)
+
+
+class DuckDBFile(DuckDB):
+    """Embedded, with a file attached only while it is read or written, so others can use it."""
+
+    def __init__(self, path: Path, memory_limit: str | None, threads: int | None) -> None:
+        super().__init__(memory_limit, threads)
+        self._path = path.absolute()
+        name = path.name.lstrip(".").split(".")[0]
+        name += "_db" if name.lower() in ("main", "memory", "system", "temp") else ""
+        self._catalog = '"' + name.replace('"', '""') + '"'
+
+    @contextmanager
+    def attached(self, *, writable: bool = False) -> Iterator[None]:
+        """Make the file the default database. Enter this before `running`."""
+        with _SHARED_USE:
+            self._attach(writable)
+            try:
+                self.session.execute(f"use {self._catalog}")
+                yield
+            finally:
+                self.session.execute(f"use memory; detach {self._catalog}")
+
+    def _attach(self, writable: bool) -> None:
+        path = str(self._path).replace("'", "''")
+        mode = "read_write" if writable else "read_only"
+        deadline = time.monotonic() + LOCK_WAIT_SECONDS
+        while True:
+            try:
+                self.session.execute(f"attach '{path}' as {self._catalog} (type duckdb, {mode})")
+                return
+            except duckdb.IOException as error:
+                if "Could not set lock" not in str(error):
+                    raise InputError(f"The database cannot be opened. {error}") from None
+                if time.monotonic() > deadline:
+                    raise InputError(
+                        f"Another program holds {self._path.name!r} open. Close it there, or pass "
+                        f"its connection as con=. {error}"
+                    ) from None
+                messages.progress.debug(f"waiting for {self._path.name}")
+                time.sleep(0.05)
+
+    def save(self, table: str, select: str, *, replace: bool) -> None:
+        with self.attached(writable=True):
+            self._create_table(table, select, replace)
+
+
+def open_duckdb(con: Any, memory_limit: str | None, threads: int | None) -> DuckDB:
+    """The engine for None, a DuckDB connection or the path of a database file."""
+    if con is None or (isinstance(con, str) and con == ":memory:"):
+        return DuckDB(memory_limit, threads)
+    if isinstance(con, str | Path):
+        return _open_file(Path(con).expanduser(), memory_limit, threads)
+    if not isinstance(con, duckdb.DuckDBPyConnection):
+        raise InputError(
+            "con= takes a DuckDB connection or file, a psycopg connection or PostgreSQL URL, or a "
+            f"SparkSession, not a {type(con).__name__}."
+        )
+    if memory_limit or threads:
+        messages.notices.warning("Your connection keeps its own memory limit and threads.")
+    return BorrowedDuckDB(con)
+
+
+def _open_file(path: Path, memory_limit: str | None, threads: int | None) -> DuckDB:
+    if not path.is_file():
+        raise InputError(f"There is no database file {str(path)!r}. Check the path given as con=.")
+    engine = DuckDBFile(path, memory_limit, threads)
+    with engine.running("connect"), suppress(duckdb.ResourceInUseException), engine.attached():
+        return engine
+    # This process has the file open already, and DuckDB shares it only on the same terms.
+    for read_only in (False, True):
+        with suppress(duckdb.Error):
+            return BorrowedDuckDB(duckdb.connect(path, read_only=read_only))
+    raise InputError(f"This program has {path.name!r} open already. Pass that connection as con=.")

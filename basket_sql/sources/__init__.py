@@ -1,56 +1,101 @@
 """The one way in for every file, frame, table and query."""
 
-from collections.abc import Iterable, Mapping
+import os
+import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from basket_sql.engines import Kind
-from basket_sql.errors import InputError, unknown
+from basket_sql.engines.duckdb import DuckDB
+from basket_sql.errors import EngineError, InputError
+from basket_sql.macros import load_macros
 from basket_sql.options import Options
 from basket_sql.plan import Plan
+from basket_sql.sources import files
+from basket_sql.sources.delimited import DelimitedText
+from basket_sql.sources.files import File
+from basket_sql.sources.inputs import inputs_of
+from basket_sql.sources.json_lines import JsonText
+from basket_sql.sources.source import Source
+
+__all__ = ["Source", "open_source"]
+
+TextOpener = Callable[[Plan, list[File], Options], Source]
+
+_QUERY = re.compile(r"(\s|\(|--.*\n|/\*(?s:.*?)\*/)*(select|with|from|values)[\s(*]", re.IGNORECASE)
 
 
-class Source:
-    """A table of the user's, opened but not yet read."""
+def open_source(
+    plan: Plan, source: Any, options: Options, open_text: TextOpener = DelimitedText
+) -> Source:
+    """Open a path or glob, a frame, a stream or, on a connection, a table name or SELECT.
 
-    def __init__(self, plan: Plan, relation: str) -> None:
-        self._plan = plan
-        self._relation = relation
-        with plan.engine.running("open the source"):
-            self.columns: dict[str, Kind] = plan.engine.describe(f"select * from {relation} as t")
+    `open_text` makes a table of delimited files and spreadsheets.
+    """
+    paths: list[Path] = []
+    if isinstance(source, str | os.PathLike):
+        name = os.fsdecode(source)
+        may_be_table = isinstance(source, str) and options.get("con") is not None
+        is_query = isinstance(source, str) and bool(_QUERY.match(name))
+        if may_be_table and not _is_path(name, is_query):
+            from basket_sql.sources.tables import open_table
 
-    def column(self, name: str) -> str:
-        """The source's own spelling of a column's name."""
-        alike = [column for column in self.columns if column.casefold() == name.casefold()]
-        if name in alike:
-            return name
-        if len(alike) == 1:
-            return alike[0]
-        raise unknown("column", name, self.columns)
+            return open_table(plan, name, options, is_query=is_query)
+        paths = [Path(name)] if name == "-" else files.matching_paths(name) if name else []
+        if not paths and is_query:
+            raise InputError("A SELECT needs a database to run in. Give one with con=.")
+        if not paths:
+            raise files.no_such_file(name)
+        inputs_of(plan.engine).files.extend(path.absolute() for path in paths)
 
-    def kinds(self, columns: Iterable[str]) -> dict[str, Kind]:
-        """What these columns hold. A text file's columns are judged by their values."""
-        return {column: self.columns[column] for column in columns}
+    # Other engines get the rows that an embedded DuckDB has read.
+    engine, local = plan.engine, plan
+    if not isinstance(engine, DuckDB):
+        engine = DuckDB(options.get("memory_limit"), options.get("threads"))
+        local = Plan(engine, load_macros(engine.dialect))
+    if paths:
+        found = [files.open_file(path, engine.scratch) for path in paths]
+        opened = _open_files(local, engine, found, options, open_text)
+    else:
+        from basket_sql.sources.memory import open_object
 
-    def read(self, columns: Mapping[str, Kind | None], where: str | None = None) -> str:
-        """A relation of these columns, under their own names, to follow `from`, before an alias.
-
-        A kind turns text into numbers or times, or refuses. None keeps a column as it is stored,
-        which in a text file is text: use it for ids.
-        """
-        names = ", ".join(map(self._plan.macros._quote, columns))
-        condition = f" where {where}" if where else ""
-        return f"(select {names} from {self._relation} as source{condition})"
+        opened = open_object(local, engine, source, options)
+    opened.deliver_to(plan)
+    return opened
 
 
-def open_source(plan: Plan, source: Any, options: Options) -> Source:
-    """Open a path or glob, a frame, a stream or, on a connection, a table name or SELECT."""
-    if not isinstance(source, str | Path):
-        import pyarrow as pa
+def _is_path(name: str, is_query: bool) -> bool:
+    """Even with a connection, `orders.csv` is a file, found or not, and `shop.orders` a table."""
+    if is_query or name.endswith(('"', "`")):
+        return False
+    return (
+        name == "-"
+        or Path(name).suffix.lower() in files.SUFFIXES
+        or bool(re.search(r"[/\\*]", name))
+    )
 
-        return Source(plan, plan.upload("source", pa.table(source)))
-    if Path(source).is_file():
-        return Source(plan, plan.macros._literal(str(source)))
-    if options.get("con") is None:
-        raise InputError(f"There is no file {str(source)!r}.")
-    return Source(plan, f"({source})" if " " in str(source) else str(source))
+
+def _open_files(
+    plan: Plan, engine: DuckDB, found: list[File], options: Options, open_text: TextOpener
+) -> Source:
+    first = found[0]
+    for file in found:
+        if file.format != first.format:
+            raise InputError(f"{first.name!r} and {file.name!r} differ in format. Narrow the glob.")
+    if first.format == "parquet":
+        try:
+            return Source(
+                plan, plan.macros._parquet_rows([file.pattern for file in found]), options
+            )
+        except EngineError as error:
+            reason = str(error.__cause__).splitlines()[0]
+            raise InputError(f"{first.name!r} cannot be read as Parquet. {reason}") from None
+    if first.format == "spreadsheet":
+        from basket_sql.sources.sheets import as_csv
+
+        sheets = [as_csv(file, options.get("sheet")) for file in found]
+        return open_text(plan, sheets, options | {"delimiter": ","})
+    texts = [files.as_utf8(plan, file, options.get("encoding")) for file in found]
+    if first.format == "json":
+        return JsonText(plan, engine, texts, options)
+    return open_text(plan, texts, options)

@@ -119,21 +119,37 @@ left join spellings on spelling = item
 {% endmacro %}
 
 
-{#
-  A row is a basket whose items stood in columns: `items`, a list, beside the columns in `kept`.
-  `cells` are expressions that give an item or null.
-#}
-{% macro _gather_items(source, cells, kept, alias) %}
+{# A row is a numbered basket with its `items`, an expression, beside the columns in `kept`. #}
+{% macro _basket_rows(source, items, kept) %}
 select
+  {{ basket_sql._row_id() }} as basket_row,
   {%- for column in kept %}
   {{ basket_sql._quote(column) }},
   {%- endfor %}
-  {{ basket_sql._present_values(cells) }} as {{ basket_sql._quote(alias) }}
+  {{ items }} as basket_items
 from {{ source }} as source
 {% endmacro %}
 
 
-{# A one-hot column as a cell: its name where it is true, or a count above 0. #}
-{% macro _onehot_cell(column, is_count) -%}
-  case when {{ basket_sql._quote(column) }}{{ ' > 0' if is_count }} then {{ basket_sql._literal(column) }} end
+{# Columns that each hold an item or nothing, in one type: text, unless all are numbers. #}
+{% macro _item_cells(columns, kinds) %}
+  {% set cells = [] %}
+  {% set as_text = kinds | reject('in', ['integer', 'decimal', 'float']) | list %}
+  {% for column in columns %}
+    {% set cell = basket_sql._quote(column) %}
+    {% do cells.append('nullif(' ~ basket_sql._text(cell) ~ ", '')" if as_text else cell) %}
+  {% endfor %}
+  {% do return(cells) %}
+{% endmacro %}
+
+
+{# A one-hot column as a cell: its name where it is true. #}
+{% macro _onehot_cell(column) -%}
+  case when {{ basket_sql._quote(column) }} then {{ basket_sql._literal(column) }} end
 {%- endmacro %}
+
+
+{# One row: how many rows there are, and how many values of a key. #}
+{% macro _rows_and_values(source, key) %}
+select count(*), count(distinct {{ basket_sql._basket_key(key) }}) from {{ source }} as source
+{% endmacro %}

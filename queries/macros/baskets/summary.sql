@@ -1,10 +1,10 @@
 {#
   One row: what was read, what was dropped and what looks odd. The arguments are those of
-  _basket_lines. `unfiltered` is the source before a filter that the caller has already applied.
+  _basket_lines. `source_rows` counts the rows before a filter that the caller has applied.
 #}
 {% macro _basket_summary(
   plan, source, basket, item, quantity=none, ignore=none, sep=none, where=none,
-  lists=false, fold_case=false, keep_empty=false, unfiltered=none
+  lists=false, fold_case=false, keep_empty=false, source_rows=none
 ) %}
   {% set faults = basket_sql._line_faults(quantity, ignore, fold_case, keep_empty) %}
   {% set placeholders = [
@@ -72,8 +72,8 @@ select
   max_basket_size,
   (select cast(coalesce(sum(repeats), 0) as bigint) from item_counts) as repeated_lines,
   {{ faults | join(',\n  ') }},
-  {%- if where or unfiltered %}
-  (select count(*) from {{ unfiltered or source }} as source)
+  {%- if where or source_rows %}
+  {{ source_rows or '(select count(*) from ' ~ source ~ ' as source)' }}
     - (select count(*) from {{ source }} as source where {{ where or 'true' }}) as filtered_rows,
   {%- else %}
   cast(0 as bigint) as filtered_rows,

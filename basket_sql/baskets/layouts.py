@@ -1,0 +1,105 @@
+"""Sources in which a row is a whole basket: items side by side, in a list, or one-hot."""
+
+import re
+from collections.abc import Sequence
+
+from basket_sql.baskets.headers import plainly_named
+from basket_sql.engines import Kind
+from basket_sql.errors import InputError
+from basket_sql.options import Options
+from basket_sql.plan import Plan
+from basket_sql.sources import Source, records
+from basket_sql.sources.delimited import DelimitedText
+from basket_sql.sources.files import File
+from basket_sql.sources.ragged import RaggedText
+
+
+def open_rows(
+    plan: Plan, files: list[File], options: Options, *, named: Sequence[str], sep: str | None
+) -> Source:
+    """Open text with a basket a row. It has a header if columns are named, or if one shows."""
+    has_ids = list(named) == ["column1"]
+    has_header = options.get("header")
+    if has_header is None and not has_ids:
+        has_header = bool(named) or _shows_header(records.read_head(files[0], options))
+        if has_header and not named:
+            plan.notice(f"Taking {files[0].name!r} to have a header. Set header=False if not.")
+    if has_header or (named and not has_ids):
+        return DelimitedText(plan, files, options)
+    return RaggedText(plan, files, options, sep, has_ids=has_ids)
+
+
+def _shows_header(head: records.Head) -> bool:
+    place = records.header_place(head)
+    rows = [[cell for cell in row if cell] for row in head.records[place:] if any(row)]
+    if not rows:
+        return False
+    first, rest = rows[0], rows[1:]
+    if first == [str(number) for number in range(len(first))]:
+        # pandas numbers columns that have no names.
+        return any(not cell.replace(" ", "").isdigit() for row in rest for cell in row)
+    names = {*plainly_named("basket", first), *plainly_named("item", first)}
+    names |= {*plainly_named("numbered item", first)}
+    below = {cell for row in rest for cell in row}
+    return bool(names) and below.isdisjoint(first) and not _look_alike(first, below)
+
+
+def _look_alike(first: list[str], below: set[str]) -> bool:
+    """Whether the rows below hold names such as item7 too, so that item1 is no header."""
+    shapes = {re.sub(r"\d+", "", cell) for cell in first}
+    return any(re.sub(r"\d+", "", cell) in shapes for cell in below if not cell.isdigit())
+
+
+def item_columns(table: Source, taken: Sequence[str]) -> list[str]:
+    """In the rows layout: those named as items, or else all that have no other part."""
+    free = _free_columns(table, taken)
+    lists = [name for name in free if table.columns[name] == "list"]
+    return plainly_named("numbered item", free) or plainly_named("item", free) or lists or free
+
+
+def onehot_columns(table: Source, taken: Sequence[str]) -> dict[str, Kind | None]:
+    """In the one-hot layout: each item's column, to be read as true or false."""
+    return dict.fromkeys(_free_columns(table, taken), "boolean")
+
+
+def _free_columns(table: Source, taken: Sequence[str]) -> list[str]:
+    """Without the columns that number the rows. A one-hot item may be called `ticket`, though."""
+    first = [name for name in list(table.columns)[:2] if table.columns[name] != "boolean"]
+    ids = {*plainly_named("basket", first), *plainly_named("index", first)}
+    if not (free := [name for name in table.columns if name not in {*taken, *ids}]):
+        raise InputError(
+            f"No column is left for items among {', '.join(map(repr, table.columns))}."
+        )
+    return free
+
+
+def refuse_id_as_item(plan: Plan, table: Source, column: str, where: str | None) -> None:
+    """In the one-hot layout, a column of row numbers would pass for an item in every basket."""
+    if table.columns[column] == "boolean":
+        return
+    [(rows, values)] = plan.fetch(
+        plan.macros._rows_and_values(table.read({column: None}, where), [column])
+    )
+    if rows == values > 3:
+        raise InputError(
+            f"Each row has its own value in {column!r}, so it looks like an id and not an item. "
+            f"Name it with basket={column!r}."
+        )
+
+
+def text_shape(plan: Plan, source: str, keys: list[str], item: str) -> str | None:
+    """If a column of text lists whole baskets: "[]" for bracketed lists, or else the separator."""
+    quoted = plan.macros._quote(item)
+    sample = f"select {quoted} from {source} as source where {quoted} is not null limit 200"
+    cells = [cell for (cell,) in plan.fetch(sample)]
+    if cells and all(
+        re.fullmatch(r"""\[(\s*(["'].*["']|[-\d., ]+)\s*)?\]""", cell) for cell in cells
+    ):
+        return "[]"
+    sep = next(
+        (each for each in ",;|" if 3 * sum(each in cell for cell in cells) > len(cells)), None
+    )
+    if sep and keys:
+        [(rows, baskets)] = plan.fetch(plan.macros._rows_and_values(source, keys))
+        return sep if rows == baskets else None
+    return sep

@@ -1,0 +1,98 @@
+"""Notices and progress on standard error, in the command's own terms."""
+
+import logging
+import re
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import click
+
+from basket_sql import messages
+from basket_sql.display import printable
+
+# Quoted text is skipped: it is the user's, and may hold anything.
+_KEYWORD = re.compile(r"""(?<!\w)'[^']*'|"[^"]*"|\b([a-z_]+)(=(?:True|False|None)?)?""")
+_QUIET_SECONDS = 1.0
+_SECONDS_BETWEEN_LOG_LINES = 10.0
+
+
+def in_command_terms(text: str, command: click.Command) -> str:
+    """Spell Python's keywords as the command's options: min_support=0.1 as --min-support 0.1."""
+    options = {each.name: each for each in command.params if isinstance(each, click.Option)}
+    flags = {flag for each in options.values() for flag in (*each.opts, *each.secondary_opts)}
+
+    def respell(found: re.Match[str]) -> str:
+        name, setting = found.groups()
+        if name not in options or not (setting or "_" in name):
+            return found[0]
+        option = options[name]
+        flag = max(option.opts, key=len)
+        if setting == "=False":
+            opposite = next(iter(option.secondary_opts), f"--no-{flag[2:]}")
+            return opposite if opposite in flags else found[0]
+        if setting == "=None":
+            return found[0]
+        has_value = setting == "=" and re.match(r"[^\s.,;)]|\.\d", text[found.end() :])
+        return f"{flag} " if has_value else flag
+
+    return "\n".join(map(printable, _KEYWORD.sub(respell, text).split("\n")))
+
+
+class _Reporter(logging.Handler):
+    """Prints notices, and the step under way: in place on a terminal, now and then in a log."""
+
+    def __init__(self, command: click.Command) -> None:
+        super().__init__()
+        self._command = command
+        self._step = "starting"
+        self._on_terminal = sys.stderr.isatty()
+        self._is_showing = False
+        self.finished = threading.Event()
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if record.name == messages.progress.name:
+            self._step = record.getMessage()
+        else:
+            self.erase()
+            click.echo(in_command_terms(record.getMessage(), self._command), err=True)
+
+    def tick(self) -> None:
+        start = time.monotonic()
+        while not self.finished.wait(0.25 if self._on_terminal else _SECONDS_BETWEEN_LOG_LINES):
+            if (seconds := time.monotonic() - start) >= _QUIET_SECONDS:
+                self.acquire()
+                try:
+                    self.erase()
+                    line = f"{seconds:.0f} s: {printable(self._step)[:60]}"
+                    click.echo(line, err=True, nl=not self._on_terminal)
+                    self._is_showing = self._on_terminal
+                finally:
+                    self.release()
+
+    def erase(self) -> None:
+        if self._is_showing:
+            click.echo("\r\x1b[K", err=True, nl=False)
+            self._is_showing = False
+
+
+@contextmanager
+def reporting(command: click.Command, *, quiet: bool = False) -> Iterator[None]:
+    """Send notices and progress to standard error while the block runs."""
+    reporter = _Reporter(command)
+    handler = logging.NullHandler() if quiet else reporter
+    ticker = threading.Thread(target=(lambda: None) if quiet else reporter.tick, daemon=True)
+    level = messages.progress.level
+    messages.progress.setLevel(logging.DEBUG)
+    logging.getLogger("basket_sql").addHandler(handler)
+    ticker.start()
+    try:
+        yield
+    finally:
+        reporter.finished.set()
+        ticker.join()
+        reporter.erase()
+        logging.getLogger("basket_sql").removeHandler(handler)
+        messages.progress.setLevel(level)

@@ -1,0 +1,225 @@
+"""Find the files that a path stands for, unpack them and tell their format."""
+
+import bz2
+import glob
+import gzip
+import lzma
+import os
+import secrets
+import shutil
+import sys
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+from pathlib import Path
+from typing import IO, Any, Literal, TextIO
+
+from basket_sql.errors import InputError
+from basket_sql.plan import Plan
+
+Format = Literal["parquet", "spreadsheet", "json", "fimi", "delimited"]
+
+_PACKERS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+_FORMAT_OF_SUFFIX: dict[str, Format] = {
+    ".parquet": "parquet",
+    ".pq": "parquet",
+    **dict.fromkeys((".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"), "spreadsheet"),
+    **dict.fromkeys((".json", ".jsonl", ".ndjson"), "json"),
+    ".dat": "fimi",
+    **dict.fromkeys((".csv", ".tsv", ".tab", ".txt"), "delimited"),
+}
+SUFFIXES = {*_FORMAT_OF_SUFFIX, *_PACKERS, ".zip"}
+_BLOCK_BYTES = 1 << 20
+_EVIDENCE_BYTES = 1 << 16
+
+
+@dataclass(frozen=True)
+class File:
+    """`path` holds the bytes, and may be a copy in `scratch`. `name` is what the user called it."""
+
+    path: Path
+    name: str
+    format: Format
+    scratch: Path
+
+    @property
+    def pattern(self) -> str:
+        """The path for DuckDB, which would take brackets in a name for a glob."""
+        return glob.escape(str(self.path))
+
+    def spare_path(self) -> Path:
+        return self.scratch / f"input_{secrets.token_hex(4)}"
+
+    @contextmanager
+    def reading(self) -> Iterator[IO[bytes]]:
+        with (
+            _reporting(self.name),
+            _PACKERS.get(self.path.suffix.lower(), open)(self.path, "rb") as data,
+        ):
+            yield data
+
+    @contextmanager
+    def text(self) -> Iterator[TextIO]:
+        """The content of a file that `as_utf8` has returned."""
+        opener = _PACKERS.get(self.path.suffix.lower(), open)
+        with (
+            _reporting(self.name),
+            opener(self.path, "rt", encoding="utf-8-sig", newline="") as text,
+        ):
+            yield text
+
+
+@contextmanager
+def _reporting(name: str) -> Iterator[None]:
+    try:
+        yield
+    except UnicodeError as error:
+        raise InputError(
+            f"{name!r} is not text in the encoding that was tried: {error}. Name the right one, as "
+            "in encoding='cp1250'."
+        ) from None
+    except (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as error:
+        raise InputError(f"{name!r} cannot be read: {error}.") from None
+
+
+def matching_paths(source: str) -> list[Path]:
+    """A file, the data files below a folder, or those that a glob matches."""
+    path = Path(source).expanduser()
+    try:
+        if path.is_dir():
+            found = [each for each in path.rglob("[!._]*") if each.suffix.lower() in SUFFIXES]
+        elif path.exists():
+            return [path]
+        else:
+            found = [*map(Path, glob.glob(str(path), recursive=True))]  # noqa: PTH207
+    except (OSError, ValueError):
+        return []
+    return sorted(each for each in found if each.is_file())
+
+
+def no_such_file(source: str) -> InputError:
+    path = Path(source)
+    if "://" in source:
+        return InputError(f"{source!r} is not a local file. Download it first.")
+    if glob.has_magic(source) or os.path.isdir(source):  # noqa: PTH112 (a long name must not raise)
+        return InputError(f"No data file matches {source!r}.")
+    siblings = glob.glob(f"{glob.escape(str(path.parent))}/*")  # noqa: PTH207
+    near = get_close_matches(path.name, [Path(each).name for each in siblings], n=1)
+    if near:
+        return InputError(
+            f"There is no file {source!r}. Did you mean {str(path.parent / near[0])!r}?"
+        )
+    as_table = "" if path.suffix.lower() in SUFFIXES else " A table in a database needs con=."
+    return InputError(f"There is no file {source!r}.{as_table}")
+
+
+def open_file(path: Path, scratch: Path) -> File:
+    """A file that DuckDB can scan: a pipe is spooled, and what it cannot unpack is unpacked."""
+    is_stdin = str(path) == "-"
+    file = File(path.absolute(), "standard input" if is_stdin else str(path), "delimited", scratch)
+    suffixes = [suffix.lower() for suffix in path.suffixes]
+    with _reporting(file.name):
+        if is_stdin:
+            file = _copied(file, sys.stdin.buffer)
+        elif suffixes[-1:] == [".zip"]:
+            with zipfile.ZipFile(path) as archive:
+                member = _only_member(archive, file.name)
+                suffixes = [Path(member).suffix.lower()]
+                file = _copied(file, archive.open(member))
+        elif not path.is_file():
+            with file.reading() as data:
+                file = _copied(file, data)
+    with file.reading() as data:
+        start = data.read(12)
+    if not start:
+        raise InputError(f"{file.name!r} is empty.")
+    file = replace(file, format=_format(start, suffixes, file.name))
+    is_text = file.format not in ("parquet", "spreadsheet")
+    if file.path.suffix.lower() in _PACKERS and not (is_text and file.path.suffix == ".gz"):
+        with file.reading() as data:
+            return _copied(file, data)
+    return file
+
+
+def _only_member(archive: zipfile.ZipFile, name: str) -> str:
+    members = [
+        each for each in archive.namelist() if not each.endswith("/") and "__MACOSX" not in each
+    ]
+    if len(members) != 1:
+        raise InputError(
+            f"{name!r} holds {len(members)} files. Unpack it, and name the one to read."
+        )
+    return members[0]
+
+
+def _format(start: bytes, suffixes: list[str], name: str) -> Format:
+    if start.startswith(b"PAR1"):
+        return "parquet"
+    if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        return "spreadsheet"
+    if start.endswith(b"DUCK"):
+        raise InputError(f"{name!r} is a database. Give it as con=, and a table as the source.")
+    named = [_FORMAT_OF_SUFFIX[suffix] for suffix in suffixes if suffix in _FORMAT_OF_SUFFIX]
+    return named[-1] if named else "json" if start.startswith((b"{", b"[")) else "delimited"
+
+
+def _copied(file: File, data: IO[bytes]) -> File:
+    copy = file.spare_path()
+    with copy.open("wb") as target:
+        shutil.copyfileobj(data, target)
+    return replace(file, path=copy)
+
+
+def as_utf8(plan: Plan, file: File, encoding: str | None) -> File:
+    """The file itself if it is UTF-8, or else a copy that is."""
+    if not encoding:
+        encoding = _encoding_of(file)
+        if encoding == "cp1252":
+            plan.notice(f"Reading {file.name!r} as Windows-1252. Set encoding= if it is not.")
+    if encoding.lower().replace("_", "-") in ("utf-8", "utf8", "utf-8-sig"):
+        return file
+    copy = file.spare_path()
+    opener = _PACKERS.get(file.path.suffix, open)
+    try:
+        with (
+            _reporting(file.name),
+            opener(file.path, "rt", encoding=encoding, newline="") as text,
+            copy.open("w", encoding="utf-8", newline="") as target,
+        ):
+            shutil.copyfileobj(text, target)
+    except LookupError:
+        raise InputError(f"encoding= is a name such as cp1250, not {encoding!r}.") from None
+    return replace(file, path=copy)
+
+
+def _encoding_of(file: File) -> str:
+    """Judged by the lines that are not plain ASCII, however late in the file they come."""
+    with file.reading() as data:
+        evidence = data.read(_EVIDENCE_BYTES // 16)
+        if b"\0" not in evidence:
+            data.seek(0)
+            evidence = b""
+            while len(evidence) < _EVIDENCE_BYTES and (block := data.read(_BLOCK_BYTES)):
+                block += data.readline()
+                if not block.isascii():
+                    evidence += b"".join(
+                        line for line in block.splitlines(True) if not line.isascii()
+                    )
+    if not evidence:
+        return "utf-8"
+    from charset_normalizer import from_bytes
+
+    # Short names cannot tell the other code pages apart, so those have to be named.
+    likely = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+    match = from_bytes(
+        evidence, cp_isolation=likely if b"\0" in evidence else ["utf_8", "cp1252"]
+    ).best()
+    if match is None:
+        raise InputError(
+            f"{file.name!r} is not text in UTF-8, UTF-16 or Windows-1252. If it is text, name its "
+            "encoding, as in encoding='cp1251'."
+        )
+    return match.encoding

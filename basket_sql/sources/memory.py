@@ -1,0 +1,127 @@
+"""Frames, Arrow data, DuckDB relations and Python's own lists."""
+
+import sys
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import duckdb
+import pyarrow as pa
+
+from basket_sql.engines.duckdb import DuckDB, column_kinds
+from basket_sql.errors import InputError
+from basket_sql.options import Options
+from basket_sql.plan import Plan
+from basket_sql.sources.source import CopiedSource, Source, distinct_names
+
+_CONVERSION_ERRORS = (pa.ArrowException, OverflowError, TypeError)
+
+
+def open_object(plan: Plan, engine: DuckDB, source: Any, options: Options) -> Source:
+    if hasattr(source, "collect_schema") and hasattr(source, "lazy"):
+        source = source.lazy().collect().to_arrow()
+    elif isinstance(source, _pandas("DataFrame")):
+        source = _from_pandas(source)
+    elif isinstance(source, Mapping):
+        source = _from_columns(source)
+    elif hasattr(source, "to_reader") and not isinstance(source, pa.Table):
+        source = source.to_reader()
+    elif hasattr(source, "scanner"):
+        source = source.scanner().to_reader()
+    if isinstance(source, pa.Table):
+        return _Frame(plan, engine, source, options)
+    is_column = isinstance(source, (_pandas("Series"), pa.ChunkedArray))
+    if hasattr(source, "__arrow_c_stream__") and not is_column:
+        # A stream can be read only once, before we know which columns are needed.
+        stored = plan._add("source", None, lambda table: engine.store_stream(table, source))
+        return Source(plan, stored, options)
+    if (
+        isinstance(source, Iterable)
+        and not isinstance(source, bytes)
+        and not hasattr(source, "read")
+    ):
+        rows = source.to_pylist() if hasattr(source, "to_pylist") else list(source)
+        return _Frame(plan, engine, _from_rows(rows), options)
+    raise InputError(
+        f"A {type(source).__name__} is not a source. Give a path, a pandas, Polars or Arrow table, "
+        "a DuckDB relation, a list of baskets or, with con=, a table's name or a SELECT."
+    )
+
+
+class _Frame(CopiedSource):
+    def __init__(self, plan: Plan, engine: DuckDB, table: pa.Table, options: Options) -> None:
+        if not table.num_columns:
+            raise InputError("The source has no columns.")
+        self._table = table.rename_columns(distinct_names(table.column_names))
+        with engine.running("open the source"):
+            no_rows: duckdb.DuckDBPyRelation = engine.session.from_arrow(
+                self._table.slice(0, 0).__arrow_c_stream__()
+            )
+            columns = column_kinds(no_rows)
+        super().__init__(plan, "", options, columns)
+
+    def _copy(self, columns: list[str]) -> str:
+        return self._plan.upload("source", self._table.select(columns))
+
+
+def _pandas(name: str) -> Any:
+    """A pandas class, without importing pandas for a source that cannot be one."""
+    return getattr(sys.modules.get("pandas"), name, ())
+
+
+def _from_pandas(frame: Any) -> pa.Table:
+    named_levels = [name for name in frame.index.names if name and name not in frame.columns]
+    columns = [(name, frame.index.get_level_values(name)) for name in named_levels]
+    columns += frame.items()
+    # One at a time, a sparse column takes little room while it is dense.
+    return pa.Table.from_arrays(
+        [
+            _array(each.sparse.to_dense() if hasattr(each, "sparse") else each)
+            for _, each in columns
+        ],
+        names=[str(name) for name, _ in columns],
+    )
+
+
+def _from_columns(columns: Mapping[Any, Any]) -> pa.Table:
+    try:
+        return pa.table({str(name): _array(values) for name, values in columns.items()})
+    except _CONVERSION_ERRORS:
+        raise InputError(
+            "A dict as a source holds columns of equal length. For baskets by id, give its values."
+        ) from None
+
+
+def _from_rows(rows: list[Any]) -> pa.Table:
+    """Records as a table; anything else as one column, `items`."""
+    if rows and all(isinstance(row, Mapping) for row in rows):
+        names = dict.fromkeys(name for row in rows for name in row)
+        return _from_columns({name: [row.get(name) for row in rows] for name in names})
+    if not rows:
+        return pa.table({"items": pa.array([], pa.list_(pa.string()))})
+    return pa.table({"items": _array([list(row) if _is_list(row) else row for row in rows])})
+
+
+def _array(values: Any) -> Any:
+    """A column in its own type or, if it mixes types, as text."""
+    try:
+        return pa.array(values, from_pandas=True)
+    except _CONVERSION_ERRORS:
+        plain = [list(value) if _is_list(value) else value for value in values]
+    try:
+        return pa.array(plain, from_pandas=True)
+    except _CONVERSION_ERRORS:
+        pass
+    if any(isinstance(value, list) for value in plain):
+        lists = (value if isinstance(value, list) else [value] for value in plain)
+        return pa.array([[*map(_text, elements)] for elements in lists], pa.list_(pa.string()))
+    return pa.array([*map(_text, plain)], pa.string())
+
+
+def _is_list(value: Any) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
+
+
+def _text(value: Any) -> str | None:
+    import pandas as pd
+
+    return None if pd.isna(value) is True else str(value)

@@ -1,0 +1,138 @@
+"""Split delimited text into records, and find its delimiter and its header."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice, pairwise
+
+from basket_sql.errors import InputError
+from basket_sql.options import Options
+from basket_sql.sources.files import File
+
+Record = list[str]
+
+# On a tie the earlier wins: commas also stand in names and numbers.
+_DELIMITERS = ("\t", ";", "|", ",")
+_HEAD_LINES = 200
+_EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
+_SPACE_AFTER_QUOTE = re.compile(r'" +(?=[,;|\t\r\n]|$)')
+_FIGURE = re.compile(r"[-+(]?[$€£]?\d[\d.,:/ -]*\)?")
+
+csv.field_size_limit(max(csv.field_size_limit(), 1 << 24))
+
+
+@dataclass(frozen=True)
+class Head:
+    """A file's first records. The first `skip` of them are known not to be part of its table."""
+
+    records: list[Record]
+    delimiter: str
+    skip: int
+    has_indented_quotes: bool
+
+
+def read_head(file: File, options: Options) -> Head:
+    skip = options.get("skip") or 0
+    if not isinstance(skip, int) or skip < 0:
+        raise InputError(f"skip= is a number of lines, not {skip!r}.")
+    with file.text() as text:
+        lines = list(islice(text, skip + _HEAD_LINES))
+    delimiter = options.get("delimiter")
+    if lines and (hint := _EXCEL_HINT.fullmatch(lines[0])):
+        delimiter, skip = delimiter or hint[1], max(skip, 1)
+    if delimiter in ("\\t", "tab"):
+        delimiter = "\t"
+    if delimiter is None:
+        scores = {each: _regularity(_split(lines[skip:], each)) for each in _DELIMITERS}
+        delimiter = max(scores, key=lambda each: scores[each]) if any(scores.values()) else ","
+    if len(delimiter) != 1 or delimiter in '"\r\n':
+        raise InputError(f"delimiter= is one character, such as ';', not {delimiter!r}.")
+    indented = any(re.search(f'(^|{re.escape(delimiter)}) +"', line) for line in lines)
+    return Head(_split(lines, delimiter), delimiter, skip, indented or delimiter == " ")
+
+
+def _split(lines: list[str], delimiter: str) -> list[Record]:
+    rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    return [[cell.strip() for cell in row] for row in rows]
+
+
+def _regularity(rows: list[Record]) -> float:
+    """How many rows a delimiter splits, with more credit where it splits them alike."""
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    return widths.total() + max(widths.values(), default=0) / 4
+
+
+def filled(record: Record) -> int:
+    return sum(map(bool, record))
+
+
+def header_place(head: Head) -> int:
+    """The first record that belongs to the table, below any title, notes and empty rows."""
+    places = [place for place, row in enumerate(head.records) if place >= head.skip and any(row)]
+    if not places:
+        return head.skip
+    counts = sorted(filled(head.records[place]) for place in places)
+    usual = counts[len(counts) * 2 // 3]
+    # A header may leave a few columns unnamed, such as an index.
+    wide = [
+        place for place in places if filled(head.records[place]) >= min(usual, max(2, usual * 0.6))
+    ]
+    for place, following in pairwise(wide):
+        if not _is_caption(head.records[place], head.records[following], following > place + 1):
+            return place
+    return wide[-1]
+
+
+def _is_caption(row: Record, following: Record, stands_apart: bool) -> bool:
+    """Whether a row such as `Exported:,2024-03-01` only precedes the header."""
+    first = next(cell for cell in row if cell)
+    if first.endswith(":") or (first.startswith("# ") and len(row) != len(following)):
+        return True
+    has_figures = [any(map(_FIGURE.fullmatch, each)) for each in (row, following)]
+    if has_figures[1]:
+        return False
+    is_narrower = len(row) < filled(following) or (stands_apart and filled(row) < filled(following))
+    return is_narrower or (stands_apart and any(re.search(r"\d{4}", cell) for cell in row))
+
+
+def usual_decimal_mark(head: Head) -> str | None:
+    """What 1.234 means in this file, if its delimiter or its other numbers tell."""
+    if head.delimiter == ",":
+        return "."
+    cells = [cell for record in head.records for cell in record]
+    marks = [
+        mark
+        for mark in ".,"
+        if any(
+            re.fullmatch(rf"-?(0[{mark}]\d+|\d+[{mark}](\d\d?|\d{{4,}}))", cell) for cell in cells
+        )
+    ]
+    return marks[0] if len(marks) == 1 else None
+
+
+def all_records(file: File, delimiter: str) -> Iterator[tuple[int, Record]]:
+    """Each record with the number of its first line, read as leniently as a spreadsheet would."""
+    pending: list[str] = []
+
+    def remembered(lines: Iterable[str]) -> Iterator[str]:
+        for line in lines:
+            pending.append(line)
+            yield line
+
+    with file.text() as text:
+        rows = csv.reader(remembered(text), delimiter=delimiter, skipinitialspace=True)
+        try:
+            for row in rows:
+                # A stray quote would swallow the lines after it.
+                if len(pending) > 1 or (row and row[-1].endswith(("\n", "\r"))):
+                    tight = (_SPACE_AFTER_QUOTE.sub('"', line) for line in pending)
+                    list(csv.reader(tight, delimiter=delimiter, skipinitialspace=True, strict=True))
+                yield rows.line_num - len(pending) + 1, row
+                pending.clear()
+        except csv.Error:
+            raise InputError(
+                f"Line {rows.line_num - len(pending) + 1:,} of {file.name!r} opens a quote that is "
+                f"not closed: {pending[0].strip()[:80]}"
+            ) from None

@@ -1,0 +1,214 @@
+"""A table of the user's, opened but not yet read."""
+
+import re
+from collections.abc import Iterable, Mapping
+
+from basket_sql.engines import Kind
+from basket_sql.errors import EngineError, InputError, unknown
+from basket_sql.options import Options
+from basket_sql.plan import Plan
+from basket_sql.sources.values import ValueReader
+
+_NUMBERS = ("integer", "decimal", "float")
+_TIMES = ("date", "timestamp")
+_SQL_TYPES = {"integer": "bigint", "decimal": "decimal(18, 6)"}
+
+
+class Source:
+    """A relation that the engine can scan as often as it likes, so that reading copies nothing."""
+
+    # In a text file or spreadsheet, a column's values say what it holds, not its type.
+    is_text = False
+    # What to add to the error for an unknown column.
+    advice = ""
+
+    def __init__(
+        self,
+        plan: Plan,
+        relation: str,
+        options: Options,
+        columns: dict[str, Kind] | None = None,
+        usual_mark: str | None = ".",
+    ) -> None:
+        self._plan = self._destination = plan
+        self._relation = relation
+        self._uploads: dict[str, str] = {}
+        self._values = ValueReader(plan, options, usual_mark)
+        if columns is None:
+            with plan.engine.running("open the source"):
+                columns = plan.engine.describe(f"select * from {relation} as source")
+        # pandas stores an index that has no name under this one.
+        self.columns: dict[str, Kind] = {
+            name: kind for name, kind in columns.items() if not name.startswith("__index_level_")
+        }
+
+    def deliver_to(self, plan: Plan) -> None:
+        """Have `read` upload its rows to another engine's plan."""
+        self._destination = plan
+
+    def column(self, name: str) -> str:
+        """The source's own spelling of a column's name."""
+        name = str(name)
+        if name in self.columns:
+            return name
+        for plain in (str.casefold, _letters_and_digits):
+            alike = [column for column in self.columns if plain(column) == plain(name)]
+            if len(alike) == 1:
+                return alike[0]
+        raise InputError(f"{unknown('column', name, self.columns)} {self.advice}".strip())
+
+    def kinds(self, columns: Iterable[str]) -> dict[str, Kind]:
+        """What these columns hold. A text file's columns are judged by their values."""
+        kinds = {column: self.columns[column] for column in columns}
+        judged = [column for column, kind in kinds.items() if kind == "text" and self.is_text]
+        if not judged:
+            return kinds
+        # Every column is copied, so that `read` does not have to parse the file again.
+        return kinds | self._values.guess(self._rows(list(self.columns)), judged)
+
+    def hold(self, where: str | None = None) -> None:
+        """Make now any copy that `read` will need, for a caller that reads after its plan ends."""
+        if where:
+            self._filtered(list(self.columns), where)
+        else:
+            self._rows(list(self.columns))
+
+    def read(self, columns: Mapping[str, Kind | None], where: str | None = None) -> str:
+        """A relation of these columns, under their own names, to follow `from`, before an alias.
+
+        A kind turns text into numbers or times, or refuses. None keeps a column as it is stored,
+        which in a text file is text: use it for ids.
+        """
+        rows = self._filtered(list(columns), where) if where else self._rows(list(columns))
+        converted = self._conversions(rows, columns)
+        quote = self._plan.macros._quote
+        fields = ", ".join(
+            f"{converted[name]} as {quote(name)}" if name in converted else quote(name)
+            for name in columns
+        )
+        select = f"select {fields} from {rows} as source"
+        if self._destination is not self._plan:
+            if select not in self._uploads:
+                self._uploads[select] = self._destination.upload("source", self._plan.arrow(select))
+            return self._uploads[select]
+        return f"({select})"
+
+    def release(self) -> None:
+        """No later step reads this source, so its copies may go."""
+        self._destination.release(self._uploads.values())
+
+    def row_count(self) -> str:
+        """SQL for the number of rows before any filter."""
+        count = f"(select count(*) from {self._rows([])} as source)"
+        return count if self._destination is self._plan else str(self._plan.fetch(count)[0][0])
+
+    def _rows(self, columns: list[str]) -> str:
+        """A relation that has at least these columns."""
+        return self._relation
+
+    def _filtered(self, columns: list[str], where: str) -> str:
+        from basket_sql import user_sql
+
+        engine = self._plan.engine
+        condition = user_sql.condition(where, engine.dialect)
+        words = user_sql.names_in(where, engine.dialect)
+        named = {column.lower(): column for column in self.columns if column.lower() in words}
+        rows = self._rows([*columns, *named.values()])
+        if self.is_text:
+            texts = {word: name for word, name in named.items() if self.columns[name] == "text"}
+            kinds = self._values.guess(rows, texts.values())
+
+            def read_as(word: str, kind: Kind) -> str:
+                return self._values.conversions(rows, {texts[word.lower()]: kind})[
+                    texts[word.lower()]
+                ]
+
+            condition = user_sql.typed_condition(
+                where, lambda word: kinds.get(texts.get(word.lower(), "")), read_as
+            )
+        select = f"select * from {rows} as source where {condition}"
+        self._check_filter(select)
+        return f"({select})"
+
+    def _check_filter(self, select: str) -> None:
+        try:
+            with self._plan.engine.running("filter"):
+                self._plan.engine.describe(select)
+        except EngineError as error:
+            reason = str(error.__cause__).splitlines()[0]
+            if missing := re.search(r'column "(.+?)" (not found|does not exist)', reason):
+                reason = (
+                    f"{unknown('column', missing[1], self.columns)} Text goes in 'single quotes'."
+                )
+            raise InputError(f"where= cannot be used. {reason}") from None
+
+    def _conversions(self, rows: str, columns: Mapping[str, Kind | None]) -> dict[str, str]:
+        macros = self._plan.macros
+        converted: dict[str, str] = {}
+        parsed: dict[str, Kind] = {}
+        for name, kind in columns.items():
+            stored = self.columns[name]
+            if kind is None or any(
+                {kind, stored} <= {*alike} for alike in (_NUMBERS, _TIMES, [kind])
+            ):
+                continue
+            if kind == "text":
+                converted[name] = macros._text(macros._quote(name))
+            elif kind == "boolean" and stored in _NUMBERS:
+                converted[name] = f"{macros._quote(name)} > 0"
+            elif stored in ("text", "other") or (stored == "integer" and kind in _TIMES):
+                parsed[name] = kind
+            else:
+                raise InputError(
+                    f"The column {name!r} holds {stored} values, where {kind} is needed."
+                )
+        if self._plan.engine.dialect == "duckdb":
+            return converted | self._values.conversions(rows, parsed)
+        for name, kind in parsed.items():
+            text = f"nullif(trim({macros._text(macros._quote(name))}), '')"
+            sql_type = _SQL_TYPES.get(kind, kind)
+            converted[name] = (
+                macros._double(text) if kind == "float" else f"cast({text} as {sql_type})"
+            )
+        return converted
+
+
+class CopiedSource(Source):
+    """A source that is slow to scan or out of the engine's reach. Needed columns are copied."""
+
+    _copied: frozenset[str] = frozenset()
+    _copy_name = ""
+
+    def _rows(self, columns: list[str]) -> str:
+        if not self._copy_name or not self._copied.issuperset(columns):
+            self._copied |= {*(columns or list(self.columns)[:1])}
+            self._copy_name = self._copy([name for name in self.columns if name in self._copied])
+        return self._copy_name
+
+    def release(self) -> None:
+        super().release()
+        self._plan.release([self._copy_name])
+
+    def _copy(self, columns: list[str]) -> str:
+        return self._plan.step("source", self._select(columns))
+
+    def _select(self, columns: list[str]) -> str:
+        names = ", ".join(map(self._plan.macros._quote, columns))
+        return f"select {names} from {self._relation} as source"
+
+
+def _letters_and_digits(name: str) -> str:
+    return re.sub(r"[\s_-]", "", name).casefold()
+
+
+def distinct_names(names: Iterable[str]) -> list[str]:
+    """Headers as names of columns: none empty, and no two alike but for case."""
+    taken: dict[str, str] = {}
+    for place, header in enumerate(names, start=1):
+        name = base = header or f"unnamed_{place}"
+        copy = 1
+        while name.lower() in taken:
+            copy += 1
+            name = f"{base}_{copy}"
+        taken[name.lower()] = name
+    return list(taken.values())

@@ -1,0 +1,78 @@
+"""Tables and SELECTs in the user's database."""
+
+import re
+
+from basket_sql import user_sql
+from basket_sql.engines.duckdb import BorrowedDuckDB, DuckDBFile, column_kinds
+from basket_sql.errors import EngineError, InputError
+from basket_sql.options import Options
+from basket_sql.plan import Plan
+from basket_sql.sources.inputs import inputs_of
+from basket_sql.sources.source import CopiedSource, Source
+
+
+def open_table(plan: Plan, source: str, options: Options, *, is_query: bool) -> Source:
+    engine = plan.engine
+    parse = user_sql.subquery if is_query else user_sql.table_name
+    relation = parse(source, engine.dialect)
+    tables = user_sql.tables_in(f"select * from {relation} as source", engine.dialect)
+    inputs_of(engine).tables += tables
+    try:
+        if isinstance(engine, DuckDBFile):
+            return _InFile(plan, engine, relation, options)
+        if isinstance(engine, BorrowedDuckDB) and (is_query or not engine.shares(tables[0][-1])):
+            return _InTheirSession(plan, engine, relation, options)
+        # A query may be slow, or give other rows each time, so it runs once.
+        return (CopiedSource if is_query else Source)(plan, relation, options)
+    except EngineError as error:
+        reason = re.split(r"\n+LINE \d", str(error.__cause__))[0].replace("\n", " ")
+        what = "The query" if is_query else f"The table {source!r}"
+        raise InputError(f"{what} cannot be read. {reason}") from None
+
+
+class _InFile(CopiedSource):
+    """In a database file, which is held only while columns are copied."""
+
+    def __init__(self, plan: Plan, engine: DuckDBFile, relation: str, options: Options) -> None:
+        self._attached = engine.attached
+        self._filtered_copies: dict[str, tuple[set[str], str]] = {}
+        with self._attached():
+            super().__init__(plan, relation, options)
+
+    def _copy(self, columns: list[str]) -> str:
+        with self._attached():
+            return super()._copy(columns)
+
+    def _filtered(self, columns: list[str], where: str) -> str:
+        # Filtered in the file, where the condition may name other tables too.
+        copied, name = self._filtered_copies.get(where, (set(), ""))
+        if not copied.issuperset(columns):
+            select = f"{self._select(columns)} where {user_sql.condition(where, 'duckdb')}"
+            with self._attached():
+                self._check_filter(select)
+                name = self._plan.step("source", select)
+            self._filtered_copies[where] = (set(columns), name)
+        return name
+
+    def row_count(self) -> str:
+        with self._attached():
+            return str(self._plan.fetch(f"select count(*) from {self._relation} as source")[0][0])
+
+
+class _InTheirSession(CopiedSource):
+    """Seen only by the user's own session: a temporary table, a frame or uncommitted rows."""
+
+    def __init__(self, plan: Plan, engine: BorrowedDuckDB, relation: str, options: Options) -> None:
+        self._engine = engine
+        with engine.running("open the source"), engine.theirs() as connection:
+            columns = column_kinds(connection.sql(f"select * from {relation} as source"))
+        super().__init__(plan, relation, options, columns)
+
+    def _copy(self, columns: list[str]) -> str:
+        select = self._select(columns)
+
+        def store(table: str) -> int:
+            with self._engine.theirs() as connection:
+                return self._engine.store_stream(table, connection.sql(select))
+
+        return self._plan._add("source", select, store)

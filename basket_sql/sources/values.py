@@ -1,0 +1,160 @@
+"""Choose how a column of text reads as numbers, times or truth values, judging by every value."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from basket_sql.engines import Kind
+from basket_sql.errors import InputError
+from basket_sql.options import Options
+from basket_sql.plan import Plan
+
+# Readings that fail on the first rows need not be tried on the rest.
+_SAMPLE_ROWS = 200
+_RIVALS = {"plain": ",", ".": ",", ",": ".", "day first": "month first", "month first": "day first"}
+_GUESSED_KINDS: tuple[Kind, ...] = ("boolean", "integer", "float", "date", "timestamp", "list")
+_NOUNS = {
+    "integer": "a whole number",
+    "boolean": "true or false",
+    "date": "a date",
+    "timestamp": "a date or time",
+    "list": "a list",
+}
+
+
+class Reading(NamedTuple):
+    """One way to read text; queries/macros/input/values.sql defines them."""
+
+    kind: Kind
+    spelling: str
+
+
+class ValueReader:
+    """`usual_mark` is the decimal mark to assume where both fit, if the file implies one."""
+
+    def __init__(self, plan: Plan, options: Options, usual_mark: str | None) -> None:
+        self._plan = plan
+        self._mark = options.get("decimal")
+        if self._mark not in (None, ".", ","):
+            raise InputError(f"decimal= is '.' or ',', not {self._mark!r}.")
+        self._usual_mark = self._mark or usual_mark
+        self._dayfirst = options.get("dayfirst")
+        self._guesses: dict[str, Reading] = {}
+        self._conversions: dict[tuple[str, Kind], str] = {}
+
+    def guess(self, rows: str, columns: Iterable[str]) -> dict[str, Kind]:
+        """What each column holds. An id such as 00123 or 12E3 makes its column text."""
+        columns = list(columns)
+        readings = [reading for kind in _GUESSED_KINDS for reading in self._readings(kind)]
+        readings.remove(Reading("boolean", "loose"))
+        # Otherwise 1.234 could pass for a whole number where the point is the usual mark.
+        readings.sort(key=lambda reading: reading.spelling == self._unusual_mark())
+        new = [column for column in columns if column not in self._guesses]
+        fitting = self._first_fitting(rows, new, readings, guessing=True)
+        self._guesses |= {column: fitting.get(column, Reading("text", "")) for column in new}
+        return {column: self._guesses[column].kind for column in columns}
+
+    def conversions(self, rows: str, wanted: Mapping[str, Kind]) -> dict[str, str]:
+        """SQL that gives each column as the wanted kind. Refuses a misfit, or a doubt."""
+        by_kind: dict[Kind, list[str]] = defaultdict(list)
+        for column, kind in wanted.items():
+            if (column, kind) not in self._conversions:
+                by_kind[kind].append(column)
+        for kind, columns in by_kind.items():
+            readings = self._readings(kind)
+            known = {name: read for name, read in self._guesses.items() if read.kind == kind}
+            unknown = [column for column in columns if column not in known]
+            fitting = known | self._first_fitting(rows, unknown, readings, guessing=False)
+            for column in columns:
+                reading = fitting.get(column) or self._reading_if_empty(rows, column, readings)
+                self._refuse_if_ambiguous(rows, column, reading)
+                text = self._plan.macros._text(self._plan.macros._quote(column))
+                self._conversions[column, kind] = self._plan.macros._read_as(text, reading)
+        return {column: self._conversions[column, kind] for column, kind in wanted.items()}
+
+    def _unusual_mark(self) -> str:
+        return "." if self._usual_mark == "," else ","
+
+    def _readings(self, kind: Kind) -> list[Reading]:
+        """The readings that the options allow, the likeliest first."""
+        if kind in ("date", "timestamp"):
+            orders = {True: ["day first"], False: ["month first"]}
+            either = ["day first", "month first"]
+            spellings = [
+                "plain",
+                "zoned",
+                *(either if self._dayfirst is None else orders[self._dayfirst]),
+            ]
+        elif kind in ("boolean", "list"):
+            spellings = ["plain", "loose"] if kind == "boolean" else ["plain"]
+        else:
+            usual = [","] if self._usual_mark == "," else ["plain", "."]
+            spellings = usual if self._mark else [*usual, self._unusual_mark()]
+        return [Reading(kind, spelling) for spelling in spellings]
+
+    def _misfits(
+        self, rows: str, columns: list[str], readings: list[Reading], guessing: bool
+    ) -> dict[str, dict[Reading, str | None]]:
+        """For each column that has values, and each reading, a value that does not fit."""
+        found = self._plan.fetch(self._plan.macros._misfits(rows, columns, readings, guessing))
+        return {columns[place]: dict(zip(readings, rest, strict=True)) for place, *rest in found}
+
+    def _first_fitting(
+        self, rows: str, columns: list[str], readings: list[Reading], *, guessing: bool
+    ) -> dict[str, Reading]:
+        """Leaves out the columns that no reading fits, and those without values."""
+        left = {column: [*readings] for column in columns}
+        if guessing and columns:
+            sample = f"(select * from {rows} as source limit {_SAMPLE_ROWS})"
+            for column, misfit in self._misfits(sample, columns, readings, guessing).items():
+                left[column] = [reading for reading in readings if misfit[reading] is None]
+        fitting = {}
+        for reading in readings:
+            trying = [name for name in columns if name not in fitting and reading in left[name]]
+            if trying:
+                misfits = self._misfits(rows, trying, [reading], guessing)
+                fitting |= {name: reading for name in misfits if misfits[name][reading] is None}
+                left |= {name: [] for name in trying if name not in misfits}
+        return fitting
+
+    def _reading_if_empty(self, rows: str, column: str, readings: list[Reading]) -> Reading:
+        """No reading was found: any will do for a column without values, and others are refused."""
+        misfits = self._misfits(rows, [column], readings, guessing=False).get(column)
+        if not misfits:
+            return readings[0]
+        kind = readings[0].kind
+        is_time = kind in ("date", "timestamp")
+        for value in dict.fromkeys(reversed(misfits.values())):
+            macros = self._plan.macros
+            alone = f"(select {macros._literal(value)} as {macros._quote(column)})"
+            if not self._first_fitting(alone, [column], readings, guessing=False):
+                settings = ("dayfirst=", self._dayfirst) if is_time else ("decimal=", self._mark)
+                check = f", or check {settings[0]}" if settings[1] is not None else ""
+                raise InputError(
+                    f"The column {column!r} holds {value!r}, which is not "
+                    f"{_NOUNS.get(kind, 'a number')}. Mend it, or leave the cell empty{check}."
+                )
+        examples = " and ".join(map(repr, list(dict.fromkeys(misfits.values()))[-2:]))
+        raise InputError(
+            f"The column {column!r} spells its values in ways that conflict, as in {examples}. "
+            "Spell them all one way."
+        )
+
+    def _refuse_if_ambiguous(self, rows: str, column: str, reading: Reading) -> None:
+        is_time = reading.kind in ("date", "timestamp")
+        if is_time:
+            settled = self._dayfirst is not None or reading.spelling in ("plain", "zoned")
+        else:
+            settled = self._usual_mark is not None or reading.kind in ("boolean", "list")
+        if settled:
+            return
+        rival = Reading(reading.kind if is_time else "float", _RIVALS[reading.spelling])
+        for (value,) in self._plan.fetch(
+            self._plan.macros._disagreement(rows, column, reading, rival)
+        ):
+            doubt = (
+                "the day or the month may come first. Set dayfirst=True or dayfirst=False"
+                if is_time
+                else "the mark may set off decimals or thousands. Set decimal='.' or decimal=','"
+            )
+            raise InputError(f"In {value!r}, as in all of the column {column!r}, {doubt}.")

@@ -1,0 +1,68 @@
+"""Write a result as an xlsx workbook."""
+
+import json
+import math
+from datetime import date, datetime
+from pathlib import Path
+from typing import Any
+
+import xlsxwriter
+
+from basket_sql.engines.duckdb import DuckDB
+from basket_sql.errors import LimitError
+
+_MOST_ROWS, _MOST_COLUMNS, _MOST_CHARACTERS = 1_048_575, 16_384, 32_767
+_MOST_DIGITS = 15
+
+
+def write_workbook(engine: DuckDB, select: str, path: Path, sheet_name: str) -> None:
+    """Text is written as text, so that nothing runs as a formula."""
+    with engine.running("write the file"):
+        [(rows,)] = engine.fetch(f"select count(*) from ({select}) as result")
+        relation = engine.session.sql(select)
+        if rows > _MOST_ROWS or len(relation.columns) > _MOST_COLUMNS:
+            raise LimitError(
+                f"A sheet holds {_MOST_ROWS:,} rows and {_MOST_COLUMNS:,} columns, and this result "
+                f"has {rows:,} and {len(relation.columns):,}. Write .csv or .parquet instead."
+            )
+        settings = {"constant_memory": True, "remove_timezone": True, "tmpdir": engine.scratch}
+        workbook = xlsxwriter.Workbook(str(path), {**settings, "use_zip64": True})
+        sheet = workbook.add_worksheet(sheet_name[:31])
+        styles = {
+            date: workbook.add_format({"num_format": "yyyy-mm-dd"}),
+            datetime: workbook.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"}),
+        }
+        bold = workbook.add_format({"bold": True})
+        columns = engine.describe(select)
+        for place, (name, kind) in enumerate(columns.items()):
+            sheet.set_column(place, place, max(len(name) + 4, 12 if kind != "list" else 36))
+            sheet.write_string(0, place, name, bold)
+        sheet.freeze_panes(1, 0)
+        sheet.autofilter(0, 0, rows, len(columns) - 1)
+        records = (row for batch in relation.to_arrow_reader(10_000) for row in batch.to_pylist())
+        for number, record in enumerate(records, start=1):
+            for place, value in enumerate(map(_storable, record.values())):
+                if isinstance(value, str):
+                    sheet.write_string(number, place, value)
+                elif value is not None:
+                    sheet.write(number, place, value, styles.get(type(value)))
+    try:
+        workbook.close()
+    except xlsxwriter.exceptions.FileCreateError as error:
+        raise error.args[0] from None
+
+
+def _storable(value: Any) -> Any:
+    """What a cell cannot hold exactly becomes text."""
+    if isinstance(value, list | dict):
+        value = json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=str)
+    elif isinstance(value, float) and not math.isfinite(value):
+        return None if math.isnan(value) else str(value)
+    elif isinstance(value, int) and abs(value) >= 10**_MOST_DIGITS:
+        return str(value)
+    if isinstance(value, str) and len(value) > _MOST_CHARACTERS:
+        raise LimitError(
+            f"A cell holds {_MOST_CHARACTERS:,} characters, and a value has {len(value):,}. "
+            "Write .csv or .parquet instead."
+        )
+    return value

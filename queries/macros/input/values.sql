@@ -1,0 +1,160 @@
+{#
+  Text as numbers, times and truth values. Files are always read in DuckDB, so this is its SQL.
+  A reading is a kind and a spelling. It gives null for text that does not fit.
+#}
+
+{% macro _read_as(text, reading) %}
+  {% if reading.kind == 'boolean' %}
+    {% do return(basket_sql._read_truth(text, reading.spelling)) %}
+  {% elif reading.kind == 'list' %}
+    {% do return(basket_sql._read_list(text)) %}
+  {% elif reading.kind in ('date', 'timestamp') %}
+    {% do return(basket_sql._read_time(text, reading.kind, reading.spelling)) %}
+  {% endif %}
+  {% do return(basket_sql._read_number(text, reading.kind, reading.spelling)) %}
+{% endmacro %}
+
+
+{% macro _trimmed(text) -%}
+  nullif(trim({{ text }}, e' \t\r\n' || chr(160)), '')
+{%- endmacro %}
+
+
+{% macro _read_truth(text, spelling) -%}
+  {% if spelling == 'plain' -%}
+    case lower({{ text }}) when 'true' then true when 'false' then false end
+  {%- else -%}
+    case
+      when lower({{ text }}) in ('true', 't', 'yes', 'y', 'x', 'wahr', 'vrai', 'verdadero') then true
+      when lower({{ text }}) in ('false', 'f', 'no', 'n', 'falsch', 'faux', 'falso') then false
+      when regexp_full_match({{ text }}, '-?\d+([.,]\d+)?') then regexp_matches({{ text }}, '^[^-]*[1-9]')
+    end
+  {%- endif %}
+{%- endmacro %}
+
+
+{# As JSON or Python writes one. #}
+{% macro _read_list(text) -%}
+  case when starts_with({{ text }}, '[') then
+    coalesce(try(from_json({{ text }}, '["varchar"]')), try_cast({{ text }} as varchar[]))
+  end
+{%- endmacro %}
+
+
+{#
+  The spelling is 'plain', or the decimal mark. With a mark, a number may have grouped digits and a
+  currency sign, and be negative as accountants write it: (12) or 12-.
+#}
+{% macro _read_number(text, kind, spelling) %}
+  {% set type = {'integer': 'bigint', 'decimal': 'decimal(18, 6)', 'float': 'double'}[kind] %}
+  {% set mark, group = (',', '.') if spelling == ',' else ('.', ',') %}
+  {% set fraction = '[' ~ mark ~ ']' ~ ('0*' if kind == 'integer' else '\\d*') %}
+  {% set exponent = '' if kind == 'integer' else '([eE][-+]?\\d+)?' %}
+  {% set bare_fraction = '' if kind == 'integer' else '|[' ~ mark ~ ']\\d+' %}
+  {% if spelling == 'plain' %}
+    {% set fits = '-?\\d+(' ~ fraction ~ ')?' ~ exponent ~ ('' if kind == 'integer' else '|-?(?i:inf|infinity)') %}
+    {% set number = text %}
+  {% else %}
+    {% set grouped = "[1-9]\\d{0,2}([" ~ group ~ "''’\\pZ]\\d{2,3})*[" ~ group ~ "''’\\pZ]\\d{3}" %}
+    {% set digits = '((\\d+|' ~ grouped ~ ')(' ~ fraction ~ ')?' ~ bare_fraction ~ ')' ~ exponent %}
+    {% set currency = '(\\p{Sc}|USD|EUR|GBP|CHF)' %}
+    {% set amount = '(' ~ currency ~ '\\pZ?[-−]?)?' ~ digits ~ '(\\pZ?' ~ currency ~ ')?' %}
+    {% set fits = '[-−+]?' ~ amount ~ '|' ~ amount ~ '-|\\(' ~ amount ~ '\\)' %}
+    {% set number -%}
+      if(regexp_matches({{ text }}, '(^|[^eE])[-−(]'), '-', '')
+      || replace(regexp_replace({{ text }}, '^[^\d{{ mark }}]+|\D+$|[{{ group }}''’\pZ]', '', 'g'), ',', '.')
+    {%- endset %}
+  {% endif %}
+  {% do return(
+    'case when regexp_full_match(' ~ text ~ ", '" ~ fits ~ "') then try_cast(" ~ number ~ ' as ' ~ type ~ ') end'
+  ) %}
+{% endmacro %}
+
+
+{#
+  The spelling is 'plain' or 'zoned' for ISO 8601 without or with an offset, or else says which of
+  day and month comes first in 01/02/2024. Those two also take the spellings that leave no doubt.
+#}
+{% macro _read_time(text, kind, spelling) -%}
+  {% if spelling in ('plain', 'zoned') -%}
+    {% set zone = '\\s?(Z|UTC|[-+]\\d\\d(:?\\d\\d)?)' if spelling == 'zoned' else '' -%}
+    case when regexp_full_match({{ text }}, '\d{4}-\d\d-\d\d([T ]\d\d:[\d:.]+{{ zone }}){{ '?' if not zone }}') then
+      try_cast({{ text }} as {{ 'timestamptz' if zone and kind == 'timestamp' else kind }})
+    end
+  {%- else -%}
+    {% set order = '%d/%m' if spelling == 'day first' else '%m/%d' -%}
+    {% set clock = '[ t,]+(\\d\\d?:[\\d:.]+ ?([ap]m)?)$' -%}
+    {% set day -%}
+      regexp_replace(
+        regexp_replace(lower({{ text }}), '^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\W+|{{ clock }}', '', 'g'),
+        '(?:(\d)(?:st|nd|rd|th)|(sep)t)?[-./, ]+', '\1\2/', 'g'
+      )
+    {%- endset -%}
+    cast(
+      case
+        when regexp_full_match({{ day }}, '\d{4}/.*|\d{8}') then try_strptime({{ day }}, ['%Y/%m/%d', '%Y%m%d', '%Y/%b/%d'])
+        when regexp_matches({{ day }}, '/\d\d$') then try_strptime({{ day }}, ['{{ order }}/%y', '%d/%b/%y', '%d/%B/%y', '%b/%d/%y'])
+        when regexp_matches({{ day }}, '/\d{4}$') then try_strptime({{ day }}, ['{{ order }}/%Y', '%d/%b/%Y', '%d/%B/%Y', '%b/%d/%Y', '%B/%d/%Y'])
+      end + (try_strptime(
+        '1900 ' || coalesce(nullif(replace(regexp_extract(lower({{ text }}), '{{ clock }}', 1), ' ', ''), ''), '0:00'),
+        ['%Y %H:%M', '%Y %H:%M:%S', '%Y %H:%M:%S.%f', '%Y %I:%M%p', '%Y %I:%M:%S%p']
+      ) - timestamp '1900-01-01')
+      as {{ kind }}
+    )
+  {%- endif %}
+{%- endmacro %}
+
+
+{# A row is a column's place in `columns` and one of its values. Words for "missing" are none. #}
+{% macro _distinct_values(rows, columns) %}
+select place, {{ basket_sql._trimmed('cell') }} as value
+from (
+  select distinct
+    {%- if columns | length == 1 %}
+    0 as place, cast({{ basket_sql._quote(columns[0]) }} as text) as cell
+    {%- else %}
+    unnest(range({{ columns | length }})) as place,
+    unnest([{% for column in columns %}cast({{ basket_sql._quote(column) }} as text), {% endfor %}]) as cell
+    {%- endif %}
+  from {{ rows }} as source
+)
+where lower(value) not in ('na', 'n/a', '#n/a', '<na>', 'nan', 'nat', 'null', 'none', '\n', '-', '–', '?')
+{% endmacro %}
+
+
+{#
+  A row is a column that has values: its place and, for each reading, a value that does not fit.
+  In `guessing` what a column holds, an id is no number and a time of day is no date.
+#}
+{% macro _misfits(rows, columns, readings, guessing) %}
+  {% set doubts = {
+    'integer': '^0\\d|\\d{16}|[.,]\\d\\d?$',
+    'float': '^0\\d|^\\d{16}|^\\d+[eE]\\d+$',
+    'date': ':|^\\d+$',
+    'timestamp': '^\\d+$',
+  } if guessing else {} %}
+select
+  place
+  {%- for reading in readings %},
+  min(value) filter (
+    where ({{ basket_sql._read_as('value', reading) }}) is null
+    {%- if reading.kind in doubts %} or regexp_matches(value, '{{ doubts[reading.kind] }}'){% endif %}
+  )
+  {%- endfor %}
+from ({{ basket_sql._distinct_values(rows, columns) }})
+group by place
+{% endmacro %}
+
+
+{# A row, if the rival reading fits the whole column too: a value that the two read differently. #}
+{% macro _disagreement(rows, column, reading, rival) %}
+select min(value) filter (where one <> other)
+from (
+  select
+    value,
+    {{ basket_sql._read_as('value', reading) }} as one,
+    {{ basket_sql._read_as('value', rival) }} as other
+  from ({{ basket_sql._distinct_values(rows, [column]) }})
+)
+having count(other) = count(*) and bool_or(one <> other)
+{% endmacro %}
