@@ -12,15 +12,17 @@ import pyarrow as pa
 
 def to_frame(table: pa.Table) -> pd.DataFrame:
     """Lists become Python lists, and decimals floats."""
-    columns = {}
-    for name, column in zip(table.column_names, table.columns, strict=True):
-        if pa.types.is_list(column.type):
-            columns[name] = _python_lists(column.combine_chunks())
-        elif pa.types.is_decimal(column.type):
-            columns[name] = column.cast(pa.float64()).to_pandas()
-        else:
-            columns[name] = column.to_pandas()
+    with _garbage_collection_paused():
+        columns = {name: _series(table[name]) for name in table.column_names}
     return pd.DataFrame(columns, copy=False)
+
+
+def _series(column: pa.ChunkedArray) -> Any:
+    if pa.types.is_list(column.type):
+        return _python_lists(column.combine_chunks())
+    if pa.types.is_decimal(column.type):
+        return column.cast(pa.float64()).to_pandas()
+    return column.to_pandas()
 
 
 def _python_lists(column: pa.ListArray) -> "pd.Series[Any]":
@@ -31,11 +33,10 @@ def _python_lists(column: pa.ListArray) -> "pd.Series[Any]":
     lengths = column.value_lengths().fill_null(0).to_numpy()
     starts = np.cumsum(lengths) - lengths
     lists = np.empty(len(column), dtype=object)
-    with _garbage_collection_paused():
-        for length in np.flatnonzero(np.bincount(lengths)):
-            rows = np.flatnonzero(lengths == length)
-            block = distinct[codes[starts[rows, None] + np.arange(length)]]
-            lists[rows] = np.fromiter(block.tolist(), dtype=object, count=len(rows))
+    for length in np.flatnonzero(np.bincount(lengths)):
+        rows = np.flatnonzero(lengths == length)
+        block = distinct[codes[starts[rows, None] + np.arange(length)]]
+        lists[rows] = np.fromiter(block.tolist(), dtype=object, count=len(rows))
     lists[column.is_null().to_numpy(zero_copy_only=False)] = None
     return pd.Series(lists, dtype=object, copy=False)
 
@@ -48,5 +49,9 @@ def _garbage_collection_paused() -> Iterator[None]:
     try:
         yield
     finally:
+        if not gc.get_freeze_count():
+            # Files the lists under the oldest generation without a walk.
+            gc.freeze()
+            gc.unfreeze()
         if was_enabled:
             gc.enable()

@@ -47,7 +47,7 @@ class Plan:
 
     def step(self, name: str, select: str) -> str:
         """Store a query's rows, and return the name by which later steps read them."""
-        return self._add(name, select, lambda table: self.engine.create(table, select))
+        return self.add(name, select, lambda table: self.engine.create(table, select))
 
     def upload(self, name: str, rows: "pa.Table") -> str:
         """Store rows computed in Python, such as a model's scores."""
@@ -56,9 +56,9 @@ class Plan:
             self.engine.upload(table, rows)
             return len(rows)
 
-        return self._add(name, None, store)
+        return self.add(name, None, store)
 
-    def _add(self, name: str, select: str | None, store: Callable[[str], int]) -> str:
+    def add(self, name: str, select: str | None, store: Callable[[str], int]) -> str:
         messages.progress.debug(name.replace("_", " "))
         table = WorkTable(self.engine, name)
         self._tables[table.name] = table

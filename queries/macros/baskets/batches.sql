@@ -14,11 +14,11 @@
 {% endmacro %}
 
 
-{# Batches for the deeper levels, of about 250 MB with room for the bit sets to multiply. #}
+{# Batches for the deeper levels, of about 400 MB with room for the bit sets to multiply. #}
 {% macro _level_batches(plan, search, pairs) %}
   {% set anchors -%}
     select code, baskets, pairings, min_count,
-      {{ basket_sql._double('40 * baskets + 8 * pairings + 3 * pairs * baskets') }} / 250000000 as load
+      {{ basket_sql._double('40 * baskets + 8 * pairings + 3 * pairs * baskets') }} / 400000000 as load
     from {{ search.frequent }} as frequent
     join (
       select anchor as code, count(*) as pairs from {{ pairs }} group by anchor having count(*) > 1
@@ -38,12 +38,11 @@
   {%- endset %}
   {% set extents = basket_sql._fetch(plan, extents) %}
   {% set is_frequent = 'anchor in (select code from %s)' % search.frequent %}
-  {% set longest_span = 2 ** 27 - 39 %}
   {% if extents is none %}
     {% do return([{
       'anchors': is_frequent,
       'min_count': '(select min(min_count) from %s)' % search.frequent,
-      'span': longest_span, 'pairings': none, 'largest': none,
+      'pairings': none, 'largest': none,
     }]) %}
   {% endif %}
 
@@ -56,7 +55,6 @@
       'min_count': min_count,
       'first_pair': first * (first - 1) // 2,
       'pairs': end - first * (first - 1) // 2,
-      'span': [end + 1, longest_span] | min,
       'pairings': pairings,
       'largest': largest,
     }) %}

@@ -6,11 +6,13 @@
   of its own. Otherwise all are in group 0.
 #}
 {% macro _encode_baskets(plan, lines, grouped=false) %}
+  {% set threads = basket_sql._threads(plan) %}
   {% set codes = basket_sql._step(plan, 'item_codes', basket_sql._item_codes(lines, grouped)) %}
   {% set baskets = basket_sql._step(plan, 'baskets', basket_sql._coded_baskets(lines, codes, grouped)) %}
-  {% set counts = basket_sql._step(plan, 'item_counts', basket_sql._item_counts(baskets, codes)) %}
+  {% set counts = basket_sql._item_counts(basket_sql._spread(plan, baskets, threads), codes) %}
+  {% set counts = basket_sql._step(plan, 'item_counts', counts) %}
   {% do basket_sql._release(plan, [codes]) %}
-  {% do return({'baskets': baskets, 'item_counts': counts, 'threads': basket_sql._threads(plan)}) %}
+  {% do return({'baskets': baskets, 'item_counts': counts, 'threads': threads}) %}
 {% endmacro %}
 
 
@@ -47,11 +49,11 @@ group by basket{{ ', grp' if grouped }}
 {% macro _item_counts(baskets, item_codes) -%}
 with counts as (
   select code, count(*) as baskets, cast(sum(commoner) as bigint) as pairings
-  from (select {{ basket_sql._each_counted('codes', 'code', 'commoner') }} from {{ baskets }}) as lines
+  from (select {{ basket_sql._each_counted('codes', 'code', 'commoner') }} from {{ baskets }} as baskets) as lines
   group by code
 ),
 
-totals as (select grp, count(*) as total from {{ baskets }} group by grp)
+totals as (select grp, count(*) as total from {{ baskets }} as baskets group by grp)
 
 select code, item, grp, baskets, pairings, total
 from {{ item_codes }} as item_codes

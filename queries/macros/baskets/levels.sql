@@ -13,18 +13,18 @@ with families as (
 
 anchored_lines as ({{ basket_sql._anchored_lines(
   basket_sql._spread(plan, search.baskets, search.threads),
-  basket_sql._may_be_in('anchor', 'families', 'anchor', batch.span)
+  batch.anchors ~ ' and anchor in ' ~ basket_sql._look_up('families', 'anchor')
 ) }}),
 
-numbered_lines as ({{ basket_sql._number_by_anchor('anchored_lines') }}),
+numbered_lines as ({{ basket_sql._number_by_anchor('anchored_lines where cardinality(partners) > 1') }}),
 
 places as (
-  select first_pair + partner as pair, size, place
+  select pair, size, place
   from (
-    select {{ basket_sql._first_pair('anchor') }} as first_pair, size, place, {{ basket_sql._each('partners') }} as partner
-    from numbered_lines
+    select {{ basket_sql._each_plus('partners', 'first_pair') }} as pair, size, place
+    from (select {{ basket_sql._first_pair('anchor') }} as first_pair, * from numbered_lines) as lines
   ) as pairings
-  where {{ basket_sql._may_be_in('(first_pair + partner)', pairs, 'pair', batch.span) }}
+  join {{ basket_sql._look_up(pairs, 'pair') }} as frequent using (pair)
 ),
 
 bit_sets as ({{ basket_sql._bit_sets('places', batch.largest) }})
@@ -38,6 +38,7 @@ where {{ batch.anchors }}
 
 {# A row is a frequent itemset, one item longer than those of `level`. #}
 {% macro _next_level(plan, search, level, keep_bits) -%}
+{%- set level = basket_sql._spread(plan, level, search.threads) -%}
 with candidates as (
   select
     {{ basket_sql._xor('elder.id', 'younger.item_id') }} as id,
@@ -48,11 +49,12 @@ with candidates as (
     elder.codes,
     elder.min_count,
     {{ basket_sql._common_bits('elder.bits', 'younger.bits') }} as bits
-  from {{ basket_sql._spread(plan, level, search.threads) }} as elder
+  from {{ level }} as elder
   join {{ level }} as younger on younger.parent = elder.parent and younger.code < elder.code
 ),
 
-counted as (select *, {{ basket_sql._count_bits('bits') }} as baskets from candidates)
+{# The offset keeps the planner from counting the bits a second time in the join. -#}
+counted as (select *, {{ basket_sql._count_bits('bits') }} as baskets from candidates offset 0)
 
 select id, parent, code, item_id, array_append(codes, code) as codes, min_count, baskets{{ ', bits' if keep_bits }}
 from counted

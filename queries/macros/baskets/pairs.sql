@@ -10,22 +10,19 @@
 
 {# A row is an item in a basket, as an anchor, with the basket's commoner items. #}
 {% macro _anchored_lines(baskets, anchors) -%}
-select anchor, {{ basket_sql._first_elements('codes', 'commoner') }} as partners
-from (
-  select codes, {{ basket_sql._each_counted('codes', 'anchor', 'commoner') }}
-  from {{ baskets }} as baskets
-) as lines
-where commoner > 0 and {{ anchors }}
+select anchor, {{ basket_sql._first_elements('codes', 'array_position(codes, anchor) - 1') }} as partners
+from (select codes, {{ basket_sql._each('codes') }} as anchor from {{ baskets }} as baskets) as lines
+where {{ anchors }}
 {%- endmacro %}
 
 
 {# A row is a pair in a basket. #}
 {% macro _pairings(baskets, anchors) -%}
-select first_pair + partner as pair
+select {{ basket_sql._each_plus('partners', 'first_pair') }} as pair
 from (
-  select {{ basket_sql._first_pair('anchor') }} as first_pair, {{ basket_sql._each('partners') }} as partner
+  select {{ basket_sql._first_pair('anchor') }} as first_pair, partners
   from ({{ basket_sql._anchored_lines(baskets, anchors) }}) as anchored_lines
-) as partners
+) as lines
 {%- endmacro %}
 
 
@@ -38,17 +35,17 @@ from (
 
   {% if search.only %}
     {% set wanted = basket_sql._wanted_pairs(search.only) %}
-    {% set counts = basket_sql._count_pairs(pairings, batch, basket_sql._may_be_in('pair', wanted, 'pair', batch.span)) %}
+    {% set counts = basket_sql._count_pairs(pairings, batch, basket_sql._look_up(wanted, 'pair') ~ ' as wanted using (pair)') %}
   {% elif not counters %}
     {% set counts = basket_sql._count_pairs(pairings, batch) %}
   {% else %}
     {% set full = basket_sql._counting_step(plan, 'full_counters', basket_sql._full_counters(pairings, batch, counters)) %}
     {% do sieve.append(full) %}
     {% if counters == batch.pairs %}
-      {% set counts = 'select counter + %d as pair, baskets from %s' % (batch.first_pair, full) %}
+      {% set counts = 'select %d + (counter + %d) %% %d as pair, baskets from %s' % (batch.first_pair, (0 - batch.first_pair) % counters, counters, full) %}
     {% else %}
-      {% set number = '(pair - %d)' % batch.first_pair %}
-      {% set counts = basket_sql._count_pairs(pairings, batch, basket_sql._may_be_in(number, full, 'counter', counters)) %}
+      {% set is_full = '%s as sieve on counter = pair %% %d' % (basket_sql._look_up(full, 'counter'), counters) %}
+      {% set counts = basket_sql._count_pairs(pairings, batch, is_full) %}
     {% endif %}
   {% endif %}
 
@@ -75,7 +72,7 @@ from (
 
 
 {% macro _full_counters(pairings, batch, counters) -%}
-{%- set counter = basket_sql._counter('pair - %d' % batch.first_pair, counters) -%}
+{%- set counter = basket_sql._counter('pair', counters) -%}
 with pairings as ({{ pairings }})
 
 select cast({{ counter }} as bigint) as counter, count(*) as baskets
@@ -85,11 +82,11 @@ having count(*) >= {{ batch.min_count }}
 {%- endmacro %}
 
 
-{% macro _count_pairs(pairings, batch, condition=none) -%}
+{% macro _count_pairs(pairings, batch, join=none) -%}
 select pair, count(*) as baskets
 from ({{ pairings }}) as pairings
-{%- if condition %}
-where {{ condition }}
+{%- if join %}
+join {{ join }}
 {%- endif %}
 group by pair
 having count(*) >= {{ batch.min_count }}

@@ -24,6 +24,7 @@
 
   {% set found = ['select id, 1 as length, %s as codes, baskets from %s' % (basket_sql._list(['code']), frequent)] %}
   {% set spent = [] %}
+  {% do basket_sql._keep_row_order(plan, false) %}
   {% for batch in ([] if settings.max_len == 1 else basket_sql._pair_batches(plan, search)) %}
     {% set pairs = basket_sql._frequent_pairs(plan, search, batch) %}
     {% do basket_sql._count_found(plan, search, pairs, 2) %}
@@ -40,6 +41,7 @@
 
   {% set itemsets = basket_sql._step(plan, 'itemsets', basket_sql._with_distinct_ids(found)) %}
   {% do basket_sql._release(plan, spent) %}
+  {% do basket_sql._keep_row_order(plan, true) %}
   {% do return({'frequent': frequent, 'itemsets': itemsets, 'longest': search.longest}) %}
 {% endmacro %}
 

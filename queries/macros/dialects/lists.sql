@@ -60,6 +60,22 @@
 {%- endmacro %}
 
 
+{# In a select list: a row for each element, plus a number. #}
+{% macro _each_plus(list, number) %}
+  {% do return(adapter.dispatch('each_plus', 'basket_sql')(list, number)) %}
+{% endmacro %}
+
+{% macro default__each_plus(list, number) -%}
+  unnest(list_transform({{ list }}, lambda element: element + {{ number }}))
+{%- endmacro %}
+
+{% macro postgres__each_plus(list, number) %}unnest({{ list }}) + {{ number }}{% endmacro %}
+
+{% macro spark__each_plus(list, number) -%}
+  explode(transform({{ list }}, element -> element + {{ number }}))
+{%- endmacro %}
+
+
 {% macro _first_elements(list, number) %}
   {% do return(adapter.dispatch('first_elements', 'basket_sql')(list, number)) %}
 {% endmacro %}
@@ -68,7 +84,9 @@
 
 {% macro postgres__first_elements(list, number) %}{{ list }}[1:{{ number }}]{% endmacro %}
 
-{% macro spark__first_elements(list, number) %}slice({{ list }}, 1, {{ number }}){% endmacro %}
+{% macro spark__first_elements(list, number) -%}
+  slice({{ list }}, 1, cast({{ number }} as integer))
+{%- endmacro %}
 
 
 {% macro _list(elements) %}
@@ -97,4 +115,16 @@
 {% macro duckdb__number_by_anchor(lines) -%}
   select anchor, len(lines)::integer as size, (generate_subscripts(lines, 1) - 1)::integer as place, unnest(lines) as partners
   from (select anchor, list(partners) as lines from {{ lines }} group by anchor)
+{%- endmacro %}
+
+
+{# Whether a list has every element of another. #}
+{% macro _has_all(list, elements) %}
+  {% do return(adapter.dispatch('has_all', 'basket_sql')(list, elements)) %}
+{% endmacro %}
+
+{% macro default__has_all(list, elements) %}{{ list }} @> {{ elements }}{% endmacro %}
+
+{% macro spark__has_all(list, elements) -%}
+  forall({{ elements }}, element -> array_contains({{ list }}, element))
 {%- endmacro %}

@@ -23,8 +23,7 @@
   {% endif %}
   {% set slices = [] %}
   {% for slice in range(threads) %}
-    {% set start, end = rows * slice // threads, rows * (slice + 1) // threads %}
-    {% do slices.append('select * from %s where rowid >= %d and rowid < %d' % (relation, start, end)) %}
+    {% do slices.append('select * from %s where rowid %% %d = %d' % (relation, threads, slice)) %}
   {% endfor %}
   {% do return('(' ~ slices | join(' union all ') ~ ')') %}
 {% endmacro %}
@@ -60,23 +59,32 @@
 
 
 {#
-  A quick test that a number is in a column of a relation. It may pass a number that is not, if
-  the two are equal modulo `span`.
+  A column of distinct values, to join a far larger side to. DuckDB takes an unnest to add no rows,
+  and would hash that side, unless this one seems to have a single row.
 #}
-{% macro _may_be_in(number, relation, column, span) %}
-  {% do return(adapter.dispatch('may_be_in', 'basket_sql')(number, relation, column, span)) %}
+{% macro _look_up(relation, column) %}
+  {% do return(adapter.dispatch('look_up', 'basket_sql')(relation, column)) %}
 {% endmacro %}
 
-{% macro default__may_be_in(number, relation, column, span) -%}
-  {{ number }} in (select {{ column }} from {{ relation }})
+{% macro default__look_up(relation, column) -%}
+  (select {{ column }} from {{ relation }})
 {%- endmacro %}
 
-{% macro duckdb__may_be_in(number, relation, column, span) -%}
-  get_bit(
-    (select bitstring_agg({{ column }} % {{ span }}, 0, {{ span }}) from {{ relation }}),
-    ({{ number }} % {{ span }})::integer
-  ) = 1
+{% macro duckdb__look_up(relation, column) -%}
+  (select unnest(list({{ column }})) as {{ column }} from {{ relation }})
 {%- endmacro %}
+
+
+{# Whether steps must store rows in the order they come in. Threads cannot share a step that does. #}
+{% macro _keep_row_order(plan, keep) %}
+  {% do adapter.dispatch('keep_row_order', 'basket_sql')(plan, keep) %}
+{% endmacro %}
+
+{% macro default__keep_row_order(plan, keep) %}{% endmacro %}
+
+{% macro duckdb__keep_row_order(plan, keep) %}
+  {% do basket_sql._fetch(plan, 'set session preserve_insertion_order = ' ~ keep) %}
+{% endmacro %}
 
 
 {# Stop a runaway step early. Spark would gather the rows in one task to do so. #}
