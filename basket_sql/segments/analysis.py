@@ -204,6 +204,7 @@ class Segments(Analysis):
         if left_out:
             plan.notice(f"Columns left out: {left_out}. To use one, name it in attributes.")
         reading = self._population.reading({each.name: each.read_as for each in used})
+        plan.notices += [text for text in self._population.notices if text not in plan.notices]
         rules = {each.name: each.rule for each in used}
         relation = plan.macros._segment_counts(plan, reading, list(rules), rules, max_categories)
         self._counts = counts = _Counts(request, plan.branch(), relation, reading, attributes)

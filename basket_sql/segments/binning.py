@@ -65,7 +65,7 @@ def choose_attributes(
         if attribute.kind in ("list", "struct") and names is not None:
             raise InputError(f"{attribute.name!r} holds {attribute.kind}s, which have no bins.")
         if attribute.kind in ("list", "struct", "other") and names is None and not attribute.rule:
-            attribute.left_out = "not numbers, dates or text"
+            attribute.left_out = "no numbers, dates or text"
     open_ones = [each for each in attributes if not each.left_out and not each.is_spelled_out]
     _settle(plan, population, open_ones, default, drop_ids=names is None)
     return attributes
@@ -112,7 +112,7 @@ def _ruled(name: str, kind: Kind, rule: Any) -> Attribute:
     if isinstance(rule, int | list | dict):
         kind = as_number(name, kind)
     elif rule in _UNITS and kind not in _TIMES:
-        if kind != "text":
+        if kind not in ("text", "integer"):
             raise InputError(f"{name!r} holds {kind} values, and bins by {rule} need dates.")
         kind = "timestamp"
     return Attribute(name, kind, rule)
@@ -137,7 +137,11 @@ def _settle(
         for attribute, (number, distinct, present, span) in zip(attributes, profile, strict=True):
             spread = (span or 0) * fraction
             is_code = _last_word(attribute.name) in _ID_WORDS | _CODE_WORDS
-            if attribute.rule is None and drop_ids and _is_id(attribute, distinct, present, spread):
+            if attribute.rule is None and drop_ids and not present and fraction == 1:
+                attribute.left_out = "no numbers, dates or text"
+            elif (
+                attribute.rule is None and drop_ids and _is_id(attribute, distinct, present, spread)
+            ):
                 attribute.left_out = "like an id"
             elif attribute.kind in _TIMES:
                 months = 0 if distinct <= _FEW_VALUES and attribute.kind == "date" else span or 0

@@ -32,12 +32,15 @@ class Population:
         self.weight, self.count = (name and source.column(name) for name in (weight, count))
         self._where = where
         self._macros = plan.macros
-        self.own_columns = self._own_columns()
+        # The source goes on adding to these as later calls read more of its columns.
+        self.notices = plan.notices
+        source.hold(where)
+        self.own_columns = self._own_columns(plan, max_segments)
         select = plan.macros._segment_census(self.reading({}), self.weight, self.count)
         self.census = plan.step("segment_census", select)
         self._take_census(plan, max_segments)
 
-    def _own_columns(self) -> dict[str, Kind | None]:
+    def _own_columns(self, plan: Plan, max_segments: int) -> dict[str, Kind | None]:
         sizes = [name for name in (self.weight, self.count) if name]
         if len({self.segment, *sizes}) <= len(sizes):
             raise InputError("segment, weight and count must name different columns.")
@@ -45,8 +48,15 @@ class Population:
         kind = kinds[self.segment]
         if kind in ("list", "struct"):
             raise InputError(f"{self.segment!r} holds {kind}s, and a segment is a single value.")
-        # Labels such as 1.1 and 1.10 are two segments, so fractions stay as they are stored.
-        columns = {self.segment: kind if kind in ("integer", "boolean", "date") else None}
+        is_exact = kind in ("integer", "boolean", "date", "timestamp")
+        if kind in ("decimal", "float") and self.source.columns[self.segment] == "text":
+            # 1.1 and 1.10 are two segments, so text becomes a number only if that loses nothing.
+            texts = self.source.read({self.segment: None}, self._where)
+            labels = plan.fetch(
+                f"select distinct * from {texts} as t limit {int(max_segments) + 1}"
+            )
+            is_exact = all(_is_float_as_written(label) for (label,) in labels if label)
+        columns = {self.segment: kind if is_exact else None}
         return columns | {name: as_number(name, kinds[name]) for name in sizes}
 
     def reading(self, columns: Mapping[str, Kind | None]) -> Any:
@@ -119,6 +129,13 @@ def as_number(column: str, kind: Kind) -> Kind:
     if kind == "text":
         return "float"
     raise InputError(f"{column!r} holds {kind} values, and numbers are needed here.")
+
+
+def _is_float_as_written(text: str) -> bool:
+    try:
+        return text.replace(",", ".") == repr(float(text.replace(",", ".")))
+    except ValueError:
+        return False
 
 
 def _rows(count: int) -> str:

@@ -24,6 +24,11 @@ def test_a_bin_holds_its_lower_edge_and_no_value_is_lost():
     assert bins_of(values, (-np.inf, *np.array([5, 10, 20, 1000]), np.inf)) == expected
 
 
+def test_years_and_dates_stored_as_numbers():
+    assert bins_of([1995, 2021], [1990, 2000]) == [("1990 to <2000", 1), ("2000+", 1)]
+    assert bins_of([20230131, 20231201, 20240229], "year") == [("2023", 2), ("2024", 1)]
+
+
 def test_edges_with_many_digits_are_exact():
     values = np.sort(np.random.default_rng(0).random(60))
     assert [members for _, members in bins_of(values, list(values))] == [1] * 60

@@ -27,6 +27,29 @@ def test_a_csv_gives_the_typed_tables_result(segments, fixtures, table):
     pd.testing.assert_frame_equal(from_csv.df(), getattr(segments, table)().df())
 
 
+@pytest.mark.parametrize("style", [{}, {"sep": ";", "decimal": ","}])
+def test_a_csv_with_gaps_gives_the_typed_tables_result(tmp_path, style):
+    rows = pd.DataFrame(
+        {
+            "cluster": [2.0, 10.0, None] * 20,
+            "size": [1.5, None, 2.0, 3] * 15,
+            "active": [True, False, None, True, True] * 12,
+            "answer": ["yes", "no"] * 30,
+            "empty": None,
+            "seen": pd.date_range("2020-01-01", periods=60, freq="17h"),
+        }
+    )
+    rows.to_csv(tmp_path / "rows.csv", index=False, **style)
+    from_csv, typed = (Segments(source, "cluster") for source in (tmp_path / "rows.csv", rows))
+    pd.testing.assert_frame_equal(from_csv.distribution().df(), typed.distribution().df())
+
+
+@pytest.mark.parametrize("labels", [["1.1", "1.10"], ["01", "1"]])
+def test_labels_in_a_csv_are_not_merged(tmp_path, labels):
+    pd.DataFrame({"s": labels, "x": "a"}).to_csv(tmp_path / "rows.csv", index=False)
+    assert Segments(tmp_path / "rows.csv", "s").divergence().df().segment.tolist() == labels
+
+
 def test_the_count_matrix_is_a_crosstab_with_totals(segments):
     rows = customers()
     expected = pd.crosstab(rows.segment, rows.channel, margins=True)
@@ -135,7 +158,8 @@ def test_results_outlive_the_analysis():
         ({"bins": {"age": {"width": 0}}}, "above 0"),
         ({"bins": {"age": {"wide": 5}}}, "cannot be"),
         ({"bins": {"age": "decade"}}, "cannot be decade"),
-        ({"bins": {"age": "month"}}, "need dates"),
+        ({"bins": {"age": "month"}}, "'age'"),
+        ({"bins": {"yearly_spend": "month"}}, "need dates"),
         ({"bins": {"joined": [1, 2]}}, "numbers are needed"),
         ({"bins": {"region": [1, 2]}}, "'region'"),
         ({"against": "Student"}, "Did you mean 'Students'"),

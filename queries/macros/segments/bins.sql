@@ -73,7 +73,13 @@
   {% set names = [] %}
   {% for edge in given if edge - edge == 0 %}
     {% do edges.append(edge) %}
-    {% do names.append('{:,}'.format(edge | int if edge == edge | int else edge)) %}
+  {% endfor %}
+  {# Years, and dates stored as numbers such as 20240131, take no thousands separator. #}
+  {% set are_dates = edges and (
+    1900 <= edges[0] and edges[-1] <= 2100 or 19e6 <= edges[0] and edges[-1] <= 21e6
+  ) %}
+  {% for edge in edges %}
+    {% do names.append(('{}' if are_dates else '{:,}').format(edge | int if edge % 1 == 0 else edge)) %}
   {% endfor %}
   {% set label %}
     case {{ key }}
