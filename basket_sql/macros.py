@@ -21,6 +21,8 @@ QUERIES = next(
     if (folder / "queries" / "dbt_project.yml").exists()
 )
 _DEFINITION = re.compile(r"{%-?\s*macro\s+(\w+)")
+# A comment that says what a row is, and the head of the macro below it.
+_ROW_NOTE = re.compile(r"{#\s*((?:A|One) row[ :][^#]*?)\s*#}\n({% macro [^%]*)-%}")
 
 # In Python a plan is an object, and these macros of plan.sql are its methods.
 _PLAN_METHODS: dict[str, Macro] = {
@@ -53,6 +55,17 @@ def _returning(macro: Macro) -> Macro:
     return call
 
 
+def _with_row_notes(text: str) -> str:
+    """Have each SELECT begin with its macro's comment, for those who read `Result.sql`."""
+
+    def note(found: re.Match[str]) -> str:
+        lines = found[1].split("\n\n")[0].splitlines()
+        comment = "".join(f"-- {line.strip()}\n" for line in lines)
+        return f"{found[0]}{{{{ {comment!r} -}}}}"
+
+    return _ROW_NOTE.sub(note, text)
+
+
 class Macros:
     """The `basket_sql` namespace for one dialect. A file is compiled when it is first needed."""
 
@@ -66,7 +79,7 @@ class Macros:
             name: file for file, text in sources.items() for name in _DEFINITION.findall(text)
         }
         self._environment = jinja2.Environment(
-            loader=jinja2.DictLoader(sources),
+            loader=jinja2.FunctionLoader(lambda file: _with_row_notes(sources[file])),
             extensions=["jinja2.ext.do", "jinja2.ext.loopcontrols"],
             undefined=jinja2.StrictUndefined,
             bytecode_cache=jinja2.FileSystemBytecodeCache(),
@@ -84,12 +97,19 @@ class Macros:
     def __getattr__(self, name: str) -> Macro:
         if name not in self._file_of:
             raise AttributeError(f"There is no macro {name!r}.")
-        template = self._environment.get_template(self._file_of[name])
+        file = self._file_of[name]
+        template = self._environment.get_template(file)
         # A template's module would hide the macros whose names begin with an underscore.
         context = template.new_context()
         list(template.root_render_func(context))
-        macro = vars(self)[name] = _returning(context.vars[name])
-        return macro
+        for defined, macro in context.vars.items():
+            if self._file_of.get(defined) == file:
+                vars(self).setdefault(defined, _returning(macro))
+        loaded: Macro = vars(self)[name]
+        return loaded
+
+    def __dir__(self) -> list[str]:
+        return list(self._file_of)
 
     def _dispatch(self, name: str, _package: str) -> Macro:
         specific = f"{self._dialect}__{name}"

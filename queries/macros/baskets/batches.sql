@@ -3,22 +3,29 @@
   memory. A batch is a range of codes. Where the plan cannot look at the data, one batch has all.
 #}
 
-{# Batches for counting pairs. The higher the threshold, the more pairings an array can sift. #}
+{# What a batch may hold: pairings counted in a hash table, and bytes of lists and bit sets. #}
+{% macro _batch_budget() %}
+  {% do return({'pairings': 3000000, 'bytes': 400000000}) %}
+{% endmacro %}
+
+
+{# Batches for counting pairs. From a count of 5 up, shared counters sift ever more pairings. #}
 {% macro _pair_batches(plan, search) %}
   {% set anchors -%}
     select code, baskets, pairings, min_count,
-      {{ basket_sql._double('pairings') }} / greatest(10000000, 3000000 * least(min_count, 1000)) as load
+      {{ basket_sql._double('pairings') }} / {{ basket_sql._batch_budget().pairings }} 
+        / case when min_count < 5 then 1 else min_count end as load
     from {{ search.frequent }}
   {%- endset %}
   {% do return(basket_sql._batches(plan, search, anchors)) %}
 {% endmacro %}
 
 
-{# Batches for the deeper levels, of about 400 MB with room for the bit sets to multiply. #}
+{# Batches for the deeper levels, with room for the bit sets to multiply. #}
 {% macro _level_batches(plan, search, pairs) %}
   {% set anchors -%}
     select code, baskets, pairings, min_count,
-      {{ basket_sql._double('40 * baskets + 8 * pairings + 3 * pairs * baskets') }} / 400000000 as load
+      {{ basket_sql._double('40 * baskets + 8 * pairings + 3 * pairs * baskets') }} / {{ basket_sql._batch_budget().bytes }} as load
     from {{ search.frequent }} as frequent
     join (
       select anchor as code, count(*) as pairs from {{ pairs }} group by anchor having count(*) > 1
