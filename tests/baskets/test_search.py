@@ -22,7 +22,7 @@ def override(folder, name, value):
 @pytest.mark.parametrize("counters", ["batch.pairs or none", "3"])
 @pytest.mark.parametrize("seed", range(8))
 def test_batches_and_shared_counters_change_nothing(tmp_path, seed, counters):
-    override(tmp_path, "_batch_budget()", {"pairings": 20, "bytes": 2000})
+    override(tmp_path, "_batch_budget()", {"pairings": 2, "bytes": 2000})
     override(tmp_path, "_counters_for(batch)", counters)
     baskets = random_baskets(seed) + random_baskets(seed + 100)
     result = bs.Baskets(as_lines(baskets), "basket", "item", macros=tmp_path).itemsets(min_count=3)
