@@ -22,9 +22,9 @@ def override(folder, name, value):
 @pytest.mark.parametrize("counters", ["batch.pairs or none", "3"])
 @pytest.mark.parametrize("seed", range(8))
 def test_batches_and_shared_counters_change_nothing(tmp_path, seed, counters):
-    override(tmp_path, "_batch_budget()", {"pairings": 2, "bytes": 2000})
+    override(tmp_path, "_batch_budget()", {"pairings": 5, "bytes": 2000})
     override(tmp_path, "_counters_for(batch)", counters)
-    baskets = random_baskets(seed) + random_baskets(seed + 100)
+    baskets = random_baskets(seed) + [list("wxyz")] * 3
     result = bs.Baskets(as_lines(baskets), "basket", "item", macros=tmp_path).itemsets(min_count=3)
     assert len(set(re.findall(r"\w*full_counters\w*", result.sql))) > 1
     assert itemsets_of(result) == enumeration.itemsets(baskets, 3)
