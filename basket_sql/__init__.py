@@ -7,6 +7,7 @@ from basket_sql.errors import BasketSQLError, EngineError, InputError, LimitErro
 
 if TYPE_CHECKING:
     from basket_sql.baskets import Baskets
+    from basket_sql.compiler import compile
     from basket_sql.offers import Offers
     from basket_sql.result import Result
     from basket_sql.segments import Segments
@@ -20,6 +21,7 @@ __all__ = [
     "Offers",
     "Result",
     "Segments",
+    "compile",
 ]
 
 # Loaded on first use, so that `basket-sql --help` does not wait for DuckDB or pandas.
@@ -28,6 +30,7 @@ _MODULE_OF = {
     "Offers": "offers",
     "Result": "result",
     "Segments": "segments",
+    "compile": "compiler",
 }
 
 

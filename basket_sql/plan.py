@@ -12,6 +12,8 @@ from basket_sql.macros import Macros
 if TYPE_CHECKING:
     import pyarrow as pa
 
+    from basket_sql.script import Statement
+
 
 class WorkTable:
     """A temporary table that lives as long as a plan or result refers to it."""
@@ -31,7 +33,7 @@ class Plan:
     def __init__(self, engine: Engine, macros: Macros) -> None:
         self.engine = engine
         self.macros = macros
-        self.statements: list[tuple[str, str | None]] = []
+        self.statements: list[Statement] = []
         self.notices: list[str] = []
         self._tables: dict[str, WorkTable] = {}
         self._inherited: set[str] = set()
@@ -49,16 +51,16 @@ class Plan:
         """Store a query's rows, and return the name by which later steps read them."""
         return self.add(name, select, lambda table: self.engine.create(table, select))
 
-    def upload(self, name: str, rows: "pa.Table") -> str:
-        """Store rows computed in Python, such as a model's scores."""
+    def upload(self, name: str, rows: "pa.Table", *, in_script: bool = False) -> str:
+        """Store rows from Python. With `in_script`, `Result.sql` spells them out."""
 
         def store(table: str) -> int:
             self.engine.upload(table, rows)
             return len(rows)
 
-        return self.add(name, None, store)
+        return self.add(name, rows if in_script else None, store)
 
-    def add(self, name: str, select: str | None, store: Callable[[str], int]) -> str:
+    def add(self, name: str, select: "str | pa.Table | None", store: Callable[[str], int]) -> str:
         messages.progress.debug(name.replace("_", " "))
         table = WorkTable(self.engine, name)
         self._tables[table.name] = table

@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from basket_sql.cli import baskets
+from basket_sql.cli.compile import compile_group
 from basket_sql.cli.console import in_command_terms
 from basket_sql.cli.offers import offers
 from basket_sql.cli.segments import segments
@@ -53,3 +54,4 @@ main.add_command(baskets.itemsets)
 main.add_command(baskets.summary)
 main.add_command(offers)
 main.add_command(segments)
+main.add_command(compile_group)

@@ -21,7 +21,12 @@ def connect(con: Any, memory_limit: str | None, threads: int | None) -> Engine:
         _require("psycopg", "postgres")
         from basket_sql.engines.postgres import Postgres
 
-        return Postgres(con)
+        server = Postgres(con)
+        if server.allows_work_tables():
+            return server
+        from basket_sql.engines.replica import Replica
+
+        return Replica(server, memory_limit, threads)
     if address.startswith("sc://") or "pyspark" in libraries:
         _require("pyspark", "spark")
         from basket_sql.engines.spark import Spark

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any, Literal
 
-from basket_sql.errors import EngineError
+from basket_sql.errors import EngineError, InputError
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -14,6 +14,10 @@ if TYPE_CHECKING:
 Kind = Literal[
     "text", "integer", "decimal", "float", "boolean", "date", "timestamp", "list", "struct", "other"
 ]
+
+
+def table_exists(step: str) -> InputError:
+    return InputError(f"Cannot {step}: it exists already. Set replace=True to write over it.")
 
 
 class Engine(ABC):

@@ -2,7 +2,7 @@
 
 import re
 import weakref
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -14,16 +14,14 @@ from psycopg.pq import TransactionStatus
 from psycopg.rows import tuple_row
 from psycopg.types.json import Jsonb
 
-from basket_sql.engines.base import Engine, Kind
+from basket_sql.engines.base import Engine, Kind, table_exists
 from basket_sql.engines.postgres_types import Column, columns_of, declaration, to_batch
 from basket_sql.errors import EngineError, InputError
+from basket_sql.macros import load_macros
 
 Cursor = psycopg.Cursor[tuple[Any, ...]]
 
 _BATCH_ROWS = 50_000
-# For our own transactions, and only where nobody has chosen a value. Compiling a step takes longer
-# than it saves, and the stock 4 MB would send every grouping to disk.
-_TUNING = {"jit": "off", "work_mem": "128MB"}
 
 
 class Postgres(Engine):
@@ -40,13 +38,7 @@ class Postgres(Engine):
         elif not isinstance(con, psycopg.Connection):
             raise InputError("con must be a psycopg.Connection, not a cursor or an async one.")
         self._connection = con
-        self._tuning = ""
-        with self.running("connect"):
-            untouched = self.fetch(
-                f"select name from pg_settings where name in {tuple(_TUNING)} "
-                "and source = 'default'"
-            )
-        self._tuning = "".join(f"set local {name} = '{_TUNING[name]}';" for (name,) in untouched)
+        self._tuning = "".join(load_macros("postgres")._tuning(local=True))
 
     def allows_work_tables(self) -> bool:
         """False on a read replica, in a read-only session, and for a role without the right."""
@@ -64,13 +56,14 @@ class Postgres(Engine):
             self._connection.transaction(),
             psycopg.Cursor(self._connection, row_factory=tuple_row) as cursor,
         ):
-            if is_ours and self._tuning:
+            # In a transaction of the user's, the settings would outlast our statement.
+            if is_ours:
                 _execute(cursor, self._tuning)
             yield cursor
 
     def explain(self, step: str, error: Exception) -> Exception:
         if isinstance(error, psycopg.errors.DuplicateTable):
-            return InputError(f"Cannot {step}: it exists. Set replace to overwrite it.")
+            return table_exists(step)
         if isinstance(error, psycopg.Error) and (words := error.diag.message_primary):
             parts = [words, error.diag.message_detail, error.diag.message_hint]
             error = Exception(". ".join(filter(None, parts)))
@@ -106,7 +99,7 @@ class Postgres(Engine):
         tables = [pa.Table.from_batches([batch]) for batch in self.batches(select)]
         return pa.concat_tables(tables, promote_options="permissive")
 
-    def batches(self, select: str) -> Iterator[pa.RecordBatch]:
+    def batches(self, select: str) -> Generator[pa.RecordBatch, None, None]:
         """A query's rows, a part at a time, and then an empty part."""
         with self._cursor() as cursor:
             columns = self._columns(cursor, select)

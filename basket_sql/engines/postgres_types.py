@@ -12,7 +12,7 @@ from psycopg.types.string import TextLoader
 
 from basket_sql.engines.base import Kind
 
-# Any other type comes back as its text. A numeric's precision is taken from its values.
+# Any other type comes back as its text. A bare numeric's precision is taken from its values.
 _TYPES: dict[str, tuple[Kind, pa.DataType]] = {
     "bool": ("boolean", pa.bool_()),
     "int2": ("integer", pa.int16()),
@@ -62,6 +62,8 @@ def columns_of(cursor: "psycopg.Cursor[Any]") -> list[Column]:
     for column in described:
         is_list, element, name = type_of[column.type_code]
         kind, arrow_type = _TYPES.get(name, ("other", pa.string()))
+        if name == "numeric" and 0 <= (column.scale or 0) <= (column.precision or 99) <= 38:
+            arrow_type = pa.decimal128(column.precision, column.scale or 0)
         if name not in _TYPES:
             TypeInfo(name, element, column.type_code if is_list else 0).register(cursor)
             cursor.adapters.register_loader(element, TextLoader)
@@ -72,9 +74,10 @@ def columns_of(cursor: "psycopg.Cursor[Any]") -> list[Column]:
 
 
 def to_batch(rows: Sequence[tuple[Any, ...]], columns: Sequence[Column]) -> pa.RecordBatch:
+    # Arrow's decimals have no NaN, so `from_pandas` makes it null.
     arrays = [
-        pa.array([row[place] for row in rows], column.arrow_type, from_pandas=not column.arrow_type)
-        for place, column in enumerate(columns)
+        pa.array([row[place] for row in rows], each.arrow_type, from_pandas=each.kind == "decimal")
+        for place, each in enumerate(columns)
     ]
     return pa.record_batch(arrays, names=[column.name for column in columns])
 

@@ -11,7 +11,7 @@ from py4j.protocol import Py4JError
 from pyspark.errors import PySparkException
 from pyspark.sql import DataFrame
 
-from basket_sql.engines.base import Engine, Kind
+from basket_sql.engines.base import Engine, Kind, table_exists
 from basket_sql.errors import EngineError, InputError
 
 _TYPES_OF_KIND: dict[Kind, str] = {
@@ -64,7 +64,7 @@ class Spark(Engine):
 
     def explain(self, step: str, error: Exception) -> Exception:
         if "TABLE_OR_VIEW_ALREADY_EXISTS" in str(error):
-            return InputError(f"Cannot {step}: it exists. Set replace to overwrite it.")
+            return table_exists(step)
         # What follows is a query plan or a Java stack.
         words = re.split(r"SQLSTATE|\n\s*at |JVM stacktrace", str(error))[0].strip()
         return super().explain(step, Exception(words))
@@ -74,6 +74,11 @@ class Spark(Engine):
 
     def upload(self, name: str, table: pa.Table) -> None:
         self._store(name, self.session.createDataFrame(table))
+
+    def add_view(self, name: str, rows: DataFrame) -> int:
+        """Name a DataFrame of the user's, without running it, and so without a row count."""
+        rows.createTempView(name)
+        return 0
 
     def _store(self, name: str, rows: DataFrame) -> int:
         with self._cancellable():

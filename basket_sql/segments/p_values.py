@@ -33,7 +33,8 @@ def p_values(plan: Plan, cells: Any) -> str:
             if own[rows].sum() + other[rows].sum() < _MOST_ROWS_TO_DRAW_FROM:
                 p[test] = fisher_test(own[rows], other[rows])
     keys = tests.select(["segment_number", "attribute_number"])
-    return plan.upload("segment_p_values", keys.append_column("p_value", pa.array(p)))
+    rows = keys.append_column("p_value", pa.array(p))
+    return plan.upload("segment_p_values", rows, in_script=True)
 
 
 def fisher_test(own: Counts, other: Counts) -> float:

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -47,6 +48,10 @@ def open_source(
         if not paths:
             raise files.no_such_file(name)
         inputs_of(plan.engine).files.extend(path.absolute() for path in paths)
+
+    if hasattr(source, "sparkSession") and hasattr(plan.engine, "add_view"):
+        view = plan.add("source", None, partial(plan.engine.add_view, rows=source))
+        return Source(plan, view, options)
 
     # Other engines get the rows that an embedded DuckDB has read.
     engine, local = plan.engine, plan

@@ -4,20 +4,24 @@ import re
 
 from basket_sql import user_sql
 from basket_sql.engines.duckdb import BorrowedDuckDB, DuckDBFile, column_kinds
+from basket_sql.engines.replica import Replica
 from basket_sql.errors import EngineError, InputError
 from basket_sql.options import Options
 from basket_sql.plan import Plan
 from basket_sql.sources.inputs import inputs_of
+from basket_sql.sources.replica import OnReplica
 from basket_sql.sources.source import CopiedSource, Source
 
 
 def open_table(plan: Plan, source: str, options: Options, *, is_query: bool) -> Source:
     engine = plan.engine
     parse = user_sql.subquery if is_query else user_sql.table_name
-    relation = parse(source, engine.dialect)
+    relation = parse(source, "postgres" if isinstance(engine, Replica) else engine.dialect)
     tables = user_sql.tables_in(f"select * from {relation} as source", engine.dialect)
     inputs_of(engine).tables += tables
     try:
+        if isinstance(engine, Replica):
+            return OnReplica(plan, engine, relation, options)
         if isinstance(engine, DuckDBFile):
             return _InFile(plan, engine, relation, options)
         if isinstance(engine, BorrowedDuckDB) and (is_query or not engine.shares(tables[0][-1])):
@@ -75,4 +79,4 @@ class _InTheirSession(CopiedSource):
             with self._engine.theirs() as connection:
                 return self._engine.store_stream(table, connection.sql(select))
 
-        return self._plan._add("source", select, store)
+        return self._plan.add("source", select, store)

@@ -1,0 +1,105 @@
+"""The `compile` commands: each takes the options of the command that it is named for."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import click
+
+from basket_sql.cli import baskets
+from basket_sql.cli.common import given
+from basket_sql.cli.offers import offers
+from basket_sql.cli.segments import segments
+from basket_sql.options import Options
+
+# These need a connection, or a look at the data.
+_LEFT_OUT = {
+    *Options.__optional_keys__ - {"macros"},
+    *("output", "to_table", "replace", "sql", "quiet"),
+    *("layout", "no_quantity", "max_segments", "table", "values", "max_itemsets", "max_rules"),
+}
+_OFFER_TABLES = [
+    *("daily", "spend", "sensitivity", "targets"),
+    *("profile-features", "portfolio-features", "training-set"),
+]
+_SCRIPT_OPTIONS = [
+    click.Option(
+        ["--dialect"],
+        type=click.Choice(["duckdb", "postgres", "spark"]),
+        help="The engine that will run the script.  [default: duckdb]",
+    ),
+    click.Option(["--into"], metavar="TABLE", help="End by storing the rows as this new table."),
+    click.Option(["-o", "--output"], metavar="FILE", help="Write the script to a file."),
+]
+
+
+@click.group("compile")
+def compile_group() -> None:
+    """Print a stand-alone SQL script for an analysis, with no connection.
+
+    A script cannot look at the data, so spell out columns, thresholds, attributes and bins.
+    Sources are table names or SELECTs or, for DuckDB, Parquet files.
+
+    \b
+    basket-sql compile rules orders --basket order_id --item product \\
+        --min-support 0.01 --max-len 3 --dialect postgres
+    """
+
+
+@compile_group.group("offers")
+def compile_offers() -> None:
+    """A script for a feature table. Name the portfolio, profile and transcript."""
+
+
+def _emit(table: str, output: str | None, **options: Any) -> None:
+    from basket_sql.compiler import compile
+    from basket_sql.destinations import replacing
+
+    context = click.get_current_context()
+    context.meta["command"] = context.command
+    options = given(**options)
+    sources = [options.pop("source")] if "source" in options else options.pop("sources", ())
+    if options.get("max_consequent") == 0:
+        options["max_consequent"] = None
+    script = compile(table, *sources, **options)
+    if not output or output == "-":
+        click.echo(script, nl=False)
+        return
+    with replacing(Path(output), map(Path, sources)) as draft:
+        draft.write_text(script, encoding="utf-8")
+
+
+def _mirror(
+    group: click.Group, command: click.Command, table: str | None, *own: click.Option
+) -> None:
+    """Add a command that compiles `table` or, if that is None, the one that --table names."""
+    callback: Callable[..., None] = partial(_emit, table=table) if table else _emit
+    shared = [each for each in command.params if each.name not in _LEFT_OUT]
+    group.add_command(
+        click.Command(
+            command.name,
+            callback=callback,
+            params=[*shared, *own, *_SCRIPT_OPTIONS],
+            help=command.get_short_help_str(limit=100),
+        )
+    )
+
+
+_lists = click.Option(["--lists"], is_flag=True, default=None, help="The item column holds lists.")
+_mirror(compile_group, baskets.rules, "rules", _lists)
+_mirror(compile_group, baskets.itemsets, "itemsets", _lists)
+_mirror(
+    compile_group,
+    segments,
+    None,
+    click.Option(
+        ["--table"],
+        type=click.Choice(["divergence", "distribution"]),
+        default="divergence",
+        show_default=True,
+    ),
+)
+_mirror(compile_offers, offers.commands["summary"], "offer_summary")
+for _name in _OFFER_TABLES:
+    _mirror(compile_offers, offers.commands[_name], _name.replace("-", "_"))

@@ -1,0 +1,85 @@
+"""Write an analysis as a SQL script, with no connection."""
+
+import re
+import secrets
+from collections.abc import Iterable
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, Literal, get_args
+
+from basket_sql import user_sql
+from basket_sql.errors import InputError, unknown
+from basket_sql.macros import Macros, load_macros
+from basket_sql.script import Statement, script
+from basket_sql.sources import _QUERY, _is_path
+
+Dialect = Literal["duckdb", "postgres", "spark"]
+
+
+class _Recorder:
+    """A plan that writes its steps down, and so cannot look at the data."""
+
+    def __init__(self) -> None:
+        self.statements: list[Statement] = []
+
+    def step(self, name: str, select: str) -> str:
+        table = f"{name}_{secrets.token_hex(4)}"
+        self.statements.append((table, select))
+        return table
+
+    def row_count(self, relation: str) -> None:
+        return None
+
+    def fetch(self, select: str) -> None:
+        return None
+
+    def release(self, relations: Iterable[str]) -> None:
+        return None
+
+
+def compile(
+    table: str,
+    *sources: str | Path,
+    dialect: Dialect = "duckdb",
+    into: str | None = None,
+    macros: str | Path | None = None,
+    **arguments: Any,
+) -> str:
+    """A stand-alone script that makes `table`, such as "rules", "divergence" or "spend".
+
+    Sources are table names or SELECTs or, for DuckDB, Parquet files. `arguments` are those of the
+    dbt macro of the same name. The script ends in a SELECT, or stores it as the new table `into`.
+    Macros in the folder `macros` replace ours.
+    """
+    if dialect not in get_args(Dialect):
+        raise unknown("dialect", dialect, get_args(Dialect))
+    namespace = load_macros(dialect, macros)
+    tables = sorted(name[6:] for name in dir(namespace) if name.startswith("_plan_"))
+    if table not in tables:
+        raise unknown("table", table, tables)
+    if arguments.get("where"):
+        arguments["where"] = user_sql.condition(arguments["where"], dialect)
+    relations = [_relation(str(source), dialect, namespace) for source in sources]
+    plan = _Recorder()
+    try:
+        select = getattr(namespace, f"_plan_{table}")(plan, *relations, **arguments)
+    except TypeError as error:
+        raise InputError(f"The arguments do not fit the {table} table: {error}.") from None
+    return (
+        f"-- The {table} table for {dialect}, from basket_sql {version('basket-sql')}.\n"
+        "-- Run it in one session: its steps are temporary.\n\n"
+        + script(plan.statements, select, dialect, into and user_sql.table_name(into, dialect))
+    )
+
+
+def _relation(source: str, dialect: str, macros: Macros) -> str:
+    if _QUERY.match(source):
+        return user_sql.subquery(source, dialect)
+    if not _is_path(source, is_query=False):
+        return user_sql.table_name(source, dialect)
+    if dialect == "duckdb" and re.search(r"\.(parquet|pq)$", source, re.IGNORECASE):
+        return str(macros._parquet_rows([source]))
+    raise InputError(
+        f"A script cannot read the file {source!r} safely without looking at it. Name a table or "
+        "a SELECT or, for DuckDB, a Parquet file. Or run the analysis, and keep its SQL."
+    )

@@ -1,0 +1,57 @@
+"""Tables and SELECTs on a read replica, streamed into DuckDB."""
+
+from contextlib import closing
+
+from basket_sql import user_sql
+from basket_sql.engines.replica import Replica
+from basket_sql.options import Options
+from basket_sql.plan import Plan
+from basket_sql.sources.source import CopiedSource
+
+_MOST_DECIMALS = 18
+
+
+class OnReplica(CopiedSource):
+    """The server filters the rows and sends the needed columns."""
+
+    def __init__(self, plan: Plan, engine: Replica, relation: str, options: Options) -> None:
+        self._engine, self._remote = engine, engine.remote
+        self._filtered_copies: dict[str, tuple[set[str], str]] = {}
+        with self._remote.running("open the source"):
+            columns = self._remote.describe(f"select * from {relation} as source")
+        super().__init__(plan, relation, options, columns)
+        plan.notice(
+            "The server allows no temporary tables, so the needed columns are streamed into "
+            "DuckDB and the work runs on this machine."
+        )
+
+    def _filtered(self, columns: list[str], where: str) -> str:
+        copied, name = self._filtered_copies.get(where, (set(), ""))
+        if not copied.issuperset(columns):
+            name = self._copy(columns, user_sql.condition(where, "postgres"))
+            self._filtered_copies[where] = (set(columns), name)
+        return name
+
+    def _copy(self, columns: list[str], condition: str = "true") -> str:
+        rows = f"{self._relation} as source where {condition}"
+
+        def store(table: str) -> int:
+            with self._remote.running("read the source"):
+                fields = ", ".join(self._field(column, rows) for column in columns)
+                with closing(self._remote.batches(f"select {fields} from {rows}")) as batches:
+                    stored = self._engine.store_stream(table, next(batches))
+                    return stored + sum(self._engine.append(table, batch) for batch in batches)
+
+        return self._plan.add("source", None, store)
+
+    def _field(self, column: str, rows: str) -> str:
+        """A stream needs one precision for a numeric column, which its type may not state."""
+        name: str = self._plan.macros._quote(column)
+        if self.columns[column] != "decimal":
+            return name
+        [(decimals,)] = self._remote.fetch(f"select max(scale({name})) from {rows}")
+        return f"cast({name} as numeric(38, {min(decimals or 0, _MOST_DECIMALS)})) as {name}"
+
+    def row_count(self) -> str:
+        with self._remote.running("count rows"):
+            return str(self._remote.fetch(f"select count(*) from {self._relation} as source")[0][0])

@@ -1,0 +1,55 @@
+{# The statements around the SELECTs, for scripts and staged models. #}
+
+{# Store a query's rows until the session ends. #}
+{% macro _store(name, select) %}
+  {% do return(adapter.dispatch('store', 'basket_sql')(name, select)) %}
+{% endmacro %}
+
+{% macro default__store(name, select) -%}
+create or replace temporary table {{ name }} as
+{{ select }};
+{%- endmacro %}
+
+{% macro postgres__store(name, select) -%}
+drop table if exists pg_temp.{{ name }};
+create temporary table {{ name }} as
+{{ select }};
+analyze {{ name }};
+{%- endmacro %}
+
+{% macro spark__store(name, select) -%}
+create or replace temporary view {{ name }} as
+{{ select }};
+cache table {{ name }};
+{%- endmacro %}
+
+
+{# Statements that suit the session to large steps or, if `local`, only its transaction. #}
+{% macro _tuning(local) %}
+  {% do return(adapter.dispatch('tuning', 'basket_sql')(local)) %}
+{% endmacro %}
+
+{% macro default__tuning(local) %}
+  {% do return([]) %}
+{% endmacro %}
+
+{# Compiling a step takes longer than it saves, and the stock 4 MB sends each grouping to disk. #}
+{% macro postgres__tuning(local) %}
+  {% set statement -%}
+select set_config(name, wanted, {{ local | lower }})
+from pg_settings
+join (values ('jit', 'off'), ('work_mem', '128MB')) as tuning (name, wanted) using (name)
+where source = 'default';
+  {%- endset %}
+  {% do return([statement]) %}
+{% endmacro %}
+
+
+{# A relation of literal rows. #}
+{% macro _values(columns, rows) -%}
+select * from (values
+  {%- for row in rows %}
+  ({% for value in row %}{{ basket_sql._double("'%r'" % value) if value is float else basket_sql._literal(value) }}{{ ', ' if not loop.last }}{% endfor %}){{ ',' if not loop.last }}
+  {%- endfor %}
+) as given ({{ columns | join(', ') }})
+{%- endmacro %}
