@@ -1,11 +1,16 @@
 """The Baskets class."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import date
+from pathlib import Path
 from typing import Any, Literal, Unpack
 
 from basket_sql.analysis import Analysis
+from basket_sql.baskets.carts import Recommender
+from basket_sql.baskets.details import read_details
+from basket_sql.baskets.fisher import fisher_test
 from basket_sql.baskets.mining import Miner
-from basket_sql.baskets.reading import Layout, read_lines, summary
+from basket_sql.baskets.reading import Layout, summary
 from basket_sql.options import Options
 from basket_sql.plan import Plan
 from basket_sql.result import Result
@@ -18,6 +23,12 @@ class Baskets(Analysis):
     a row), "rows" (a basket a row) or "onehot". `sep` splits an item column of text. `where` (SQL),
     `quantity` (a column, or False) and `ignore` (placeholder items) say which lines are purchases.
     `fold_case` makes one item of those that differ only in case.
+
+    `customer` and `value` name the columns of who bought and of a line's revenue or margin. `by`
+    gives each store or segment its own results and N; for a date column, `period` is a calendar
+    unit or a date to cut at. `attributes` become items such as "age=55+", with `bins` for numbers;
+    a date gives its weekday. `products` is a lookup table, with the items in `product_id`: `names`
+    is its column to show instead, and `level` its column to mine at, or several from the finest up.
     """
 
     def __init__(
@@ -32,23 +43,30 @@ class Baskets(Analysis):
         quantity: str | bool | None = None,
         ignore: Iterable[Any] | str | None = None,
         fold_case: bool = False,
+        customer: str | None = None,
+        value: str | None = None,
+        by: str | None = None,
+        period: str | date | None = None,
+        attributes: str | Sequence[str] | None = None,
+        bins: Mapping[str, Any] | None = None,
+        products: Any = None,
+        product_id: str | None = None,
+        names: str | None = None,
+        level: str | Sequence[str] | None = None,
         **options: Unpack[Options],
     ) -> None:
+        shape = {"basket": basket, "item": item, "layout": layout, "sep": sep}
+        filters = {"where": where, "quantity": quantity, "ignore": ignore, "fold_case": fold_case}
+        given = {"customer": customer, "value": value, "by": by, "period": period}
+        virtual = {"attributes": attributes, "bins": bins}
+        lookup = {"products": products, "product_id": product_id, "names": names, "level": level}
         with self._preparing(options) as plan:
-            self._lines = read_lines(
-                plan,
-                source,
-                basket=basket,
-                item=item,
-                layout=layout,
-                sep=sep,
-                where=where,
-                quantity=quantity,
-                ignore=ignore,
-                fold_case=fold_case,
-                options=options,
+            self._lines, details = read_details(
+                plan, source, shape | filters, given | virtual | lookup, options
             )
-            self._encoded = plan.macros._encode_baskets(plan, self._lines.relation)
+            encoded = plan.macros._encode_with_details(plan, self._lines.relation, details)
+            self._encoded = encoded | {"fisher_test": fisher_test}
+            self._recommender = Recommender(shape, details, options)
             if self._lines.item_kind == "text":
                 self._notice_case_twins(plan)
 
@@ -63,9 +81,10 @@ class Baskets(Analysis):
     ) -> Result:
         """The sets of items that at least `min_support` of the baskets, or `min_count`, hold.
 
-        With neither threshold, one is chosen and reported. `max_itemsets` limits the search.
+        With neither threshold, one is chosen and reported. `require`, `exclude` and `top_k` narrow
+        the table, and `max_itemsets` limits the search.
         """
-        return Miner(self._plan, self._encoded).mine(
+        return self._miner.mine(
             "itemsets",
             min_support=min_support,
             min_count=min_count,
@@ -90,8 +109,12 @@ class Baskets(Analysis):
         `max_len` counts both sides. `max_consequent=None` allows any number of items on the right.
         With neither `min_support` nor `min_count`, a support is chosen and reported. `max_itemsets`
         and `max_rules` limit the search.
+
+        To trust: `significance=0.05`, `redundant=False`, `min_customers`, and `measures` (names,
+        or "all"). To focus: `top_k` with `rank_by`; `require` and `exclude` (an item, or any of a
+        list), each also with `_antecedent` or `_consequent` for one side.
         """
-        return Miner(self._plan, self._encoded).mine(
+        return self._miner.mine(
             "rules",
             min_support=min_support,
             min_count=min_count,
@@ -102,10 +125,68 @@ class Baskets(Analysis):
             **more,
         )
 
+    def check(self, min_support: float | None = None, **more: Any) -> Result:
+        """The rules of one period or group, each with its figures in a later one.
+
+        Needs `by`. `groups` names the two, unless there are only two. Takes `rules`' options.
+        """
+        return self._miner.mine("check", min_support=min_support, **more)
+
+    def compare(self, min_support: float | None = None, **more: Any) -> Result:
+        """The rules of either of two groups, those whose confidence differs most first.
+
+        Needs `by`. `groups` names the two, unless there are only two. Takes `rules`' options.
+        """
+        return self._miner.mine("compare", min_support=min_support, **more)
+
+    def substitutes(self, **more: Any) -> Result:
+        """Pairs bought together less than chance predicts, or never; the clearest first.
+
+        Looks at pairs that chance would put in `min_expected` baskets (5). `max_lift`,
+        `significance`, `require`, `exclude` and `top_k` narrow the table.
+        """
+        return self._miner.mine("substitutes", **more)
+
+    def preview(self, supports: Iterable[float] | None = None, **more: Any) -> Result:
+        """How many items and pairs each support would give."""
+        return self._miner.mine("preview", supports=supports, **more)
+
+    def recommend(self, carts: Any, top_k: int = 5, **more: Any) -> Result:
+        """The `top_k` items to suggest, each with the rule behind it, or else a best seller.
+
+        `carts` is a list of items, a list of such lists, or a source with the baskets' columns
+        (`basket`, `item`, `layout` and `sep` may differ). Takes `rules`' options, and keeps the
+        rules for the next call with the same ones.
+        """
+        return self._recommender.recommend(self._miner, carts, top_k, more)
+
+    def evaluate(self, top_k: int = 5, **more: Any) -> Result:
+        """How often `recommend`, and best sellers alone, find an item hidden from a basket.
+
+        `holdout` (0.2) is the share of baskets to test on, drawn by `seed`.
+        """
+        return self._miner.mine("evaluate", top_k=top_k, **more)
+
     def summary(self) -> Result:
         """One row: baskets, items, lines, basket sizes, what was dropped and what looks odd."""
         with self._plan() as plan:
             return summary(plan, self._lines)
+
+    def report(
+        self, path: str | Path, *, title: str | None = None, sql: bool = True, **options: Any
+    ) -> None:
+        """Write an HTML page on the significant, non-redundant rules. Options are as in `rules`."""
+        from basket_sql.report import baskets, page
+
+        page.write(self, path, lambda: baskets.compose(self, options), title, sql)
+
+    def close(self) -> None:
+        super().close()
+        self._recommender.forget()
+
+    @property
+    def _miner(self) -> Miner:
+        return Miner(self._plan, self._encoded)
 
     def _notice_case_twins(self, plan: Plan) -> None:
         if twins := plan.fetch(plan.macros._case_twins(self._encoded)):

@@ -1,4 +1,4 @@
-"""Make a table of itemsets or rules, choosing a support if none is given."""
+"""Make a table from a search of the baskets, choosing a support if none is given."""
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
@@ -6,8 +6,7 @@ from decimal import ROUND_FLOOR, Context
 from itertools import count
 from typing import Any
 
-import numpy as np
-
+from basket_sql.baskets.arguments import check_names, plain_values
 from basket_sql.errors import LimitError
 from basket_sql.plan import Plan
 from basket_sql.result import Result
@@ -15,8 +14,13 @@ from basket_sql.result import Result
 Settings = Mapping[str, Any]
 
 USEFUL_ROWS = 200
+ITEMSETS_TO_RECOMMEND = 50_000
+FEWEST_IN_GROUP = 5
 # Choosing a support never starts a search that would keep the user waiting.
 MOST_ITEMSETS_UNASKED = 500_000
+
+_THRESHOLDS = ("min_support", "min_count")
+_SMALL_GROUPS = "In a small group, min_support may be one basket: add min_count=5 as a floor."
 
 
 @dataclass(frozen=True)
@@ -27,38 +31,62 @@ class Miner:
     encoded: Mapping[str, Any]
 
     def mine(self, name: str, **given: Any) -> Result:
-        given = {k: v.item() if isinstance(v, np.generic) else v for k, v in given.items()}
         with self.new_plan() as plan:
-            if given["min_support"] is None and given["min_count"] is None:
-                given["min_support"] = self._choose_support(plan, name, given)
+            given = self.complete(plan, name, given)
             select, rows = self._search(plan, name, given)
             if not rows:
-                plan.notice(f"No {name} were found. {self._advice(plan, name, given)}")
-            return Result(plan, name, select, **given)
+                plan.notice(self._why_empty(plan, name, given))
+            grouping = {"by": self.encoded["by"]} if "by" in self.encoded else {}
+            return Result(plan, name, select, **given, **grouping)
+
+    def complete(self, plan: Plan, name: str, given: Settings) -> dict[str, Any]:
+        """The options, checked against the data, with a support if the table needs one."""
+        given = plain_values(given)
+        options = plan.macros._basket_options(name)
+        check_names(plan, self.encoded, options, given)
+        if "min_support" in options and all(given.get(each) is None for each in _THRESHOLDS):
+            if "groups" in self.encoded:
+                given["min_count"] = FEWEST_IN_GROUP
+            plan.macros._basket_settings(given | {"min_support": 1}, name, self.encoded)
+            given["min_support"] = self._choose_support(plan, name, given)
+        return given
 
     def _search(self, plan: Plan, name: str, given: Settings) -> tuple[str, int]:
-        settings = plan.macros._basket_settings(given)
-        table = getattr(plan.macros, f"_{name}_table")(plan, self.encoded, settings)
+        settings = plan.macros._basket_settings(given, name, self.encoded)
+        try:
+            table = getattr(plan.macros, f"_{name}_table")(plan, self.encoded, settings)
+        except LimitError as error:
+            if "groups" in self.encoded and settings["min_support"] and not settings["min_count"]:
+                raise LimitError(f"{error} {_SMALL_GROUPS}") from None
+            raise
         return table["select"], plan.row_count(table["rows"])
+
+    def _count_rows(self, name: str, given: Settings) -> int:
+        """The rows that a table would have before `top_k`; for recommending, its itemsets."""
+        with self.new_plan() as plan:
+            settings = plan.macros._basket_settings(given, name, self.encoded)
+            return plan.row_count(plan.macros._trial_rows(plan, self.encoded, name, settings))
 
     def _choose_support(self, plan: Plan, name: str, given: Settings) -> float:
         """The highest round support that gives a useful number of rows, or else the lowest."""
+        recommends = name in ("recommend", "evaluate")
+        useful = ITEMSETS_TO_RECOMMEND if recommends else max(USEFUL_ROWS, given.get("top_k") or 0)
         chosen = None
         for support in self._round_supports(plan):
             trial = {"max_itemsets": MOST_ITEMSETS_UNASKED, **given, "min_support": support}
             try:
-                with self.new_plan() as trial_plan:
-                    _, rows = self._search(trial_plan, name, trial)
+                rows = self._count_rows(name, trial)
             except LimitError:
                 chosen = chosen or support
                 break
             chosen = support
-            if rows >= USEFUL_ROWS:
+            if rows >= useful:
                 break
         assert chosen
+        floor = f" and min_count is {given['min_count']}" if given.get("min_count") else ""
         plan.notice(
-            f"No threshold was given, so min_support is {_rounded_down(chosen)}. "
-            f"Lower it for more {name}, or raise it for fewer."
+            f"No threshold was given, so min_support is {_rounded_down(chosen)}{floor}. "
+            f"Lower it for more {_rows_of(name)}, or raise it for fewer."
         )
         return chosen
 
@@ -81,13 +109,20 @@ class Miner:
                 if is_last:
                     return
 
+    def _why_empty(self, plan: Plan, name: str, given: Settings) -> str:
+        if name == "substitutes":
+            return "No substitutes were found. Lower min_expected= to look at rarer items."
+        if name == "evaluate":
+            return "No held-out basket has two items, so there is nothing to score."
+        return f"No {_rows_of(name)} were found. {self._advice(plan, name, given)}"
+
     def _advice(self, plan: Plan, name: str, given: Settings) -> str:
         """Thresholds that would give rows, taken from the commonest item or a strong pair."""
         [(total, baskets, support)] = plan.fetch(plan.macros._basket_extent(self.encoded))
         if not total:
             return "No basket holds an item: summary() says what was dropped."
         reached = {"min_count": baskets, "min_support": support}
-        if name != "itemsets":
+        if _rows_of(name) == "rules":
             reached = self._strong_pair(plan, given)
             if not reached:
                 return "No basket holds two items: check the basket and item columns."
@@ -96,13 +131,19 @@ class Miner:
             for threshold, value in reached.items()
             if value < (given.get(threshold) or 0)
         ]
+        narrowing = " and ".join(
+            f"{option}="
+            for option, value in given.items()
+            if value and option.startswith(("require", "exclude", "significance", "min_customers"))
+        )
         if not lowered:
-            return "Some pass the thresholds, but none passes the other settings too."
-        return f"Try {' and '.join(lowered)}."
+            return f"Some pass the thresholds, but none passes {narrowing or 'the other settings'}."
+        caveat = f", though those rows may not pass {narrowing}" if narrowing else ""
+        return f"Try {' and '.join(lowered)}{caveat}."
 
     def _strong_pair(self, plan: Plan, given: Settings) -> dict[str, float]:
         """The figures of the best rule of two items, at the given support or the next with any."""
-        thresholds = [{name: given[name] for name in ("min_support", "min_count")}]
+        thresholds = [{name: given.get(name) for name in _THRESHOLDS}]
         thresholds += [{"min_support": support} for support in self._round_supports(plan, 1)]
         columns = ("baskets", "support", "confidence", "lift")
         best = "lift" if given.get("min_lift") else "confidence"
@@ -117,6 +158,10 @@ class Miner:
                     names = ("min_count", "min_support", "min_confidence", "min_lift")
                     return dict(zip(names, figures, strict=True))
         return {}
+
+
+def _rows_of(name: str) -> str:
+    return "itemsets" if name in ("itemsets", "preview") else "rules"
 
 
 def _rounded_down(value: float) -> str:

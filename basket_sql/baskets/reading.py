@@ -19,6 +19,8 @@ from basket_sql.sources.ragged import RaggedText
 
 Layout = Literal["long", "rows", "onehot"]
 Wanted = dict[str, Kind | None]
+# {alias: (column, kind)}. "own" is the kind that the column's values have, in a text file too.
+Carried = Mapping[str, tuple[str, Kind | Literal["own"] | None]]
 
 _OTHER_LAYOUTS = (
     "If each row is a basket, set layout='rows', or layout='onehot' for a column an item."
@@ -50,7 +52,8 @@ def read_lines(
     quantity: str | bool | None = None,
     ignore: Iterable[Any] | str | None = None,
     fold_case: bool = False,
-    carry: Mapping[str, tuple[str, Kind | None]] | None = None,
+    carry: Carried | None = None,
+    keep_empty: bool = False,
     options: Options,
 ) -> Lines:
     """Open a source as lines. `carry` keeps further columns: {alias: (column, kind)}."""
@@ -61,7 +64,9 @@ def read_lines(
     opener = partial(_open_text, layout=layout, named=named, sep=sep)
     table = open_source(plan, source, options, opener)
     carried = {alias: (table.column(name), kind) for alias, (name, kind) in (carry or {}).items()}
-    reader = _Reader(plan, table, dict(carried.values()), where)
+    own = table.kinds(name for name, kind in carried.values() if kind == "own")
+    kinds = {name: own[name] if kind == "own" else kind for name, kind in carried.values()}
+    reader = _Reader(plan, table, kinds, where)
     if isinstance(table, RaggedText):
         arguments = reader.long(["basket"], "item", None, quantity)
     else:
@@ -72,12 +77,14 @@ def read_lines(
         if layout == "onehot":
             arguments = reader.onehot(keys, item)
         elif layout == "rows":
-            arguments = reader.rows(keys, item, sep)
+            arguments = reader.rows(keys, item, sep, quantity)
         else:
             arguments = reader.long(keys, item, sep, quantity)
 
     item_kind = reader.item_kind
     arguments |= {"ignore": _as_list(ignore), "fold_case": fold_case and item_kind == "text"}
+    if keep_empty:
+        arguments["keep_empty"] = True
     aliases = {alias: name for alias, (name, _) in carried.items()}
     relation = plan.macros._basket_lines(**arguments, carry=aliases)
     return Lines(relation, item_kind, {**arguments, "source_rows": where and table.row_count()})
@@ -140,7 +147,7 @@ class _Reader:
             if (sep or table.columns[item] == "list") and not plainly_named(
                 "basket", table.columns
             ):
-                return self.rows(keys, item, sep)
+                return self.rows(keys, item, sep, False)
             keys = [self._plain_column("basket", [item])]
             guessed = {"basket": keys[0], **guessed}
         if item in keys:
@@ -159,9 +166,14 @@ class _Reader:
         arguments = self._items_in(source, keys, item, sep, {**numbers, item: None})
         return {**arguments, "basket": keys, "quantity": counted}
 
-    def rows(self, keys: list[str], item: str | None, sep: str | None) -> dict[str, Any]:
+    def rows(
+        self, keys: list[str], item: str | None, sep: str | None, quantity: str | bool | None
+    ) -> dict[str, Any]:
         macros = self.plan.macros
         columns = [item] if item else layouts.item_columns(self.table, [*keys, *self.carried])
+        if len(columns) == 1 and (keys or len(plainly_named("basket", self.table.columns)) == 1):
+            # Ids and one column of items: a basket may well go on over several rows.
+            return self.long(keys, columns[0], sep, quantity)
         source = self._read(keys, dict.fromkeys(columns))
         if len(columns) == 1:
             arguments = self._items_in(source, keys, columns[0], sep, {columns[0]: None})

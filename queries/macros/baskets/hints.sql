@@ -27,3 +27,40 @@ group by lower({{ basket_sql._text('item') }})
 having min({{ basket_sql._text('item') }}) <> max({{ basket_sql._text('item') }})
 order by first_spelling
 {%- endmacro %}
+
+
+{# A row is an item's name: all of them, or those among `names`. #}
+{% macro _item_names(encoded, names=none) -%}
+select {{ basket_sql._text('item') }} from {{ encoded.item_counts }}
+{%- if names is not none %} where {{ basket_sql._item_is_among(names) }}{% endif %}
+group by item
+order by sum(baskets) desc, item
+{%- endmacro %}
+
+
+{# A row is a group's name. #}
+{% macro _group_names(encoded) -%}
+select {{ basket_sql._text('label') }} from {{ encoded.groups }} order by grp
+{%- endmacro %}
+
+
+{# One row: the carts' lines with an unknown item, and the carts of an unknown group. #}
+{% macro _cart_gaps(carts) -%}
+select sum(unknown_lines) filter (where grp is not null), count(*) - count(grp) from {{ carts }}
+{%- endmacro %}
+
+
+{# Search as a table would, and return the step by whose size to judge the support. #}
+{% macro _trial_rows(plan, encoded, table, settings) %}
+  {% set settings = dict(settings, top_k=none, measures=[], rank_by='lift') %}
+  {% set encoded = basket_sql._without_unused_details(encoded, settings) %}
+  {% if table in ['recommend', 'evaluate'] %}
+    {% do return(basket_sql._focused_search(plan, encoded, settings).itemsets) %}
+  {% elif table == 'itemsets' %}
+    {% do return(basket_sql._itemsets_table(plan, encoded, settings).rows) %}
+  {% elif table == 'compare' %}
+    {% do return(basket_sql._compare_table(plan, encoded, settings).rows) %}
+  {% endif %}
+  {% set mined = basket_sql._two_groups(plan, encoded, settings)[0] if table == 'check' else encoded %}
+  {% do return(basket_sql._mine_rules(plan, mined, settings)[1]) %}
+{% endmacro %}

@@ -2,19 +2,22 @@
 {% macro _itemsets_table(plan, encoded, settings) %}
   {# A length cap must not make a set closed or maximal, so look one level past it. #}
   {% set looks_up = settings.kind in ['closed', 'maximal'] and settings.max_len %}
-  {% set found = basket_sql._search_itemsets(plan, encoded, dict(settings, max_len=settings.max_len + 1) if looks_up else settings) %}
+  {% set found = basket_sql._focused_search(plan, encoded, dict(settings, max_len=settings.max_len + 1) if looks_up else settings) %}
   {% set chosen = found.itemsets %}
   {% if settings.kind != 'all' %}
     {% set chosen = basket_sql._step(plan, settings.kind ~ '_itemsets', basket_sql._itemsets_of_kind(found, settings)) %}
   {% endif %}
+  {% set order = 'baskets desc, length, id' %}
+  {% set chosen = basket_sql._sift_itemsets(plan, encoded, found, chosen, order, settings) %}
 
+  {% set group = basket_sql._group_clauses(encoded) %}
   {% set select -%}
 with named as ({{ basket_sql._item_lists(chosen, found.frequent) }})
 
-select items as itemset, length, baskets, {{ basket_sql._double('baskets') }} / total as support
+select {{ group.column }}items as itemset, length, baskets, {{ basket_sql._double('baskets') }} / total as support
 from named
-join {{ chosen }} as itemsets using (id)
-order by baskets desc, length, id
+join {{ chosen }} as itemsets using (id){{ group.join }}
+order by {{ group.order }}{{ order }}
   {%- endset %}
   {% do return({'select': select, 'rows': chosen}) %}
 {% endmacro %}

@@ -6,7 +6,7 @@
 {% endmacro %}
 
 {% macro _plan_itemsets(plan, source, basket, item) %}
-  {% set encoded, settings = basket_sql._open_baskets(plan, source, basket, item, kwargs) %}
+  {% set encoded, settings, _ = basket_sql._open_baskets(plan, source, basket, item, kwargs, 'itemsets') %}
   {% do return(basket_sql._itemsets_table(plan, encoded, settings).select) %}
 {% endmacro %}
 
@@ -17,19 +17,93 @@
 {% endmacro %}
 
 {% macro _plan_rules(plan, source, basket, item) %}
-  {% set encoded, settings = basket_sql._open_baskets(plan, source, basket, item, kwargs) %}
+  {% set encoded, settings, _ = basket_sql._open_baskets(plan, source, basket, item, kwargs, 'rules') %}
   {% do return(basket_sql._rules_table(plan, encoded, settings).select) %}
 {% endmacro %}
 
 
-{# Check a macro's options and encode its source. Returns the encoded baskets and the settings. #}
-{% macro _open_baskets(plan, source, basket, item, options) %}
+{% macro check(source, basket, item) %}
+  {% set plan = basket_sql._new_plan() %}
+  {% do return(basket_sql._chain(plan, basket_sql._plan_check(plan, source, basket, item, **kwargs))) %}
+{% endmacro %}
+
+{% macro _plan_check(plan, source, basket, item) %}
+  {% set encoded, settings, _ = basket_sql._open_baskets(plan, source, basket, item, kwargs, 'check') %}
+  {% do return(basket_sql._check_table(plan, encoded, settings).select) %}
+{% endmacro %}
+
+
+{% macro compare(source, basket, item) %}
+  {% set plan = basket_sql._new_plan() %}
+  {% do return(basket_sql._chain(plan, basket_sql._plan_compare(plan, source, basket, item, **kwargs))) %}
+{% endmacro %}
+
+{% macro _plan_compare(plan, source, basket, item) %}
+  {% set encoded, settings, _ = basket_sql._open_baskets(plan, source, basket, item, kwargs, 'compare') %}
+  {% do return(basket_sql._compare_table(plan, encoded, settings).select) %}
+{% endmacro %}
+
+
+{% macro substitutes(source, basket, item) %}
+  {% set plan = basket_sql._new_plan() %}
+  {% do return(basket_sql._chain(plan, basket_sql._plan_substitutes(plan, source, basket, item, **kwargs))) %}
+{% endmacro %}
+
+{% macro _plan_substitutes(plan, source, basket, item) %}
+  {% set encoded, settings, _ = basket_sql._open_baskets(plan, source, basket, item, kwargs, 'substitutes') %}
+  {% do return(basket_sql._substitutes_table(plan, encoded, settings).select) %}
+{% endmacro %}
+
+
+{% macro preview(source, basket, item) %}
+  {% set plan = basket_sql._new_plan() %}
+  {% do return(basket_sql._chain(plan, basket_sql._plan_preview(plan, source, basket, item, **kwargs))) %}
+{% endmacro %}
+
+{% macro _plan_preview(plan, source, basket, item) %}
+  {% set encoded, settings, _ = basket_sql._open_baskets(plan, source, basket, item, kwargs, 'preview') %}
+  {% do return(basket_sql._preview_table(plan, encoded, settings).select) %}
+{% endmacro %}
+
+
+{% macro evaluate(source, basket, item) %}
+  {% set plan = basket_sql._new_plan() %}
+  {% do return(basket_sql._chain(plan, basket_sql._plan_evaluate(plan, source, basket, item, **kwargs))) %}
+{% endmacro %}
+
+{% macro _plan_evaluate(plan, source, basket, item) %}
+  {% set encoded, settings, _ = basket_sql._open_baskets(plan, source, basket, item, kwargs, 'evaluate') %}
+  {% do return(basket_sql._evaluate_table(plan, encoded, settings).select) %}
+{% endmacro %}
+
+
+{% macro recommend(source, basket, item, carts) %}
+  {% set plan = basket_sql._new_plan() %}
+  {% do return(basket_sql._chain(plan, basket_sql._plan_recommend(plan, source, basket, item, carts, **kwargs))) %}
+{% endmacro %}
+
+{% macro _plan_recommend(plan, source, basket, item, carts) %}
+  {% set encoded, settings, details = basket_sql._open_baskets(plan, source, basket, item, kwargs, 'recommend') %}
+  {% do details.update(customer=none, value=none) %}
+  {% set lines = basket_sql._basket_lines(
+    carts, basket, item, sep=kwargs.get('sep'), lists=kwargs.get('lists'), carry=basket_sql._carried_columns(details), keep_empty=true
+  ) %}
+  {% set recommender = basket_sql._recommender(plan, encoded, settings) %}
+  {% set carts = basket_sql._encode_carts(plan, encoded, lines, details) %}
+  {% do return(basket_sql._recommendations(plan, encoded, recommender, carts, settings.top_k)) %}
+{% endmacro %}
+
+
+{# Check a macro's options and encode its source. Returns the encoded baskets, the settings and the details. #}
+{% macro _open_baskets(plan, source, basket, item, options, table) %}
+  {% set details = basket_sql._basket_details(options) %}
   {% set reading, rest = {}, {} %}
-  {% for name, value in options.items() %}
+  {% for name, value in options.items() if name not in details %}
     {% set is_reading = name in ['quantity', 'ignore', 'sep', 'where', 'lists', 'fold_case'] %}
     {% do (reading if is_reading else rest).update({name: value}) %}
   {% endfor %}
-  {% set settings = basket_sql._basket_settings(rest) %}
-  {% set lines = basket_sql._basket_lines(source, basket, item, **reading) %}
-  {% do return([basket_sql._encode_baskets(plan, lines), settings]) %}
+  {% do details.update(product_id=details.product_id or item, fold_case=reading.get('fold_case')) %}
+  {% set lines = basket_sql._basket_lines(source, basket, item, carry=basket_sql._carried_columns(details), **reading) %}
+  {% set encoded = basket_sql._encode_with_details(plan, lines, details) %}
+  {% do return([encoded, basket_sql._basket_settings(rest, table, encoded), details]) %}
 {% endmacro %}

@@ -1,11 +1,20 @@
 {# The rules table. Returns its SELECT, and the step that has a row for each of its rows. #}
 {% macro _rules_table(plan, encoded, settings) %}
+  {% set found, rules = basket_sql._mine_rules(plan, encoded, settings) %}
+  {% set columns = basket_sql._shown_measures(encoded, settings) %}
+  {% set select = basket_sql._named_rules(plan, encoded, found, rules, columns, basket_sql._rule_order(settings)) %}
+  {% do return({'select': select, 'rows': rules}) %}
+{% endmacro %}
+
+
+{# Returns what the search found, and the step of the rules that the settings ask for. #}
+{% macro _mine_rules(plan, encoded, settings) %}
   {% if settings.max_len == 1 %}
     {% do exceptions.raise_compiler_error('max_len counts both sides of a rule, so it must be at least 2.') %}
   {% endif %}
-  {% set found = basket_sql._search_itemsets(plan, encoded, settings) %}
+  {% set found = basket_sql._focused_search(plan, encoded, settings) %}
   {% set rules = basket_sql._find_rules(plan, encoded, found, settings) %}
-  {% do return({'select': basket_sql._named_rules(plan, encoded, found, rules), 'rows': rules}) %}
+  {% do return([found, basket_sql._sift_rules(plan, encoded, found, rules, settings)]) %}
 {% endmacro %}
 
 
@@ -97,7 +106,8 @@ where {{ basket_sql._reaches(['baskets'], ['antecedent_baskets'], settings.min_c
 
 
 {# A row is a rule as users see it. Item names are put back here, last. #}
-{% macro _named_rules(plan, encoded, found, rules) %}
+{% macro _named_rules(plan, encoded, found, rules, columns, order) %}
+  {% set group = basket_sql._group_clauses(encoded) %}
   {% set sides -%}
 (
   select id, codes from {{ found.itemsets }}
@@ -107,16 +117,16 @@ where {{ basket_sql._reaches(['baskets'], ['antecedent_baskets'], settings.min_c
   {% set sides = basket_sql._step(plan, 'sides', basket_sql._item_lists(sides, found.frequent)) %}
   {% set select -%}
 select
-  antecedents.items as antecedent,
+  {{ group.column }}antecedents.items as antecedent,
   consequents.items as consequent,
   baskets
-  {%- for name, formula in basket_sql._rule_measures().items() %},
+  {%- for name, formula in columns.items() %},
   {{ formula }} as {{ name }}
   {%- endfor %}
 from {{ basket_sql._spread(plan, rules, encoded.threads) }} as rules
 join (select id, items from {{ sides }}) as antecedents on antecedents.id = antecedent_id
-join (select id, items from {{ sides }}) as consequents on consequents.id = consequent_id
-order by lift desc, baskets desc, antecedent_id, consequent_id
+join (select id, items from {{ sides }}) as consequents on consequents.id = consequent_id{{ group.join }}
+{{ 'order by ' ~ group.order ~ order if order }}
   {%- endset %}
   {% do return(select) %}
 {% endmacro %}

@@ -24,12 +24,13 @@
 
 {# The fewest baskets that make an itemset frequent, among `total`. #}
 {% macro _min_count(settings) %}
-  {% if settings.min_count is not none %}
+  {% if settings.min_support is none %}
     {% do return('cast(' ~ settings.min_count ~ ' as bigint)') %}
   {% endif %}
   {% set numerator, denominator = basket_sql._as_fraction(settings.min_support) %}
   {# Rounds up, by way of a quotient that leaves no remainder. #}
   {% set padded = '(' ~ basket_sql._wide(numerator) ~ ' * total + ' ~ (denominator - 1) ~ ')' %}
   {% set whole = padded ~ ' - ' ~ padded ~ ' % ' ~ denominator %}
-  {% do return('cast(' ~ basket_sql._divide(whole, denominator) ~ ' as bigint)') %}
+  {% set count = 'cast(' ~ basket_sql._divide(whole, denominator) ~ ' as bigint)' %}
+  {% do return('greatest(%s, %d)' % (count, settings.min_count) if settings.min_count else count) %}
 {% endmacro %}

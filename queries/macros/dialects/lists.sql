@@ -128,3 +128,12 @@
 {% macro spark__has_all(list, elements) -%}
   forall({{ elements }}, element -> array_contains({{ list }}, element))
 {%- endmacro %}
+
+
+{% macro _first_element(list) %}
+  {% do return(adapter.dispatch('first_element', 'basket_sql')(list)) %}
+{% endmacro %}
+
+{% macro default__first_element(list) %}{{ list }}[1]{% endmacro %}
+
+{% macro spark__first_element(list) %}{{ list }}[0]{% endmacro %}

@@ -1,0 +1,84 @@
+"""Recommend items for carts."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from basket_sql.baskets.details import Details, carried
+from basket_sql.baskets.mining import Miner
+from basket_sql.baskets.reading import read_lines
+from basket_sql.options import Options
+from basket_sql.plan import Plan
+from basket_sql.result import Result
+
+
+@dataclass(frozen=True)
+class _Mined:
+    asked: str
+    given: Mapping[str, Any]
+    plan: Plan
+    steps: Mapping[str, str]
+
+
+@dataclass
+class Recommender:
+    """Reads carts as the baskets were read. Keeps the last rules that it mined."""
+
+    reading: Mapping[str, Any]
+    details: Details
+    options: Options
+    _mined: _Mined | None = field(default=None, init=False)
+
+    def recommend(self, miner: Miner, carts: Any, top_k: int, given: dict[str, Any]) -> Result:
+        overrides = {name: given.pop(name) for name in given.keys() & self.reading.keys()}
+        is_one = isinstance(carts, list | tuple | set | frozenset) and not any(
+            isinstance(each, list | tuple | set | frozenset | dict) for each in carts
+        )
+        mined = self._rules(miner, given)
+        with mined.plan.branch() as plan:
+            plan.macros._check_count("top_k", top_k)
+            encoded = self._encode(plan, miner, [carts] if is_one else carts, overrides)
+            select = plan.macros._recommendations(
+                plan, miner.encoded, mined.steps, encoded, top_k, show_cart=not is_one
+            )
+            return Result(plan, "recommend", select, **mined.given, top_k=top_k)
+
+    def forget(self) -> None:
+        self._mined = None
+
+    def _rules(self, miner: Miner, given: dict[str, Any]) -> _Mined:
+        asked = repr(sorted(given.items()))
+        mined = self._mined
+        if mined is None or mined.asked != asked:
+            with miner.new_plan() as plan:
+                given = miner.complete(plan, "recommend", given)
+                settings = plan.macros._basket_settings(given, "recommend", miner.encoded)
+                steps = plan.macros._recommender(plan, miner.encoded, settings)
+                mined = self._mined = _Mined(asked, given, plan.branch(), steps)
+        return mined
+
+    def _encode(self, plan: Plan, miner: Miner, carts: Any, overrides: Mapping[str, Any]) -> str:
+        details = self.details | {"customer": None, "value": None}
+        reading = self.reading
+        if isinstance(carts, list | tuple) and not any(isinstance(row, dict) for row in carts):
+            # Items are matched as text, which lets ids stand beside attributes.
+            carts = [[str(item) for item in cart if item is not None] for cart in carts]
+            reading, details = {"layout": "rows"}, details | {"by": None, "attributes": []}
+        lines = read_lines(
+            plan,
+            carts,
+            **{**reading, **overrides},
+            carry=carried(plan, details),
+            keep_empty=True,
+            options=self.options,
+        )
+        encoded: str = plan.macros._encode_carts(plan, miner.encoded, lines.relation, details)
+        [(unknown, ungrouped)] = plan.fetch(plan.macros._cart_gaps(encoded))
+        if unknown:
+            plan.notice(f"No basket holds {unknown:,} of the carts' items, so they play no part.")
+        if ungrouped:
+            plan.notice(
+                f"{ungrouped:,} carts get no rows: no basket has their {details['by']!r}. "
+                "Leave out by= to recommend from all baskets."
+            )
+        return encoded

@@ -1,0 +1,98 @@
+"""Read baskets or carts with their details: customers, values, groups, attributes and products."""
+
+from collections.abc import Mapping
+from datetime import date
+from typing import Any
+
+from basket_sql.baskets.reading import Carried, Lines, read_lines
+from basket_sql.errors import InputError
+from basket_sql.options import Options
+from basket_sql.plan import Plan
+from basket_sql.sources import open_source
+
+Details = dict[str, Any]
+
+_UNITS = ("day", "week", "month", "quarter", "year")
+
+
+def read_details(
+    plan: Plan, source: Any, reading: Mapping[str, Any], given: Details, options: Options
+) -> tuple[Lines, Details]:
+    """The lines, and the details as the macro `_encode_with_details` takes them."""
+    has_products = given["products"] is not None
+    details: Details = plan.macros._basket_details(
+        given | {"products": has_products, "period": _period(given["period"])}
+    )
+    lines = read_lines(plan, source, **reading, carry=carried(plan, details), options=options)
+    details["fold_case"] = lines.audit["fold_case"]
+    if details["attributes"]:
+        details["bins"] = _weekdays(plan, lines, details) | details["bins"]
+    if has_products:
+        details |= _open_products(plan, given["products"], lines, details, options)
+        _notice_unlisted(plan, lines, details)
+    return lines, details
+
+
+def carried(plan: Plan, details: Details) -> Carried:
+    """The columns that details come from, each with the kind to read it as."""
+    kinds: dict[str, Any] = {details["customer"]: None, details["value"]: "float"}
+    for column, rule in [*details["bins"].items(), (details["by"], details["period"])]:
+        if rule not in (None, "values"):
+            kinds[column] = "timestamp" if isinstance(rule, str) else "float"
+    return {
+        alias: (column, kinds.get(column, "own"))
+        for alias, column in plan.macros._carried_columns(details).items()
+    }
+
+
+def _period(period: Any) -> str | None:
+    if period is None or period in _UNITS:
+        return None if period is None else str(period)
+    try:
+        return str(date.fromisoformat(str(period).removesuffix(" 00:00:00")))
+    except ValueError:
+        raise InputError(
+            f"period= is {', '.join(map(repr, _UNITS))} or a date to cut at, such as "
+            f"'2026-04-01', not {period!r}."
+        ) from None
+
+
+def _weekdays(plan: Plan, lines: Lines, details: Details) -> dict[str, str]:
+    with plan.engine.running("open the source"):
+        kinds = plan.engine.describe(f"select * from {lines.relation} as lines")
+    return {
+        column: "weekday"
+        for alias, column in plan.macros._carried_columns(details).items()
+        if alias.startswith("attribute") and kinds[alias] in ("date", "timestamp")
+    }
+
+
+def _open_products(
+    plan: Plan, products: Any, lines: Lines, details: Details, options: Options
+) -> Details:
+    # The options for reading a file describe the baskets' file, not this one.
+    table = open_source(plan, products, {"con": options.get("con")})
+    alike = [name for name in table.columns if name.casefold() == lines.audit["item"].casefold()]
+    product_id = table.column(details["product_id"] or next(iter([*alike, *table.columns])))
+    names = details["names"] and table.column(details["names"])
+    level = list(dict.fromkeys(map(table.column, details["level"])))
+    relation = table.read(dict.fromkeys(filter(None, [product_id, names, *level])))
+    return {"products": relation, "product_id": product_id, "names": names, "level": level}
+
+
+def _notice_unlisted(plan: Plan, lines: Lines, details: Details) -> None:
+    [(sold, unlisted, example)] = plan.fetch(
+        plan.macros._unlisted_products(lines.relation, details)
+    )
+    column = details["level"][-1] if details["level"] else details["names"]
+    if unlisted and unlisted == sold:
+        raise InputError(
+            f"No item, such as {example!r}, has a {column!r} under {details['product_id']!r} in "
+            "products=. Name its column of items with product_id=."
+        )
+    if unlisted:
+        outcome = "are left out at that level" if details["level"] else "keep their ids"
+        plan.notice(
+            f"products= has no {column!r} for {unlisted:,} of {sold:,} items, such as "
+            f"{example!r}. They {outcome}; N does not change."
+        )

@@ -1,0 +1,28 @@
+{#
+  A row is an itemset's id and a basket that holds it (basket, grp). Itemsets meet baskets on their
+  two rarest items, which leaves few to test in full. A single item is its own partner.
+#}
+{% macro _holdings(itemsets, baskets) -%}
+with members as (
+  select id, length, codes, code, row_number() over (partition by id order by code desc) as rarity
+  from (select id, length, codes, {{ basket_sql._each('codes') }} as code from {{ itemsets }} as itemsets) as members
+),
+
+keyed as (
+  select id, length, codes, max(code) as anchor, min(code) as partner
+  from members
+  where rarity <= 2
+  group by id, length, codes
+),
+
+pairings as (
+  select basket, grp, codes, anchor, {{ basket_sql._each(basket_sql._first_elements('codes', 'commoner + 1')) }} as partner
+  from (select basket, grp, codes, {{ basket_sql._each_counted('codes', 'anchor', 'commoner') }} from {{ baskets }} as baskets) as lines
+  where anchor in (select anchor from keyed)
+)
+
+select id, basket, grp
+from pairings
+join keyed using (anchor, partner)
+where length <= 2 or {{ basket_sql._has_all('pairings.codes', 'keyed.codes') }}
+{%- endmacro %}

@@ -1,0 +1,44 @@
+{#
+  A rule is more general than another if it has the same consequent and a proper subset of the
+  antecedent. `improvement` is a rule's confidence less that of the best more general one among
+  `rules`, and a rule is redundant unless it is above 0 (Bayardo, Agrawal and Gunopulos).
+
+  Adds a step of the rules with their improvement, the redundant ones only if `keep_redundant`.
+#}
+{% macro _judge_redundancy(plan, found, rules, keep_redundant) %}
+  {% set confidence = basket_sql._measure('confidence') %}
+  {% set own = 'select id, consequent_id, %s as best from %s' % (confidence, rules) %}
+  {% set levels = [] %}
+  {% for length in range(3, [found.longest, 3] | max + 1) %}
+    {% set shorter = own ~ (' union all select * from ' ~ levels[-1] if levels else '') %}
+    {% do levels.append(basket_sql._step(plan, 'best_general_%d' % length, basket_sql._best_general(found, shorter, length))) %}
+  {% endfor %}
+
+  {% set select -%}
+with judged as (
+  select rules.*, {{ confidence }} - coalesce(best, 0) as improvement
+  from {{ rules }} as rules
+  left join (select * from {{ levels | join(' union all select * from ') }}) as general using (id, consequent_id)
+)
+
+select * from judged{{ ' where improvement > 0' if not keep_redundant }}
+  {%- endset %}
+  {% set judged = basket_sql._step(plan, 'judged_rules', select) %}
+  {% do basket_sql._release(plan, levels) %}
+  {% do return(judged) %}
+{% endmacro %}
+
+
+{# A row is an itemset and a consequent, with the best confidence that its subsets hand up. #}
+{% macro _best_general(found, shorter, length) -%}
+with subsets as (
+  select members.id, {{ basket_sql._xor('members.id', 'items.id') }} as subset_id
+  from (select id, {{ basket_sql._each('codes') }} as code from {{ found.itemsets }} where length = {{ length }}) as members
+  join {{ found.frequent }} as items using (code)
+)
+
+select subsets.id, consequent_id, max(best) as best
+from subsets
+join ({{ shorter }}) as shorter on shorter.id = subset_id
+group by subsets.id, consequent_id
+{%- endmacro %}
