@@ -9,6 +9,8 @@ if TYPE_CHECKING:
     import pandas as pd
     import pyarrow as pa
 
+    from basket_sql.plots import Chart
+
 
 class Result:
     """Rows that stay in the database until they are asked for.
@@ -58,6 +60,12 @@ class Result:
             inputs_of(self._engine).protect_table(parts)
         with self._engine.running(f"write {name}"):
             self._engine.save(table, self._select, replace=replace)
+
+    def plot(self, kind: str | None = None, **options: Any) -> "Chart":
+        """A chart of the rows, as a matplotlib figure. docs/reports.md lists the kinds."""
+        from basket_sql.plots import plot
+
+        return plot(self, kind, **options)
 
     @property
     def sql(self) -> str:

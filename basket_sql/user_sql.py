@@ -119,15 +119,13 @@ def _kind_in_use(column: exp.Column, looks_like: Kind) -> Kind:
         )
     ]
     texts = [literal.name for literal in literals if literal.is_string]
-    compared = isinstance(use, exp.Predicate)
-    if looks_like == "text":
-        # Refused by name if the text is not what it is compared with.
-        if compared and len(texts) < len(literals):
-            return "float"
-        is_time = isinstance(use, _ORDERINGS) and any(map(_LITERAL_DATE.match, texts))
-        return "timestamp" if is_time else "text"
-    if looks_like in ("date", "timestamp"):
-        return "text" if compared and not all(map(_LITERAL_DATE.match, texts)) else looks_like
-    if compared and texts and not isinstance(use, _ORDERINGS) and looks_like != "boolean":
-        return "text"
-    return looks_like
+    has_dates = any(map(_LITERAL_DATE.match, texts))
+    is_time = looks_like in ("date", "timestamp")
+    if not isinstance(use, exp.Predicate) or not literals or looks_like == "boolean":
+        return looks_like
+    # A column that is not what it is compared with gets refused, with a value that does not fit.
+    if not texts:
+        return looks_like if looks_like in ("integer", "float") else "float"
+    if isinstance(use, _ORDERINGS):
+        return "timestamp" if has_dates and not is_time else looks_like
+    return looks_like if has_dates and is_time else "text"

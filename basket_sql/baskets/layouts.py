@@ -19,18 +19,24 @@ def open_rows(
 ) -> Source:
     """Open text with a basket a row. It has a header if columns are named, or if one shows."""
     has_ids = list(named) == ["column1"]
-    has_header = options.get("header")
-    if has_header is None and not has_ids:
-        has_header = bool(named) or _shows_header(records.read_head(files[0], options))
-        if has_header and not named:
-            plan.notice(f"Taking {files[0].name!r} to have a header. Set header=False if not.")
-    if has_header or (named and not has_ids):
+    if options.get("header") is False or (has_ids and not options.get("header")):
+        if has_ids or not named:
+            return RaggedText(plan, files, options, sep, has_ids=has_ids)
         return DelimitedText(plan, files, options)
-    return RaggedText(plan, files, options, sep, has_ids=has_ids)
+    head = records.read_head(files[0], options)
+    for place in (head.skip, records.header_place(head)):
+        if _shows_header(head, place):
+            if not named and not options.get("header"):
+                plan.notice(f"Taking {files[0].name!r} to have a header. Set header=False if not.")
+            return DelimitedText(plan, files, options | {"skip": place})
+    if named:
+        return DelimitedText(plan, files, options)
+    if options.get("header"):
+        return DelimitedText(plan, files, options | {"skip": head.skip})
+    return RaggedText(plan, files, options, sep, has_ids=False)
 
 
-def _shows_header(head: records.Head) -> bool:
-    place = records.header_place(head)
+def _shows_header(head: records.Head, place: int) -> bool:
     rows = [[cell for cell in row if cell] for row in head.records[place:] if any(row)]
     if not rows:
         return False
@@ -38,8 +44,9 @@ def _shows_header(head: records.Head) -> bool:
     if first == [str(number) for number in range(len(first))]:
         # pandas numbers columns that have no names.
         return any(not cell.replace(" ", "").isdigit() for row in rest for cell in row)
-    names = {*plainly_named("basket", first), *plainly_named("item", first)}
-    names |= {*plainly_named("numbered item", first)}
+    names = plainly_named("item", first) + plainly_named("numbered item", first)
+    if all(re.search(r"\d", row[0]) for row in rest):
+        names += plainly_named("basket", first[:1])
     below = {cell for row in rest for cell in row}
     return bool(names) and below.isdisjoint(first) and not _look_alike(first, below)
 
@@ -54,18 +61,23 @@ def item_columns(table: Source, taken: Sequence[str]) -> list[str]:
     """In the rows layout: those named as items, or else all that have no other part."""
     free = _free_columns(table, taken)
     lists = [name for name in free if table.columns[name] == "list"]
-    return plainly_named("numbered item", free) or plainly_named("item", free) or lists or free
+    named = plainly_named("numbered item", free) or plainly_named("item", free)
+    # A header may name only the first of the items' columns.
+    return (
+        named + [name for name in free if name.startswith("unnamed_")] if named else lists or free
+    )
 
 
 def onehot_columns(table: Source, taken: Sequence[str]) -> dict[str, Kind | None]:
     """In the one-hot layout: each item's column, to be read as true or false."""
-    return dict.fromkeys(_free_columns(table, taken), "boolean")
+    unnamed = [name for name in table.columns if re.fullmatch(r"(?i)unnamed\W*_?\d+", name)]
+    return dict.fromkeys(_free_columns(table, [*taken, *unnamed]), "boolean")
 
 
 def _free_columns(table: Source, taken: Sequence[str]) -> list[str]:
     """Without the columns that number the rows. A one-hot item may be called `ticket`, though."""
     first = [name for name in list(table.columns)[:2] if table.columns[name] != "boolean"]
-    ids = {*plainly_named("basket", first), *plainly_named("index", first)}
+    ids = {*plainly_named("basket", first), *plainly_named("index", first), *table.labels}
     if not (free := [name for name in table.columns if name not in {*taken, *ids}]):
         raise InputError(
             f"No column is left for items among {', '.join(map(repr, table.columns))}."

@@ -11,6 +11,7 @@ from basket_sql.cli import baskets
 from basket_sql.cli.compile import compile_group
 from basket_sql.cli.console import in_command_terms
 from basket_sql.cli.offers import offers
+from basket_sql.cli.report import report
 from basket_sql.cli.segments import segments
 from basket_sql.errors import BasketSQLError
 
@@ -53,5 +54,6 @@ main.add_command(baskets.rules)
 main.add_command(baskets.itemsets)
 main.add_command(baskets.summary)
 main.add_command(offers)
+main.add_command(report)
 main.add_command(segments)
 main.add_command(compile_group)

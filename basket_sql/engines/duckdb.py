@@ -99,7 +99,8 @@ class DuckDB(Engine):
                 f"The disk filled up in the step {step!r}. Make room, or set TMPDIR to a larger "
                 f"disk for spill files. {error}"
             )
-        return super().explain(step, error)
+        # The SQL that DuckDB quotes is ours, and would only bury the reason.
+        return super().explain(step, Exception(str(error).partition("\n\nLINE ")[0]))
 
     def create(self, name: str, select: str) -> int:
         return int(self.fetch(f"create temporary table {name} as {select}")[0][0])

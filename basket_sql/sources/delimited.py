@@ -96,6 +96,8 @@ def _rewritten(file: File, shape: _Shape) -> tuple[File, _Shape]:
     width = len(shape.names)
 
     def padded() -> Iterable[records.Record]:
+        # DuckDB takes the first line break that it meets, quoted or not, for the file's own.
+        yield list(shape.names)
         for line, row in islice(records.all_records(file, shape.delimiter), shape.skip, None):
             if len(row) > width and _width(row) > width:
                 raise InputError(
@@ -106,7 +108,7 @@ def _rewritten(file: File, shape: _Shape) -> tuple[File, _Shape]:
                 )
             yield row[:width] + [""] * (width - len(row))
 
-    return write_rows(file, padded()), replace(shape, delimiter=",", skip=0)
+    return write_rows(file, padded()), replace(shape, delimiter=",", skip=1)
 
 
 def write_rows(file: File, rows: Iterable[Iterable[object]]) -> File:

@@ -208,15 +208,13 @@ def _encoding_of(file: File) -> str:
                     evidence += b"".join(
                         line for line in block.splitlines(True) if not line.isascii()
                     )
-    if not evidence:
+    if b"\0" not in evidence and evidence.decode(errors="ignore").encode() == evidence:
         return "utf-8"
     from charset_normalizer import from_bytes
 
     # Short names cannot tell the other code pages apart, so those have to be named.
-    likely = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
-    match = from_bytes(
-        evidence, cp_isolation=likely if b"\0" in evidence else ["utf_8", "cp1252"]
-    ).best()
+    likely = ["utf_8", "utf_16", "utf_16_le", "utf_16_be"] if b"\0" in evidence else ["cp1252"]
+    match = from_bytes(evidence, cp_isolation=likely).best()
     if match is None:
         raise InputError(
             f"{file.name!r} is not text in UTF-8, UTF-16 or Windows-1252. If it is text, name its "

@@ -20,7 +20,10 @@ def open_object(plan: Plan, engine: DuckDB, source: Any, options: Options) -> So
     if hasattr(source, "collect_schema") and hasattr(source, "lazy"):
         source = source.lazy().collect().to_arrow()
     elif isinstance(source, _pandas("DataFrame")):
-        source = _from_pandas(source)
+        labels = [name for name in source.index.names if name and name not in source.columns]
+        frame = _Frame(plan, engine, _from_pandas(source, labels), options)
+        frame.labels = tuple(map(str, labels))
+        return frame
     elif isinstance(source, Mapping):
         source = _from_columns(source)
     elif hasattr(source, "to_reader") and not isinstance(source, pa.Table):
@@ -32,7 +35,7 @@ def open_object(plan: Plan, engine: DuckDB, source: Any, options: Options) -> So
     is_column = isinstance(source, (_pandas("Series"), pa.ChunkedArray))
     if hasattr(source, "__arrow_c_stream__") and not is_column:
         # A stream can be read only once, before we know which columns are needed.
-        stored = plan._add("source", None, lambda table: engine.store_stream(table, source))
+        stored = plan.add("source", None, lambda table: engine.store_stream(table, source))
         return Source(plan, stored, options)
     if (
         isinstance(source, Iterable)
@@ -68,9 +71,8 @@ def _pandas(name: str) -> Any:
     return getattr(sys.modules.get("pandas"), name, ())
 
 
-def _from_pandas(frame: Any) -> pa.Table:
-    named_levels = [name for name in frame.index.names if name and name not in frame.columns]
-    columns = [(name, frame.index.get_level_values(name)) for name in named_levels]
+def _from_pandas(frame: Any, labels: list[Any]) -> pa.Table:
+    columns = [(name, frame.index.get_level_values(name)) for name in labels]
     columns += frame.items()
     # One at a time, a sparse column takes little room while it is dense.
     return pa.Table.from_arrays(

@@ -22,7 +22,7 @@ class RaggedText(DelimitedText):
             yield "basket", "item"
             numbers = count(1)
             for file in files:
-                for items in _baskets(plan, file, options, sep):
+                for items in _baskets(plan, file, options, sep, has_ids):
                     basket = items.pop(0) if has_ids and items else next(numbers)
                     yield from ((basket, item) for item in items if item)
 
@@ -30,12 +30,16 @@ class RaggedText(DelimitedText):
         super().__init__(plan, [write_rows(files[0], lines())], regular)
 
 
-def _baskets(plan: Plan, file: File, options: Options, sep: str | None) -> Iterator[list[str]]:
+def _baskets(
+    plan: Plan, file: File, options: Options, sep: str | None, has_ids: bool
+) -> Iterator[list[str]]:
     if sep and len(sep) == 1 and not options.get("delimiter"):
         options = options | {"delimiter": sep}
     head = records.read_head(file, options)
     if options.get("skip") is None:
         _refuse_title(file, head)
+    if options.get("header") is None and not has_ids:
+        _refuse_ids(file, head)
     if sep and len(sep) > 1 and not options.get("delimiter"):
         delimiter = "\0"
     else:
@@ -70,9 +74,20 @@ def _separator_in_cells(plan: Plan, file: File, head: records.Head) -> str | Non
 def _refuse_title(file: File, head: records.Head) -> None:
     """A title would pass for a basket, but for the only empty rows of the file, right below it."""
     sizes = "".join(str(min(records.filled(row), 2)) for row in head.records[head.skip :])
-    if found := re.fullmatch(r"(0*1[12]{0,2}0+)[12]{3,}0*", sizes):
+    if found := re.fullmatch(r"(0*[12]{1,4}0+)[12]{3,}0*", sizes):
         first = next(cell for row in head.records[head.skip :] for cell in row if cell)
         raise InputError(
             f"{file.name!r} starts with {first!r}, set apart like a title. Set "
             f"skip={head.skip + len(found[1])} if it is one, or skip=0 if it is a basket."
+        )
+
+
+def _refuse_ids(file: File, head: records.Head) -> None:
+    """Numbers in front of rows of names are ids, which would pass for items."""
+    rows = [row for row in head.records[head.skip :] if any(row)]
+    has_names = any(cell and not cell.isdigit() for row in rows for cell in row[1:])
+    if len(rows) > 2 and has_names and all(row[0].isdigit() for row in rows):
+        raise InputError(
+            f"Each row of {file.name!r} starts with a number. Set basket='column1' if that is the "
+            "basket's id, or header=False if it is an item."
         )

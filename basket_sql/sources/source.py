@@ -21,6 +21,8 @@ class Source:
     is_text = False
     # What to add to the error for an unknown column.
     advice = ""
+    # The columns that were a frame's index.
+    labels: tuple[str, ...] = ()
 
     def __init__(
         self,
@@ -148,6 +150,11 @@ class Source:
         parsed: dict[str, Kind] = {}
         for name, kind in columns.items():
             stored = self.columns[name]
+            if stored == "float" and kind in (None, "boolean"):
+                # NaN is how frames say "missing", and databases take it for a large number.
+                cell, nan = macros._quote(name), macros._double("'NaN'")
+                converted[name] = f"case when {cell} <> {nan} then {cell} end" + " > 0" * bool(kind)
+                continue
             if kind is None or any(
                 {kind, stored} <= {*alike} for alike in (_NUMBERS, _TIMES, [kind])
             ):

@@ -108,7 +108,7 @@ class ValueReader:
             sample = f"(select * from {rows} as source limit {_SAMPLE_ROWS})"
             for column, misfit in self._misfits(sample, columns, readings, guessing).items():
                 left[column] = [reading for reading in readings if misfit[reading] is None]
-        fitting = {}
+        fitting: dict[str, Reading] = {}
         for reading in readings:
             trying = [name for name in columns if name not in fitting and reading in left[name]]
             if trying:

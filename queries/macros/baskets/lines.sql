@@ -8,7 +8,7 @@
   ignore     items that are placeholders
   where      a condition in SQL on the source's rows
   carry      {alias: column} for further columns to keep
-  keep_empty whether a basket without items counts, as one line with a null item
+  keep_empty whether a basket without items counts, as a line with a null item
 #}
 
 
@@ -19,8 +19,9 @@
 ) %}
   {% set carried = (carry or {}) | list %}
   {% set faults = basket_sql._line_faults(quantity, ignore, fold_case, keep_empty) %}
+  {% set emptied = faults.pop('ignored_lines') if keep_empty else none %}
   {% set purchases -%}
-    select {{ (['basket', 'item'] + carried) | join(', ') }}
+    select {{ (['basket', 'case when not (' ~ emptied ~ ') then item end as item' if emptied else 'item'] + carried) | join(', ') }}
     from {{ basket_sql._source_lines(source, basket, item, quantity, sep, where, lists, carry) }} as line
     where not ({{ faults.values() | select | join(' or ') }})
   {%- endset %}

@@ -26,7 +26,10 @@ from read_csv(
   delim = {{ basket_sql._literal(delimiter) }}, quote = '"', escape = '"', skip = {{ skip }},
   header = false, auto_detect = false, hive_partitioning = false
 ) as file
-where coalesce({% for cell in cells %}{{ basket_sql._trimmed('file.' ~ cell) }}{{ ', ' if not loop.last }}{% endfor %}) is not null
+where case
+    when {{ cells[0] }} between '!' and '~' then true
+    else regexp_matches(concat({{ cells | join(', ') }}), '[^\s\pZ]')
+  end
   {%- if header %}
   and ({{ cells[:3] | join(', ') }}) is distinct from ({% for name in header[:3] %}{{ basket_sql._literal(name or none) }}{{ ', ' if not loop.last }}{% endfor %})
   {%- endif %}

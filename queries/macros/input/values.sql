@@ -15,8 +15,12 @@
 {% endmacro %}
 
 
+{# Looking at both ends first is many times as fast as trimming every value. #}
 {% macro _trimmed(text) -%}
-  nullif(trim({{ text }}, e' \t\r\n' || chr(160)), '')
+  case
+    when {{ text }} between '!' and '~' and {{ text }}[-1] between '!' and '~' then {{ text }}
+    else nullif(trim({{ text }}, e' \t\r\n' || chr(160) || chr(12288)), '')
+  end
 {%- endmacro %}
 
 
@@ -118,7 +122,10 @@ from (
     {%- endif %}
   from {{ rows }} as source
 )
-where lower(value) not in ('na', 'n/a', '#n/a', '<na>', 'nan', 'nat', 'null', 'none', '\n', '-', '–', '?')
+where lower(value) not in (
+  'na', 'n/a', '<na>', 'nan', 'nat', 'null', 'none', '\n', '-', '–', '?',
+  '#n/a', '#div/0!', '#value!', '#ref!', '#num!', '#name?'
+)
 {% endmacro %}
 
 
@@ -128,7 +135,7 @@ where lower(value) not in ('na', 'n/a', '#n/a', '<na>', 'nan', 'nat', 'null', 'n
 #}
 {% macro _misfits(rows, columns, readings, guessing) %}
   {% set doubts = {
-    'integer': '^0\\d|\\d{16}|[.,]\\d\\d?$',
+    'integer': '^0\\d|\\d{16}|[<mark>]',
     'float': '^0\\d|^\\d{16}|^\\d+[eE]\\d+$',
     'date': ':|^\\d+$',
     'timestamp': '^\\d+$',
@@ -138,7 +145,9 @@ select
   {%- for reading in readings %},
   min(value) filter (
     where ({{ basket_sql._read_as('value', reading) }}) is null
-    {%- if reading.kind in doubts %} or regexp_matches(value, '{{ doubts[reading.kind] }}'){% endif %}
+    {%- if reading.kind in doubts %} or regexp_matches(value, '{{
+      doubts[reading.kind].replace('<mark>', ',' if reading.spelling == ',' else '.')
+    }}'){% endif %}
   )
   {%- endfor %}
 from ({{ basket_sql._distinct_values(rows, columns) }})
