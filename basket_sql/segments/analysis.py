@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, TypedDict, Unpack
 
 from basket_sql.analysis import Analysis
@@ -158,6 +159,21 @@ class Segments(Analysis):
             left_out = "; ".join(f"{name} ({why})" for name, why in it.settings["left_out"].items())
             select = it.plan.macros._segment_audit(self._population.census, it.cells, left_out)
             return it.result("summary", select)
+
+    def report(
+        self,
+        path: str | Path,
+        attributes: Names = None,
+        bins: Bins = None,
+        *,
+        title: str | None = None,
+        sql: bool = True,
+        **options: Unpack[Comparison],
+    ) -> None:
+        """Write an HTML page on what sets each segment apart."""
+        from basket_sql.report import page, segments
+
+        page.write(self, path, lambda: segments.compose(self, attributes, bins, options), title, sql)
 
     def close(self) -> None:
         self._counts = None

@@ -75,9 +75,14 @@ where {{ conditions | join('\n  and ') or 'true' }}
 {% endmacro %}
 
 
+{% macro _best_first(measure) %}
+  {% do return('asc' if measure in ['fisher_p', 'imbalance', 'top_customer_share'] else 'desc') %}
+{% endmacro %}
+
+
 {# Sort keys that put the best rule first, with ties in a fixed order. #}
 {% macro _rule_order(settings) %}
-  {% set direction = 'asc' if settings.rank_by in ['fisher_p', 'imbalance', 'top_customer_share'] else 'desc' %}
+  {% set direction = basket_sql._best_first(settings.rank_by) %}
   {% do return(
     '%s %s nulls last, baskets desc, antecedent_id, consequent_id' % (basket_sql._measure(settings.rank_by), direction)
   ) %}

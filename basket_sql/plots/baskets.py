@@ -1,0 +1,148 @@
+"""Charts of rules and itemsets."""
+
+from collections.abc import Iterable, Iterator
+
+from matplotlib.ticker import LogLocator, NullLocator
+
+from basket_sql.plots.chart import COLOUR, Chart, label
+from basket_sql.plots.marks import LiftBands, bars, grid, percent_ticks
+from basket_sql.plots.network import draw_network, room_for
+from basket_sql.plots.rows import Row, rows_of
+from basket_sql.plots.words import TIMES, counted, percent, ratio, together
+from basket_sql.result import Result
+
+_NO_RULES = "There are no rules to draw."
+# Enough rules to choose from, once their mirror images are set aside.
+_CANDIDATES = 500
+
+
+def scatter(chart: Chart, result: Result) -> None:
+    title = "How common and how reliable the rules are"
+    points = rows_of(result, "_rule_points")
+    if not points:
+        return chart.nothing(title, _NO_RULES)
+    note = f"{counted(sum(point['rules'] for point in points), 'rule')}, a dot each"
+    if any(point["rules"] > 1 for point in points):
+        note += "; where they overlap, the highest lift shows"
+    axes = chart.axes_for(title, f"{note}. Right is more common, and up more reliable.", 3.7)
+    bands = LiftBands(point["lift"] for point in points)
+    supports = [point["support"] for point in points]
+    axes.scatter(
+        supports,
+        [point["confidence"] for point in points],
+        s=42 if len(points) < 300 else 18,
+        c=[bands.colour(point["lift"]) for point in points],
+        edgecolors=COLOUR["paper"],
+        linewidths=0.4,
+    )
+    if (spread := max(supports) / min(supports)) > 8:
+        axes.set_xscale("log")
+        axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if spread < 200 else (1,)))
+        axes.xaxis.set_minor_locator(NullLocator())
+    else:
+        axes.locator_params(axis="x", nbins=5)
+    axes.set(xlabel="Support: share of all baskets", ylabel="Confidence", ylim=(-0.02, 1.03))
+    axes.xaxis.set_major_formatter(percent_ticks())
+    axes.yaxis.set_major_formatter(percent_ticks())
+    axes.grid()
+    return bands.explain(chart)
+
+
+def network(chart: Chart, result: Result, top: int = 24) -> None:
+    title = "How the items connect"
+    rules: list[Row] = []
+    items: set[object] = set()
+    for rule in leading_rules(result):
+        more = items | {*rule["antecedent"], *rule["consequent"]}
+        junctions = sum(len(items_of(each)) > 2 for each in [*rules, rule])
+        if len(rules) < top and (not rules or len(more) + junctions <= room_for(chart, top)):
+            rules.append(rule)
+            items = more
+    if not rules:
+        return chart.nothing(title, "No rule joins items more often than chance.")
+    note = (
+        f"{counted(len(rules), 'rule')} among those that add most baskets. An arrow leads from "
+        "what is bought to what goes with it, and is thicker the more often it does."
+    )
+    if any(len(items_of(rule)) > 2 for rule in rules):
+        note += " A dot joins items bought together."
+    return draw_network(chart, title, note, rules)
+
+
+def heatmap(chart: Chart, result: Result, top: int | None = None) -> None:
+    title = "Pairs at a glance"
+    pairs = rows_of(result, "_pair_cells", top or min(14, int(2.1 * chart.get_figwidth())))
+    if not pairs:
+        return chart.nothing(title, "There are no rules of two items to draw.")
+    places = {pair[f"{side}_place"]: pair[f"{side}_item"] for pair in pairs for side in "ab"}
+    order = sorted(places)
+    bands = LiftBands(pair["lift"] for pair in pairs)
+    cells = {}
+    for pair in pairs:
+        a, b = order.index(pair["a_place"]), order.index(pair["b_place"])
+        cells[a, b] = cells[b, a] = (ratio(pair["lift"]), bands.colour(pair["lift"]))
+    cells |= {(same, same): ("", COLOUR["paper"]) for same in range(len(order))}
+    names = [places[place] for place in order]
+    note = "The lift among the items of the leading pairs. An empty cell has no rule."
+    if any(group_of(rule) for rule in result.head(1).to_pylist()):
+        note += " Each cell shows its highest lift in any group."
+    grid(chart, title, note, names, names, cells)
+    return bands.explain(chart)
+
+
+def strongest(chart: Chart, result: Result, top: int = 10) -> None:
+    title = "The strongest rules"
+    rules = list(_one_for_each_itemset(rows_of(result, "_top_rules", "lift", top + _CANDIDATES)))
+    if not (rules := rules[:top]):
+        return chart.nothing(title, _NO_RULES)
+    note = "Lift: how many times as often as chance the items are bought together."
+    letters = chart.letters(0.6)
+    names = [
+        f"{label(together(rule['antecedent']), letters)}\n"
+        f"→ {label(_with_group(rule['consequent'], rule), letters - 2)}"
+        for rule in rules
+    ]
+    lifts = [rule["lift"] for rule in rules]
+    axes = chart.axes_for(title, note, 0.2 + 0.42 * len(rules))
+    return bars(axes, names, lifts, [ratio(lift) + TIMES for lift in lifts])
+
+
+def commonest(chart: Chart, result: Result, top: int = 12) -> None:
+    title = "Bought most often"
+    itemsets = rows_of(result, "_commonest_itemsets", top)
+    if not itemsets:
+        return chart.nothing(title, "There are no itemsets to draw.")
+    axes = chart.axes_for(title, "The share of baskets that hold each.", 0.2 + 0.35 * len(itemsets))
+    names = [label(_with_group(row["itemset"], row), chart.letters(0.45), 2) for row in itemsets]
+    supports = [row["support"] for row in itemsets]
+    return bars(axes, names, supports, list(map(percent, supports)))
+
+
+def leading_rules(result: Result) -> Iterator[Row]:
+    """The rules that add most baskets to what chance would give, one for each set of items."""
+    rules = rows_of(result, "_top_rules", "extra_baskets", _CANDIDATES)
+    return _one_for_each_itemset(rule for rule in rules if rule["lift"] > 1)
+
+
+def _one_for_each_itemset(rules: Iterable[Row]) -> Iterator[Row]:
+    seen = set()
+    for rule in rules:
+        if items_of(rule) not in seen:
+            seen.add(items_of(rule))
+            yield rule
+
+
+def group_of(row: Row) -> str:
+    """With `by=`, the first column is the group, as in "store Hill"."""
+    name, value = next(iter(row.items()))
+    if name in ("antecedent", "itemset"):
+        return ""
+    return f"{name} {'unknown' if value is None else value}"
+
+
+def _with_group(items: Iterable[object], row: Row) -> str:
+    return f"{together(items)} ({group})" if (group := group_of(row)) else together(items)
+
+
+def items_of(rule: Row) -> frozenset[object]:
+    return frozenset([*rule["antecedent"], *rule["consequent"]])

@@ -1,0 +1,93 @@
+"""Marks that several charts share: ranked bars, a grid of shaded cells and bands of lift."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Mapping, Sequence
+
+from matplotlib.axes import Axes
+from matplotlib.patches import Patch, Rectangle
+from matplotlib.ticker import FuncFormatter
+
+from basket_sql.plots.chart import COLOUR, SERIES, SHADES, Chart, label
+
+_ROUND_LIFTS = (1.1, 1.25, 1.5, 2, 3, 5, 10, 20, 30, 50, 100, 200, 500, 1000, 10_000)
+
+
+def percent_ticks() -> FuncFormatter:
+    return FuncFormatter(lambda share, _: f"{100 * share:g}%")
+
+
+def name_rows(axes: Axes, names: Sequence[str]) -> None:
+    """A row for each name, from the top."""
+    axes.set_yticks(range(len(names)), names, color=COLOUR["ink"])
+    axes.set_ylim(len(names) - 0.4, -0.6)
+
+
+def bars(axes: Axes, names: Sequence[str], values: Sequence[float], texts: Sequence[str]) -> None:
+    """Bars from the top down, each with its figure at its end."""
+    axes.barh(range(len(names)), values, height=0.6, color=SERIES[0])
+    for row, (value, text) in enumerate(zip(values, texts, strict=True)):
+        axes.annotate(text, (max(value, 0), row), (4, 0), textcoords="offset points", va="center")
+    name_rows(axes, names)
+    axes.set_xlim(min(0, *values), 1.25 * max(0, *values) or 1)
+    axes.set_xticks([])
+    axes.spines["bottom"].set_visible(False)
+
+
+def grid(
+    chart: Chart,
+    title: str,
+    note: str,
+    rows: Sequence[object],
+    columns: Sequence[object],
+    cells: Mapping[tuple[int, int], tuple[str, str]],
+) -> None:
+    """A heat map. `cells` gives the text and the colour at a row and column."""
+    headings = [label(name, 20) for name in columns]
+    longest = max(map(len, headings))
+    upright = (longest + 1) * len(columns) > chart.letters(0.7)
+    axes = chart.axes_for(title, note, 0.34 * len(rows) + 0.3 + 0.075 * longest * upright)
+    for row in range(len(rows)):
+        for column in range(len(columns)):
+            text, colour = cells.get((row, column), ("", COLOUR["wash"]))
+            corner = (column - 0.47, row - 0.46)
+            axes.add_patch(Rectangle(corner, 0.94, 0.92, facecolor=colour, linewidth=0))
+            ink = COLOUR["paper" if colour in SHADES[2:] else "ink"]
+            axes.text(column, row, text, ha="center", va="center", size=9, color=ink)
+    name_rows(axes, [label(name, chart.letters(0.3), 2) for name in rows])
+    axes.set_xticks(range(len(columns)), headings, rotation=90 * upright, color=COLOUR["ink"])
+    axes.set_xlim(-0.5, len(columns) - 0.5)
+    axes.xaxis.tick_top()
+    axes.tick_params(length=0, labelsize=9)
+    axes.spines[:].set_visible(False)
+
+
+def swatches(colours: Mapping[str, str]) -> dict[str, Patch]:
+    return {name: Patch(facecolor=colour, linewidth=0) for name, colour in colours.items()}
+
+
+class LiftBands:
+    """Up to four bands with round edges that span these lifts, and one for lifts below 1."""
+
+    def __init__(self, lifts: Iterable[float]) -> None:
+        self._lifts = sorted(lifts)
+        above = [lift for lift in self._lifts if lift >= 1] or [1]
+        inner = [edge for edge in _ROUND_LIFTS if above[0] < edge <= above[-1]]
+        if len(inner) > 3:
+            inner = [
+                inner[(len(inner) + 1) * quarter // 4 - (quarter == 1)] for quarter in (1, 2, 3)
+            ]
+        lowest = max(edge for edge in (1, *_ROUND_LIFTS) if edge <= above[0])
+        self._edges = [lowest, *inner]
+        self._colours = [COLOUR["below"], *SHADES[-len(self._edges) :]]
+
+    def colour(self, lift: float) -> str:
+        return self._colours[bisect_right(self._edges, lift)]
+
+    def explain(self, chart: Chart) -> None:
+        ends = [*(f"\N{EN DASH}{edge:g}" for edge in self._edges[1:]), "+"]
+        names = ["under 1", *(f"{low:g}{end}" for low, end in zip(self._edges, ends, strict=True))]
+        used = set(map(self.colour, self._lifts))
+        bands = {
+            n: colour for n, colour in zip(names, self._colours, strict=True) if colour in used
+        }
+        chart.key(swatches(bands), "Lift: times as often as chance")

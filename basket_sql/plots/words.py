@@ -1,0 +1,32 @@
+"""Figures and items as charts and reports word them."""
+
+from collections.abc import Iterable
+from typing import Any
+
+TIMES = "\N{MULTIPLICATION SIGN}"
+
+
+def counted(number: float, noun: str, plural: str | None = None) -> str:
+    return f"{number:,.0f} {noun if number == 1 else plural or noun + 's'}"
+
+
+def percent(share: float) -> str:
+    """Whole percents, with more digits where they would read as none or all."""
+    if 0 < share < 0.0995:
+        return f"{float(f'{100 * share:.2g}'):.10f}".rstrip("0").rstrip(".") + "%"
+    return "over 99%" if 0.995 <= share < 1 else f"{share:.0%}"
+
+
+def ratio(value: float) -> str:
+    if value >= 9.95:
+        return f"{value:,.0f}"
+    return f"{value:.2f}" if abs(value - 1) < 0.1 else f"{value:.1f}"
+
+
+def together(items: Iterable[Any]) -> str:
+    return " + ".join(map(str, items))
+
+
+def listed(names: Iterable[Any]) -> str:
+    *others, last = map(str, names)
+    return f"{', '.join(others)} and {last}" if others else last

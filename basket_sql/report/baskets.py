@@ -1,0 +1,229 @@
+"""The report on baskets."""
+
+from typing import TYPE_CHECKING, Any
+
+from basket_sql.plots import baskets as charts
+from basket_sql.plots.rows import Row, first_rows, rows_of
+from basket_sql.plots.words import TIMES, counted, listed, percent, ratio, together
+from basket_sql.report.page import Finding, Page
+from basket_sql.report.pictures import picture
+from basket_sql.report.tables import MOST_ROWS, Columns, Table, plainly, table
+from basket_sql.result import Result
+
+if TYPE_CHECKING:
+    from basket_sql.baskets import Baskets
+
+_TRUSTED = {"significance": 0.05, "redundant": False}
+_UNSIFTED = {"significance": None, "redundant": True}
+_FINDINGS = 6
+
+_COLUMNS: Columns = {
+    "antecedent": ("Baskets with", ""),
+    "consequent": ("Also hold", ""),
+    "confidence": ("Confidence", ".1%"),
+    "lift": ("Lift", ",.2f"),
+    "baskets": ("Baskets", ","),
+    "extra_baskets": ("Extra baskets", "z,.0f"),
+    "support": ("Support", percent),
+    "customers": ("Customers", ","),
+    "top_customer_share": ("Top customer", ".0%"),
+    "value": ("Value", ",.0f"),
+    "consequent_value": ("Value on the right", ",.0f"),
+}
+_NOT_SHOWN = {
+    *("antecedent_support", "consequent_support", "leverage", "conviction", "fisher_p"),
+    *("rule_place", "all_rules"),
+}
+_DROPPED = {
+    "filtered_rows": "Rows left out by the filter",
+    "lines_without_basket": "Lines with no basket id",
+    "lines_without_item": "Lines with no item",
+    "returned_lines": "Returns, and other lines with a quantity of 0 or less",
+    "ignored_lines": "Lines of items set to be ignored",
+    "repeated_lines": "Repeats of an item within a basket, which count once",
+}
+_TERMS = {
+    "Rule": "Baskets that hold the items on the left tend to hold the item on the right.",
+    "Confidence": "Of the baskets with the left side, the share that also hold the right.",
+    "Lift": "How many times as often the two sides meet as they would by chance. 1 is no link.",
+    "Support": "The share of all baskets that hold both sides.",
+    "Extra baskets": "The baskets that hold both sides, less those that chance would give.",
+    "Significant": "Unlikely to be luck, even allowing for how many combinations were searched.",
+    "Redundant": "A rule with fewer items on the left predicts the same thing at least as well.",
+}
+
+
+def compose(baskets: "Baskets", options: dict[str, Any]) -> Page:
+    options = {**_TRUSTED, **options}
+    rules = every = baskets.rules(**options)
+    is_sifted = any(options[name] != value for name, value in _UNSIFTED.items())
+    # The best few of the sifted rules are no part of the best few of all.
+    if is_sifted and not options.get("top_k"):
+        support = {"min_support": rules.settings["min_support"]}
+        every = baskets.rules(**{**options, **support, **_UNSIFTED})
+    summary = baskets.summary()
+    [audit] = first_rows(summary)
+    name = _name(options)
+    tables = [_table(f"{name.capitalize()}s", rules)]
+    if every is not rules:
+        tables.append(_table("All rules", every))
+    leading = _unlike_each_other(rules)
+
+    pictures = []
+    if leading:
+        pictures += [picture(charts.network, rules, wide=True)]
+    if tables[0].total:
+        pictures += [picture(charts.strongest, rules), picture(charts.scatter, rules)]
+        pictures += [picture(charts.heatmap, every)]
+    if audit["items"]:
+        pictures += [picture(charts.commonest, baskets.itemsets(min_count=1, max_len=1))]
+    return Page(
+        title="What sells together",
+        answer=_answer(leading, audit, name),
+        summary=_summary(rules, tables, options) if audit["items"] else [],
+        figures={
+            "Baskets": f"{audit['baskets']:,}",
+            "Different items": f"{audit['items']:,}",
+            "Items in a typical basket": f"{audit['median_basket_size'] or 0:g}",
+            tables[0].name: f"{tables[0].total:,}",
+        },
+        findings_title="The links that matter most",
+        findings=list(map(_finding, leading)),
+        pictures=pictures,
+        tables_title="The rules",
+        tables=tables,
+        read=f"{counted(audit['lines'], 'line')} in {counted(audit['baskets'], 'basket')}",
+        dropped={reason: audit[column] for column, reason in _DROPPED.items()},
+        remarks=_oddities(audit),
+        terms=_TERMS,
+        results={tables[0].name: rules, "What was read and dropped": summary},
+    )
+
+
+def _name(options: dict[str, Any]) -> str:
+    if options["significance"]:
+        return "significant rule" if options["redundant"] else "trusted rule"
+    return "rule" if options["redundant"] else "non-redundant rule"
+
+
+def _table(name: str, result: Result) -> Table:
+    measure = result.settings.get("rank_by") or "lift"
+    rows = rows_of(result, "_table_rules", measure, MOST_ROWS)
+    asked = {measure, *_asked_measures(result)}
+    columns = dict(_COLUMNS)
+    for place, column in enumerate(rows[0] if rows else ()):
+        if column not in _COLUMNS and (column in asked or column not in _NOT_SHOWN):
+            more = {column: (column.replace("_", " ").capitalize(), plainly)}
+            columns = columns | more if place else more | columns
+    kept = f"those that lead by {measure.replace('_', ' ')} or by extra baskets"
+    return table(name, "rule", rows, columns, rows[0]["all_rules"] if rows else 0, kept)
+
+
+def _asked_measures(result: Result) -> list[str]:
+    measures = result.settings.get("measures") or []
+    return [measures] if isinstance(measures, str) else list(measures)
+
+
+def _unlike_each_other(rules: Result) -> list[Row]:
+    """The leading rules, passing over those that bring no new item."""
+    chosen: list[Row] = []
+    told: set[Any] = set()
+    for rule in charts.leading_rules(rules):
+        if len(chosen) < _FINDINGS and not told.issuperset(charts.items_of(rule)):
+            chosen.append(rule)
+            told |= charts.items_of(rule)
+    return chosen
+
+
+def _answer(leading: list[Row], audit: Row, name: str) -> str:
+    if not audit["items"]:
+        return "No basket holds an item, so there is nothing to report."
+    if not leading:
+        return f"No {name} links items more often than chance would."
+    rule = leading[0]
+    left, right = listed(rule["antecedent"]), listed(rule["consequent"])
+    return (
+        f"The biggest link is from {left} to {right}{_where(rule)}: {percent(rule['confidence'])} of baskets "
+        f"with {left} also hold {right}, against {percent(rule['consequent_support'])} of all."
+    )
+
+
+def _summary(rules: Result, tables: list[Table], options: dict[str, Any]) -> list[str]:
+    settings = rules.settings
+    floors = []
+    if settings["min_support"]:
+        floors.append(f"{100 * settings['min_support']:g}% of baskets")
+    for option, noun in (("min_count", "basket"), ("min_customers", "customer")):
+        if settings.get(option):
+            floors.append(counted(settings[option], noun))
+    if settings["min_confidence"]:
+        floors.append(f"{100 * settings['min_confidence']:g}% confidence")
+    if settings["min_lift"]:
+        floors.append(f"a lift of {settings['min_lift']:g}")
+    qualities = ["too strong to be luck"] * bool(options["significance"])
+    qualities += ["not explained by a simpler rule"] * (not options["redundant"])
+    kept, found = tables[0].total, tables[-1].total
+    text = f"The search for rules with at least {listed(floors)} found {f'{found:,}' if found else 'none'}."
+    if options.get("top_k") and found:
+        text = (
+            f"This report covers the best {counted(kept, 'rule')} with at least {listed(floors)}."
+        )
+        text += f" Each is {listed(qualities)}." if qualities else ""
+    elif qualities and kept:
+        text += (
+            f" Of those, {kept:,} {'is' if kept == 1 else 'are'} {listed(qualities)}, "
+            f"and this report is about {'it' if kept == 1 else 'them'}."
+        )
+    elif found:
+        text += f" None is {listed(qualities)}." if qualities else ""
+    if not kept:
+        return [f"{text} More baskets, broader categories or lower thresholds may show some."]
+    return [
+        f"{text} A rule shows what is bought together, not that one item sells the other: "
+        "try a bundle or a new shelf on a small scale first."
+    ]
+
+
+def _finding(rule: Row) -> Finding:
+    warning = ""
+    if (share := rule.get("top_customer_share") or 0) >= 0.5:
+        warning = f"One customer accounts for {percent(share)} of these baskets."
+    return Finding(
+        heading=(rule["antecedent"], rule["consequent"]),
+        tag=f"{ratio(rule['lift'])}{TIMES}",
+        shares=[
+            (
+                f"With {together(rule['antecedent'])}",
+                rule["confidence"],
+                percent(rule["confidence"]),
+            ),
+            (
+                f"All baskets{_where(rule)}",
+                rule["consequent_support"],
+                percent(rule["consequent_support"]),
+            ),
+        ],
+        sentences=[
+            f"Together in {counted(rule['baskets'], 'basket')}, "
+            f"{rule['extra_baskets']:,.0f} more than chance would give."
+        ],
+        warning=warning,
+    )
+
+
+def _where(rule: Row) -> str:
+    return f" in {group}" if (group := charts.group_of(rule)) else ""
+
+
+def _oddities(audit: Row) -> list[str]:
+    remarks = []
+    if giants := audit["giant_baskets"]:
+        remarks.append(
+            f"Kept {counted(giants, 'basket')} of over ten times the typical size. "
+            "Such baskets may be wholesale orders, and can make rules on their own."
+        )
+    if names := audit["placeholder_items"]:
+        remarks.append(f"Counted as items, but perhaps placeholders: {listed(map(repr, names))}.")
+    if names := audit["ubiquitous_items"]:
+        remarks.append(f"In at least nine baskets out of ten: {listed(map(repr, names[:20]))}.")
+    return remarks

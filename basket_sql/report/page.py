@@ -1,0 +1,111 @@
+"""What a report holds, and how it becomes one HTML file."""
+
+from base64 import b64encode
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from hashlib import sha256
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from basket_sql.analysis import Analysis
+from basket_sql.destinations import replacing
+from basket_sql.errors import InputError
+from basket_sql.plots.chart import PALETTE
+from basket_sql.report.pictures import Picture
+from basket_sql.report.redaction import redacted
+from basket_sql.report.tables import ROWS_ON_A_PAGE, Table
+from basket_sql.result import Result
+from basket_sql.sources.inputs import inputs_of
+
+_ASSETS = Path(__file__).parent / "assets"
+_MOST_SQL = 200_000
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A card. Its heading may be a rule's two sides; `shares` are drawn as bars."""
+
+    heading: str | tuple[Sequence[Any], Sequence[Any]]
+    sentences: Sequence[str]
+    tag: str = ""
+    shares: Sequence[tuple[str, float, str]] = ()
+    warning: str = ""
+    picture: Picture | None = None
+
+
+@dataclass
+class Page:
+    """All text here is plain: the template escapes it.
+
+    `dropped` counts what was left out of the input, by reason. `results` gives the tables whose
+    notices and SQL are shown.
+    """
+
+    title: str
+    answer: str
+    summary: list[str]
+    figures: Mapping[str, str]
+    findings_title: str
+    findings: list[Finding]
+    tables_title: str
+    tables: list[Table]
+    read: str
+    dropped: Mapping[str, int]
+    terms: Mapping[str, str]
+    results: Mapping[str, Result]
+    overview: Picture | None = None
+    pictures: list[Picture] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
+
+
+def write(
+    analysis: Analysis, path: str | Path, compose: Callable[[], Page], title: str | None, sql: bool
+) -> None:
+    """Write the page, whole or not at all. A path that cannot be written is refused first."""
+    check_extension(Path(path))
+    with analysis._plan() as plan, replacing(Path(path), inputs_of(plan.engine).files) as draft:
+        page = compose()
+        page.title = title or page.title
+        draft.write_text(_html(page, sql), encoding="utf-8", errors="replace", newline="\n")
+
+
+def check_extension(path: Path) -> None:
+    if path.suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"A report is a web page. End the name {path.name!r} in .html.")
+
+
+def _html(page: Page, sql: bool) -> str:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(_ASSETS),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    script = (_ASSETS / "tables.js").read_text(encoding="utf-8")
+    notices = [notice for result in page.results.values() for notice in result.notices]
+    told = [sentence for finding in page.findings for sentence in finding.sentences]
+    return environment.get_template("page.html").render(
+        page=page,
+        notes=[
+            redacted(note) for note in dict.fromkeys(page.remarks + notices) if note not in told
+        ],
+        scripts={name: _script(result) for name, result in page.results.items() if sql},
+        palette=PALETTE,
+        rows_on_a_page=ROWS_ON_A_PAGE,
+        script=script,
+        script_hash=b64encode(sha256(script.encode()).digest()).decode(),
+        today=date.today(),
+        version=version("basket-sql"),
+    )
+
+
+def _script(result: Result) -> str:
+    script = redacted(result.sql)
+    if len(script) <= _MOST_SQL:
+        return script
+    return f"{script[:_MOST_SQL]}\n\n-- Cut here. The result's .sql holds the whole script."

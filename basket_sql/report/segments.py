@@ -1,0 +1,172 @@
+"""The report on segments. It describes no group, and names no value, of fewer than five people."""
+
+from collections import defaultdict
+from typing import TYPE_CHECKING, Any
+
+from basket_sql.plots import segments as charts
+from basket_sql.plots.rows import Row, first_rows, rows_of
+from basket_sql.plots.words import counted, listed, percent
+from basket_sql.report.page import Finding, Page
+from basket_sql.report.pictures import picture
+from basket_sql.report.tables import Columns, table
+from basket_sql.result import Result
+
+if TYPE_CHECKING:
+    from basket_sql.segments import Segments
+
+_FEWEST_PEOPLE = 5
+_FINDINGS = 8
+_SENTENCES = 3
+
+_COLUMNS: Columns = {
+    "segment": ("Segment", str),
+    "attribute": ("Attribute", ""),
+    "verdict": ("Difference", ""),
+    "kld": ("Divergence", ".3f"),
+    "over": ("More often", ""),
+    "under": ("Less often", ""),
+}
+_TERMS = {
+    "Divergence": "How unlike the comparison group a segment is on one attribute "
+    "(Kullback-Leibler, in nats). 0 means the same mix.",
+    "Small, clear, strong": "A divergence up to 0.1, up to 0.3, and above that.",
+    "Could be chance": "A random group of this size could differ as much, allowing for how many "
+    "segments and attributes were compared.",
+    "Too few to size": "More than chance, but the segment is too small to say by how much.",
+}
+
+
+def compose(segments: "Segments", attributes: Any, bins: Any, options: Any) -> Page:
+    attributes = attributes if attributes is None or isinstance(attributes, str) else [*attributes]
+    described = segments.describe(attributes, bins, **options)
+    distribution = segments.distribution(attributes, bins, **options)
+    summary = segments.summary(attributes, bins, **options)
+    with segments._compared(attributes, bins, options) as it:
+        sizes = dict(it.plan.fetch(it.plan.macros._sizeable_segments(it.cells, _FEWEST_PEOPLE)))
+        rare = set(it.plan.fetch(it.plan.macros._rare_bins(it.cells, _FEWEST_PEOPLE)))
+        others = it.others
+    [audit] = first_rows(summary)
+    everything = first_rows(described)
+    rows = [_worded(row, rare) for row in everything if row["segment"] in sizes]
+    rows.sort(
+        key=lambda row: (not row["significant"], row["strength"] == "inconclusive", -row["kld"])
+    )
+    by_segment = defaultdict(list)
+    for row in rows:
+        by_segment[row["segment"]].append(row)
+    findings = [
+        _finding(own, sizes[segment], distribution, rare, others)
+        for segment, own in list(by_segment.items())[:_FINDINGS]
+    ]
+    heatmap = [row for row in everything if row["segment"] in sizes]
+    return Page(
+        title="What sets each segment apart",
+        answer=_answer(rows, others),
+        summary=_summary(rows, others) + _withheld(everything, sizes),
+        figures={
+            "Rows compared": f"{audit['counted_rows']:,}",
+            "Segments": f"{audit['segments']:,}",
+            "Attributes": f"{audit['attributes']:,}",
+            "Clear or strong differences": f"{sum(map(_is_marked, rows)):,}",
+        },
+        findings_title="Segment by segment"
+        if len(by_segment) <= _FINDINGS
+        else f"The {_FINDINGS} segments that stand out most",
+        findings=findings,
+        overview=picture(charts.draw_heatmap, heatmap, others, wide=True) if rows else None,
+        tables_title="Every comparison",
+        tables=[table("Comparisons", "comparison", rows, _COLUMNS, kept="the largest differences")],
+        read=f"{audit['counted_rows']:,} of {counted(audit['source_rows'], 'row')}",
+        dropped={
+            "Rows with no segment": audit["rows_without_segment"],
+            "Rows with no weight or count above 0": audit["rows_without_weight"],
+            "Columns unsuited to comparison": len(described.settings["left_out"]),
+        },
+        remarks=[f"Values held by fewer than {_FEWEST_PEOPLE} people are not shown."] * bool(rare),
+        terms=_TERMS,
+        results={"Comparisons": described, "What was read and dropped": summary},
+    )
+
+
+def _is_marked(row: Row) -> bool:
+    return row["verdict"] in ("clear", "strong")
+
+
+def _worded(row: Row, rare: set[Any]) -> Row:
+    """The row, with its verdict and with the bins that stand out, where they may be named."""
+    worded = {**row, "verdict": charts.verdict(row), "over": None, "under": None}
+    for side in ("over", "under"):
+        name = row[f"{side}_bin"]
+        if row["significant"] and name is not None and (row["attribute"], name) not in rare:
+            shares = (percent(row[f"{side}_{share}"]) for share in ("share", "population_share"))
+            worded[side] = f"“{name}” ({' against '.join(shares)})"
+    return worded
+
+
+def _answer(rows: list[Row], others: str) -> str:
+    if not rows:
+        return "No segment is large enough to describe."
+    top = rows[0]
+    if not top["significant"]:
+        return f"No segment differs from {others} by more than chance could explain."
+    opening = (
+        "The sharpest difference" if _is_marked(top) else "No difference is large. The clearest"
+    )
+    where = f"{opening} is in {top['attribute']}, for the segment {top['segment']}"
+    if not top["over"]:
+        return f"{where}."
+    return (
+        f"{where}: {percent(top['over_share'])} are “{top['over_bin']}”, "
+        f"against {percent(top['over_population_share'])} of {others}."
+    )
+
+
+def _summary(rows: list[Row], others: str) -> list[str]:
+    if not rows:
+        return []
+    attributes = dict.fromkeys(row["attribute"] for row in rows)
+    marked = dict.fromkeys(row["attribute"] for row in rows if _is_marked(row))
+    telling = {row["attribute"] for row in rows if row["significant"]}
+    text = f"Each segment was compared with {others} on {counted(len(attributes), 'attribute')}."
+    if marked:
+        text += f" Segments differ clearly in {_some(list(marked))}."
+    if telling and (idle := [name for name in attributes if name not in telling]):
+        text += f" Nothing beyond chance shows in {_some(idle)}."
+    return [text]
+
+
+def _some(names: list[str], most: int = 6) -> str:
+    return listed(names if len(names) <= most else [*names[:most], f"{len(names) - most:,} more"])
+
+
+def _withheld(rows: list[Row], sizes: dict[Any, float]) -> list[str]:
+    if not (small := {row["segment"] for row in rows} - sizes.keys()):
+        return []
+    return [
+        f"To protect individuals, this report leaves out {counted(len(small), 'segment')} with "
+        f"fewer than {_FEWEST_PEOPLE} people on either side of the comparison."
+    ]
+
+
+def _finding(
+    rows: list[Row], size: float, distribution: Result, rare: set[Any], others: str
+) -> Finding:
+    top, tag = rows[0], counted(size, "member")
+    if not top["significant"]:
+        sentence = f"Differs from {others} by no more than chance could explain."
+        return Finding(str(top["segment"]), [sentence], tag)
+    sentences = [_sentence(row) for row in rows[:_SENTENCES] if row["significant"]]
+    bins = [
+        row
+        for row in rows_of(distribution, "_telling_bins", top["attribute"])
+        if row["segment"] == top["segment"] and (row["attribute"], row["bin"]) not in rare
+    ]
+    return Finding(
+        str(top["segment"]), sentences, tag, picture=picture(charts.draw_bins, bins, others)
+    )
+
+
+def _sentence(row: Row) -> str:
+    size = "" if row["strength"] == "inconclusive" else f" {row['verdict']}"
+    opening = f"A{size} difference in {row['attribute']}"
+    return f"{opening}: more often {row['over']}." if row["over"] else f"{opening}."

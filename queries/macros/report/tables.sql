@@ -1,0 +1,84 @@
+{# What reports need beyond the results' own columns. #}
+
+{% macro _with_extra_baskets(rules) -%}
+(select *, baskets - baskets / lift as extra_baskets from {{ rules }} as rules)
+{%- endmacro %}
+
+
+{% macro _table_rules(rules, measure, most) %}
+{%- set best_first = basket_sql._quote(measure) ~ ' ' ~ basket_sql._best_first(measure) ~ ' nulls last' %}
+-- One row for each of the rules that lead by this measure or by extra baskets, and how many there are.
+with leaders as (
+  select
+    *,
+    least(rank() over (order by {{ best_first }}), rank() over (order by extra_baskets desc)) as rule_place,
+    count(*) over () as all_rules
+  from {{ basket_sql._with_extra_baskets(rules) }} as rules
+  order by rule_place, baskets desc, confidence desc, antecedent, consequent
+  limit {{ most }}
+)
+
+select * from leaders order by {{ best_first }}, baskets desc, confidence desc, antecedent, consequent
+{% endmacro %}
+
+
+{% macro _sizeable_segments(cells, fewest) %}
+-- One row for each segment that has enough people, as has its comparison group.
+select segment, {{ basket_sql._double('max(size)') }} as people
+from {{ cells.relation }}
+group by segment
+having max(size) >= {{ fewest }}{% if not cells.overlap %} and max(other_size) >= {{ fewest }}{% endif %}
+{% endmacro %}
+
+
+{% macro _rare_bins(cells, fewest) %}
+-- One row for each bin that few people are in. With weights, they are counted as tests count them.
+select attribute, bin
+from {{ cells.relation }}
+group by attribute, bin
+having max(own_count + other_count) < {{ fewest }} - 1e-9
+{% endmacro %}
+
+
+{% macro _coupon_overview(data) %}
+{% set ratio = basket_sql._offer_ratio %}
+-- One row for each coupon, the most often used first: its terms, and what became of its receipts.
+with counts as (
+  select offer, count(*) as receipts, count(viewed_moment) as seen, count(used_moment) as uses
+  from ({{ basket_sql._receipt_outcomes(data, data.coupons) }}) as outcomes
+  group by offer
+)
+
+select
+  offer_id,
+  offer_type,
+  difficulty,
+  reward,
+  duration,
+  coalesce(receipts, 0) as receipts,
+  {{ ratio('seen', 'receipts') }} as view_rate,
+  {{ ratio('uses', 'receipts') }} as use_rate,
+  cast(sum(receipts) over () as bigint) as all_receipts,
+  {{ ratio('sum(seen) over ()', 'sum(receipts) over ()') }} as all_view_rate,
+  {{ ratio('sum(uses) over ()', 'sum(receipts) over ()') }} as all_use_rate
+from {{ data.coupons }} as coupons
+left join counts on counts.offer = coupons.offer
+order by use_rate desc nulls last, coupons.offer
+{% endmacro %}
+
+
+{% macro _coupon_shares(choices) %}
+-- One row for each coupon that is chosen for someone, and one with a null id for nothing.
+select
+  offer_id,
+  count(*) as consumers,
+  {{ basket_sql._offer_ratio('count(*)', 'sum(count(*)) over ()') }} as share
+from {{ choices }} as choices
+group by offer_id
+order by consumers desc, offer_id
+{% endmacro %}
+
+
+{% macro _mean_auc(metrics) %}
+select avg(roc_auc) as roc_auc from {{ metrics }} as metrics
+{% endmacro %}
