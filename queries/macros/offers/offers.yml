@@ -31,7 +31,7 @@ macros:
         name: window
         type: string
         description: With view, a window lasts the coupon's duration; with valid, it ends at expiry.
-      - &wide {name: wide, type: boolean, description: Give each coupon columns of its own.}
+      - &wide {name: wide, type: bool, description: Give each coupon columns of its own.}
       - &coupons
         name: coupons
         type: list[any]

@@ -1,0 +1,14 @@
+shop:
+  target: duckdb
+  outputs:
+    duckdb:
+      type: duckdb
+      path: shop.duckdb
+    postgres:
+      type: postgres
+      host: "{{ env_var('PGHOST', 'localhost') }}"
+      port: "{{ env_var('PGPORT', '5432') | int }}"
+      user: "{{ env_var('PGUSER', 'postgres') }}"
+      password: "{{ env_var('DBT_ENV_SECRET_PASSWORD', '') }}"
+      dbname: "{{ env_var('PGDATABASE', 'postgres') }}"
+      schema: shop

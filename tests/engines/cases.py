@@ -1,0 +1,182 @@
+"""The tables and analyses that every engine and route must agree on."""
+
+import json
+import math
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from decimal import Decimal
+from functools import cache
+from inspect import signature
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.csv
+
+import basket_sql as bs
+
+FIXTURES = Path(__file__).parents[2] / "fixtures"
+KNOWN = list(map(json.loads, (FIXTURES / "basket_cases.jsonl").read_text("utf-8").splitlines()))
+# Code point order differs from a dictionary's here, and some need quoting.
+ODD_ITEMS = [
+    "apple",
+    "Apple",
+    "Zebra",
+    "éclair",
+    "Éclair",
+    "ß",
+    "寿司",
+    "🍎",
+    "o'neil",
+    "a\\b ${x}",
+]
+FROM_SCIPY = {"p_value", "significant"}
+
+
+@dataclass(frozen=True)
+class Case:
+    """A table, by the name of its macro. A case with `expected` has outside answers."""
+
+    name: str
+    table: str
+    sources: tuple[str, ...]
+    arguments: dict
+    # What only a route that cannot look at the data is told.
+    spelled_out: dict = field(default_factory=dict)
+    expected: list | None = None
+    # Spark takes seconds for each.
+    on_spark: bool = True
+
+    def run(self, con, sources=None):
+        """The result in Python."""
+        kind = next(k for k in (bs.Baskets, bs.Segments, bs.Offers) if hasattr(k, self.table))
+        own = self.arguments.keys() & signature(kind).parameters
+        analysis = kind(*sources or self.sources, con=con, **{n: self.arguments[n] for n in own})
+        rest = {name: value for name, value in self.arguments.items() if name not in own}
+        return getattr(analysis, self.table)(**rest)
+
+
+def _lines(baskets):
+    lines = [(number, item) for number, items in enumerate(baskets) for item in items]
+    return pa.table({"basket": [n for n, _ in lines], "item": [item for _, item in lines]})
+
+
+@cache
+def tables():
+    """Every source, by name."""
+    options = pyarrow.csv.ConvertOptions(strings_can_be_null=True)
+    files = ["orders", "products", "customers"]
+    files += ["offers/portfolio", "offers/profile", "offers/transcript"]
+    found = {
+        Path(name).name: pyarrow.csv.read_csv(FIXTURES / f"{name}.csv", convert_options=options)
+        for name in files
+    }
+    for number, case in enumerate(KNOWN):
+        baskets = [each["items"] for each in case["input"] for _ in range(each["times"])]
+        found[f"known_{number}_lines"] = _lines(baskets)
+    odd = [[item for k, item in enumerate(ODD_ITEMS) if n * n // (k + 2) % 3] for n in range(150)]
+    found["odd_lines"] = _lines(odd)
+    found["numbered_lines"] = _lines([[9, 10, 100][: n % 3 + 1] for n in range(10)])
+    found["carts"] = pa.table(
+        {"Cart": range(150), "Items": odd, "as text": ["; ".join(items) for items in odd]}
+    )
+    hours = found["transcript"]["time"].to_pylist()
+    times = [datetime(2026, 3, 20, 23) + timedelta(hours=hour) for hour in hours]
+    found["dated_transcript"] = found["transcript"].set_column(2, "time", pa.array(times))
+    return found
+
+
+def _baskets(name, table, source, longest, on_spark=True, **arguments):
+    keys = ("order_id", "product") if source == "orders" else ("basket", "item")
+    arguments = dict(zip(("basket", "item"), keys, strict=True)) | arguments
+    spelled_out = {"max_len": arguments.get("max_len", longest)}
+    if arguments["item"] == "Items":
+        spelled_out["lists"] = True
+    return Case(name, table, (source,), arguments, spelled_out, on_spark=on_spark)
+
+
+def _segments(name, table, **arguments):
+    attributes = ["age", "children", "yearly_spend", "joined", "region", "newsletter"]
+    bins = {"age": [25, 40], "children": "values", "yearly_spend": {"width": 500}, "joined": "year"}
+    arguments = {"segment": "segment", "attributes": attributes, "bins": bins} | arguments
+    return Case(name, table, ("customers",), arguments)
+
+
+def _offers(name, table, transcript="transcript", on_spark=True, **arguments):
+    roles = ("offer_id", "consumer_id", "amount", "joined")
+    arguments["columns"] = {role: role for role in roles}
+    spelled_out = {"coupons": ["bogo_5", "save_4", "save_6"]} if "wide" in arguments else {}
+    sources = ("portfolio", "profile", transcript)
+    return Case(name, table, sources, arguments, spelled_out, on_spark=on_spark)
+
+
+_CATEGORIES = {"gender": ["F", "M"], "joined_year": [2023, 2024]}
+_COUPON_CATEGORIES = {"offer_type": ["bogo", "discount"], "channel": ["email", "web"]}
+_ORDERS = {"source": "orders", "longest": 5, "quantity": "quantity"}
+
+CASES = [
+    *(
+        Case(
+            f"known_{number}",
+            case["call"],
+            (f"known_{number}_lines",),
+            {"basket": "basket", "item": "item", **case["arguments"]},
+            {"max_len": case["arguments"].get("max_len", 3)},
+            case["expected"],
+        )
+        for number, case in enumerate(KNOWN)
+    ),
+    _baskets("odd_rules", "rules", "odd_lines", 3, min_support=0.2, max_len=3, max_consequent=None),
+    _baskets("odd_generators", "itemsets", "odd_lines", 8, min_count=45, kind="generators"),
+    _baskets("folded", "itemsets", "odd_lines", 2, min_count=1, max_len=2, fold_case=True),
+    _baskets("numbered_items", "itemsets", "numbered_lines", 3, min_count=1),
+    _baskets("listed", "rules", "carts", 2, basket="Cart", item="Items", min_count=9, max_len=2),
+    _baskets(
+        "split", "itemsets", "carts", 2,
+        basket="Cart", item="as text", sep=";", ignore=ODD_ITEMS[-2:], min_count=9, max_len=2,
+    ),
+    _baskets("order_rules", "rules", **_ORDERS, min_support=0.005, min_confidence=0.3, min_lift=1.1),
+    _baskets(
+        "visits", "itemsets", **_ORDERS,
+        basket=["customer_id", "ordered_on"], where="store <> 'Hill'", min_count=8, kind="closed",
+    ),
+    _segments("distribution", "distribution"),
+    _segments("divergence", "divergence"),
+    _segments("weighted", "divergence", weight="yearly_spend", against="rest"),
+    _offers("daily", "daily"),
+    _offers("spend", "spend", on_spark=False),
+    _offers("dated_spend", "spend", "dated_transcript", timezone="Europe/Paris"),
+    _offers("sensitivity", "sensitivity"),
+    _offers("wide_sensitivity", "sensitivity", on_spark=False, wide=True, window="valid"),
+    _offers("targets", "targets"),
+    _offers("profile_features", "profile_features", on_spark=False, categories=_CATEGORIES),
+    _offers("coupon_features", "portfolio_features", on_spark=False, categories=_COUPON_CATEGORIES),
+    _offers("training_set", "training_set", categories=_CATEGORIES | _COUPON_CATEGORIES),
+]  # fmt: skip
+BY_NAME = {case.name: case for case in CASES}
+
+
+def assert_same(rows, expected, *, in_order=True):
+    """Rows as dicts, equal in all the expected columns; floats to nine digits."""
+    assert len(rows) == len(expected)
+    columns = list(expected[0]) if expected else []
+    ours, theirs = ([[row[name] for name in columns] for row in each] for each in (rows, expected))
+    if not in_order:
+        ours, theirs = (sorted(each, key=_exact_values) for each in (ours, theirs))
+    for row, expected_row in zip(ours, theirs, strict=True):
+        for name, value, wanted in zip(columns, row, expected_row, strict=True):
+            assert _is_close(value, wanted), f"{name}: {row} is not {expected_row}"
+
+
+def _exact_values(row):
+    return [str(value) for value in row if not isinstance(value, float | Decimal | None)]
+
+
+def _is_close(value, wanted):
+    if isinstance(wanted, float | Decimal) and value is not None:
+        return math.isclose(value, wanted, rel_tol=1e-9, abs_tol=1e-12)
+    return value == wanted
+
+
+def shared_columns(rows):
+    """Without the columns that only Python gives."""
+    return [{name: row[name] for name in row if name not in FROM_SCIPY} for row in rows]
