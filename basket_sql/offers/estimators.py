@@ -1,6 +1,7 @@
 """The scikit-learn classifiers that predict a coupon's use."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeClassifier
+from threadpoolctl import ThreadpoolController
 
 from basket_sql.errors import InputError, unknown
 from basket_sql.offers.cases import Array, Rows, folds
@@ -55,11 +57,13 @@ PRESETS: dict[str, tuple[Any, Grid]] = {
         {"max_depth": [4, 6, 8, 12], "min_samples_leaf": [20, 50, 150]},
     ),
     "knn": (
-        KNeighborsClassifier(n_neighbors=50),
+        KNeighborsClassifier(n_neighbors=50, algorithm="brute"),
         {"n_neighbors": [15, 30, 50], "weights": ["uniform", "distance"]},
     ),
 }
 _MOST_SETTINGS_TRIED = 12
+_ROWS_FOR_THREADS = 200_000
+_THREAD_POOLS = ThreadpoolController()
 
 
 def filled_and_scaled() -> list[tuple[str, Any]]:
@@ -98,22 +102,48 @@ def tuned(estimator: Any, model: Any, search: bool | Grid, rows: Rows) -> Any:
             raise InputError("For your own estimator, give search a grid, as in {'C': [0.1, 1]}.")
         search = PRESETS[model][1]
     grid = {f"model__{name}": list(values) for name, values in search.items()}
-    best = RandomizedSearchCV(
+    searcher = RandomizedSearchCV(
         estimator,
         grid,
         n_iter=min(_MOST_SETTINGS_TRIED, len(ParameterGrid(grid))),
         scoring="neg_brier_score",
-        cv=[(np.flatnonzero(fit), np.flatnonzero(held)) for fit, held in folds(rows["consumer"])],
+        cv=[tuple(map(np.flatnonzero, masks)) for masks in folds(rows["consumer"])],
         refit=False,
         error_score="raise",
         random_state=0,
-    ).fit(rows.features, rows["used"])
-    return clone(estimator).set_params(**best.best_params_)
+    )
+    return clone(estimator).set_params(**fitted(searcher, rows).best_params_)
 
 
 def fitted(estimator: Any, rows: Rows) -> Any:
-    return clone(estimator).fit(rows.features, rows["used"])
+    return fit(estimator, rows.features, rows["used"])
+
+
+def fit(estimator: Any, features: Array, outcome: Array) -> Any:
+    """A fitted copy."""
+    with threads_for(features):
+        return clone(estimator).fit(_without_empty_columns(features), outcome)
 
 
 def probability(estimator: Any, features: Array) -> Array:
-    return np.asarray(estimator.predict_proba(features)[:, 1], dtype=float)
+    with threads_for(features):
+        return np.asarray(estimator.predict_proba(features)[:, 1], dtype=float)
+
+
+def amount(estimator: Any, features: Array) -> Array:
+    with threads_for(features):
+        return np.asarray(estimator.predict(features), dtype=float)
+
+
+def threads_for(features: Array) -> AbstractContextManager[Any]:
+    """Boosting's threads gain little on few rows, and on a busy machine they stall each other."""
+    if len(features) >= _ROWS_FOR_THREADS:
+        return nullcontext()
+    limit: AbstractContextManager[Any] = _THREAD_POOLS.limit(limits=1, user_api="openmp")
+    return limit
+
+
+def _without_empty_columns(features: Array) -> Array:
+    """Boosting refuses a column with no value at all, such as income in a profile without it."""
+    is_empty = np.isnan(features).all(axis=0)
+    return np.where(is_empty, 0, features) if is_empty.any() else features

@@ -11,6 +11,7 @@ import numpy as np
 import pyarrow as pa
 
 from basket_sql.analysis import Analysis
+from basket_sql.destinations import check_destination
 from basket_sql.errors import InputError, unknown
 from basket_sql.offers import estimators, storage
 from basket_sql.offers.cases import Cases, coupon_ids, folds
@@ -20,6 +21,7 @@ from basket_sql.offers.training import RECEIPT_KEYS, Classifier, Recipe, Trial, 
 from basket_sql.offers.uplift import Experiment, Uplift, verdict
 from basket_sql.plan import Plan
 from basket_sql.result import Result
+from basket_sql.sources.inputs import inputs_of
 
 Ranking = Literal["expected_spend", "auc_weighted", "uplift"]
 
@@ -57,6 +59,11 @@ class OfferModel(Analysis):
         """The scikit-learn pipeline that recommends, fitted on all receipts."""
         return self._learnt.classifier.estimator
 
+    @property
+    def features(self) -> list[str]:
+        """The names of the estimator's columns, in order."""
+        return list(self._learnt.classifier.features)
+
     def metrics(self) -> Result:
         """A row a coupon: ROC AUC, recall, precision, accuracy and Brier on the test period."""
         with self._plan() as plan:
@@ -71,7 +78,7 @@ class OfferModel(Analysis):
                 "train() returns, or use metrics()."
             )
         with self._plan() as plan:
-            select = plan.macros._holdout(self._data, self._trial.scores)
+            select = plan.macros._coupon_holdout(self._data, self._trial.scores)
             return self._result(plan, "holdout", select)
 
     def importances(self) -> Result:
@@ -85,7 +92,9 @@ class OfferModel(Analysis):
         """A row a consumer and coupon: the chance of its use, if sent at the period's end."""
         scores = self._scores("probabilities", lambda: self._learnt.classifier)
         with self._plan() as plan:
-            return self._result(plan, "predictions", plan.macros._predictions(self._data, scores))
+            return self._result(
+                plan, "predictions", plan.macros._coupon_predictions(self._data, scores)
+            )
 
     def recommend(
         self, *, rank_by: Ranking = "expected_spend", budget: float | None = None
@@ -122,12 +131,14 @@ class OfferModel(Analysis):
 
     def save(self, path: str | Path) -> None:
         """Write the model to a file, for `Offers.load_model()`."""
-        storage.check_destination(Path(path))
+        with self._plan() as plan:
+            inputs = inputs_of(plan.engine).files
+        check_destination(Path(path), inputs)
         self._importances()
         # A log that cannot give uplift still gives a model.
         with suppress(InputError):
             self._uplift()
-        storage.save(self._learnt, Path(path))
+        storage.save(self._learnt, Path(path), inputs)
 
     def __repr__(self) -> str:
         return f"OfferModel({self._learnt.settings['model']})\n{self.metrics()!r}"
@@ -144,7 +155,7 @@ class OfferModel(Analysis):
             if uplifts:
                 plan.notice(self._learnt.verdict)
             data = plan.macros._one_consumer(plan, self._data, consumer_id)
-            select = plan.macros._recommendations(
+            select = plan.macros._best_coupons(
                 data, scores, self._metrics, rank_by, uplifts, budget
             )
             return self._result(plan, "best_coupons", select, rank_by=rank_by, budget=budget)

@@ -193,6 +193,23 @@ class Offers(Analysis):
         with self._plan() as plan:
             return OfferModel(plan, self._data, storage.load(Path(path), trusted))
 
+    def report(
+        self,
+        path: str | Path,
+        *,
+        model: "OfferModel | None" = None,
+        consumer_id: Any = None,
+        title: str | None = None,
+        sql: bool = True,
+    ) -> None:
+        """Write an HTML page on the coupons and a model, by default that of `train()`.
+
+        `consumer_id` adds a chart of that consumer's daily spend.
+        """
+        from basket_sql.report import offers, page
+
+        page.write(self, path, lambda: offers.compose(self, model, consumer_id), title, sql)
+
     def _table(self, name: str, **settings: Any) -> Result:
         with self._plan() as plan:
             select = getattr(plan.macros, f"_{name}")(plan, self._data, **settings)

@@ -1,10 +1,13 @@
 """Find the column that plays each role in the three tables, and prepare them."""
 
+import re
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from basket_sql.engines import Kind
-from basket_sql.errors import InputError
+from basket_sql.errors import InputError, unknown
 from basket_sql.options import Options
 from basket_sql.plan import Plan
 from basket_sql.sources import Source, open_source
@@ -14,29 +17,61 @@ Data = dict[str, Any]
 
 _REQUIRED = {"consumer_id", "offer_id", "difficulty", "duration", "event", "time", "amount"}
 _NUMBERS = {"reward", "difficulty", "duration", "age", "income", "amount"}
+_NUMERIC: set[Kind] = {"integer", "decimal", "float"}
 _DATED: set[Kind] = {"date", "timestamp"}
 
 
 def prepare(plan: Plan, tables: dict[str, Any], settings: dict[str, Any], options: Options) -> Data:
     """Read the portfolio, profile and transcript into work tables."""
+    _check_timezone(settings["timezone"])
     mapping = settings["columns"] or {}
     wanted = plan.macros._offer_columns(mapping)
+    sources = _open(plan, tables, options)
     columns: dict[str, Any] = {}
     relations = []
-    for table, given in tables.items():
-        source = open_source(plan, given, options)
+    for table, source in sources.items():
         found = _find_columns(plan, source, table, wanted[table], mapping)
-        kinds = {name: _kind(source, role, name) for role, name in found.items() if name}
-        relation = source.read(kinds)
-        relations.append(relation)
+        kinds = {
+            name: _kind(source, role, name, settings["time_unit"])
+            for role, name in found.items()
+            if name
+        }
+        relations.append(source.read(kinds))
         columns |= {f"{table}.{role}": name for role, name in found.items()}
-        if time := found.get("time"):
-            settings = {**settings, "time_unit": _time_unit(time, kinds[time], settings)}
+        if (time := found.get("time")) and not settings["time_unit"]:
+            settings = {**settings, "time_unit": "timestamp" if kinds[time] in _DATED else "hours"}
         if (value := found.get("value")) and source.columns[value] == "struct":
-            columns["transcript.value"] = {value: _fields(plan, relation, value)}
+            columns["transcript.value"] = {value: _fields(plan, relations[-1], value)}
+    names = [name for source in sources.values() for name in source.columns]
+    for name in mapping.values():
+        if name and _plain(name) not in map(_plain, names):
+            raise unknown("column", name, dict.fromkeys(names))
+
     data: Data = plan.macros._offer_data(plan, *relations, {**settings, "columns": columns})
+    for source in sources.values():
+        source.release()
     _report(plan, data)
     return data
+
+
+def _check_timezone(timezone: str | None) -> None:
+    try:
+        if timezone:
+            ZoneInfo(timezone)
+    except (KeyError, ValueError, OSError):
+        raise InputError(
+            f"There is no time zone {timezone!r}. Give a name such as 'Europe/Paris'."
+        ) from None
+
+
+def _open(plan: Plan, tables: dict[str, Any], options: Options) -> dict[str, Source]:
+    """One file given for all three is a workbook, with a sheet named after each table."""
+    paths = [str(given) for given in tables.values() if isinstance(given, str | Path)]
+    is_workbook = len(paths) == len(tables) and len(set(paths)) == 1
+    return {
+        table: open_source(plan, given, options | {"sheet": table} if is_workbook else options)
+        for table, given in tables.items()
+    }
 
 
 def _find_columns(
@@ -68,39 +103,34 @@ def _find_columns(
         if role in _REQUIRED - nested and not found[role]:
             raise InputError(
                 f"The {table} has no {role} column. Name it, as in columns={{'{table}.{role}': "
-                f"...}}. Its columns are {', '.join(map(repr, source.columns))}."
+                f"'NAME'}}. Its columns are {', '.join(map(repr, source.columns))}."
             )
     absent = [r for r in wanted if not found[r] and {r, f"{table}.{r}"}.isdisjoint(mapping)]
     if absent and table != "transcript":
         plan.notice(
             f"The {table} has no column for {', '.join(absent)}. "
-            f"If it goes by another name, give it, as in columns={{'{absent[0]}': ...}}."
+            f"If it goes by another name, give it, as in columns={{'{absent[0]}': 'NAME'}}."
         )
     return found
 
 
 def _plain(name: str) -> str:
-    return "_".join(name.casefold().split())
+    return re.sub(r"[\s_-]", "", name).casefold()
 
 
-def _kind(source: Source, role: str, column: str) -> Kind | None:
+def _kind(source: Source, role: str, column: str, time_unit: str | None) -> Kind | None:
     """What to read a column as; None leaves it as it is stored."""
     if role in _NUMBERS:
         return "float"
     if role not in ("time", "joined"):
         return None
     kind = source.kinds([column])[column]
-    if kind != "text":
-        return kind
-    return "timestamp" if role == "time" else "date"
-
-
-def _time_unit(column: str, kind: Kind | None, settings: dict[str, Any]) -> str:
-    unit: str = settings["time_unit"] or ("timestamp" if kind in _DATED else "hours")
-    if (unit == "timestamp") != (kind in _DATED):
-        holds = "timestamps" if kind in _DATED else "numbers"
-        raise InputError(f"The column {column!r} holds {holds}, so time_unit cannot be {unit!r}.")
-    return unit
+    if role == "joined":
+        # The macro takes a stored 20170212 as it is.
+        return kind if kind in _DATED or (kind in _NUMERIC and not source.is_text) else "date"
+    if time_unit == "timestamp" or (not time_unit and kind not in _NUMERIC):
+        return kind if kind in _DATED else "timestamp"
+    return kind if kind in _NUMERIC else "float"
 
 
 def _fields(plan: Plan, relation: str, struct: str) -> list[str]:
@@ -120,13 +150,18 @@ _WHY_DROPPED = {
 
 def _report(plan: Plan, data: Data) -> None:
     columns = ", ".join(_WHY_DROPPED)
-    [(has_views, receipts, refunds, *counts)] = plan.fetch(
-        f"select has_views, receipts, refunds, {columns} "
+    [(days, logged_days, has_views, receipts, refunds, *counts)] = plan.fetch(
+        f"select last_day - first_day + 1, logged_days, has_views, receipts, refunds, {columns} "
         f"from {data['audit']} as audit cross join {data['period']} as period"
     )
     for count, why in zip(counts, _WHY_DROPPED.values(), strict=True):
         if count:
             plan.notice(f"Left out {count:,} event{'s' * (count > 1)} {why}.")
+    if logged_days * 2 < days:
+        plan.notice(
+            f"The period has {days:,} days, but only {logged_days:,} have events. The others count "
+            "as days without spend; if a stray time stretches the period, set start= and end=."
+        )
     if receipts and not has_views:
         plan.notice("The log has no view events, so each receipt counts as a view.")
     if refunds and data["settings"]["refunds"] == "net":

@@ -6,7 +6,6 @@ files the test figures, and `estimators.skops` the fitted estimators.
 
 import io
 import json
-import tempfile
 import zipfile
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -17,6 +16,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from basket_sql.destinations import replacing
 from basket_sql.errors import InputError
 from basket_sql.offers.training import Classifier
 from basket_sql.offers.uplift import Uplift
@@ -46,17 +46,7 @@ class Learnt:
     verdict: str = ""
 
 
-def check_destination(path: Path) -> None:
-    """Only a saved model may be replaced, so that a slip cannot cost the user their data."""
-    if not path.parent.is_dir():
-        raise InputError(f"There is no folder {str(path.parent)!r} to save the model in.")
-    if path.exists() and not (
-        zipfile.is_zipfile(path) and zipfile.Path(path, "model.json").exists()
-    ):
-        raise InputError(f"{str(path)!r} exists and is not a saved model. Choose another name.")
-
-
-def save(learnt: Learnt, path: Path) -> None:
+def save(learnt: Learnt, path: Path, inputs: Sequence[Path]) -> None:
     """Write the file whole or not at all."""
     import skops.io
 
@@ -70,26 +60,23 @@ def save(learnt: Learnt, path: Path) -> None:
         "uplift": {name: uplift[name] for name in uplift if name not in _ESTIMATORS},
     }
     fitted = {name: value for name, value in (classifier | uplift).items() if name in _ESTIMATORS}
-    try:
-        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".basket_sql_") as folder:
-            draft = Path(folder) / path.name
-            with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive:
-                archive.writestr("model.json", json.dumps(manifest, indent=1, default=str))
-                archive.writestr("estimators.skops", skops.io.dumps(fitted))
-                for name in _TABLES:
-                    table = io.BytesIO()
-                    pq.write_table(getattr(learnt, name), table)
-                    archive.writestr(f"{name}.parquet", table.getvalue())
-            draft.replace(path)
-    except OSError as error:
-        raise InputError(f"Cannot write {str(path)!r}: {error.strerror}.") from None
+    with (
+        replacing(path, inputs) as draft,
+        zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive,
+    ):
+        archive.writestr("model.json", json.dumps(manifest, indent=1, default=str))
+        archive.writestr("estimators.skops", skops.io.dumps(fitted))
+        for name in _TABLES:
+            table = io.BytesIO()
+            pq.write_table(getattr(learnt, name), table)
+            archive.writestr(f"{name}.parquet", table.getvalue())
 
 
 def load(path: Path, trusted: Sequence[str]) -> Learnt:
     import skops.io
 
     try:
-        with zipfile.ZipFile(path) as archive:
+        with zipfile.ZipFile(path.expanduser()) as archive:
             manifest = json.loads(archive.read("model.json"))
             if manifest["format"] > FORMAT:
                 raise InputError(f"{str(path)!r} is from a later basket_sql. Upgrade to load it.")

@@ -81,14 +81,15 @@ class Trial:
         """How far the ROC AUC on test rows falls when each feature is shuffled."""
         chosen = np.random.default_rng(0).permutation(len(self.test))[:_ROWS_FOR_IMPORTANCES]
         features, used = self.test.features[chosen], self.test["used"][chosen]
-        falls = permutation_importance(
-            self.classifier.estimator,
-            features,
-            used,
-            scoring="roc_auc",
-            n_repeats=3,
-            random_state=0,
-        )
+        with estimators.threads_for(features):
+            falls = permutation_importance(
+                self.classifier.estimator,
+                features,
+                used,
+                scoring="roc_auc",
+                n_repeats=3,
+                random_state=0,
+            )
         return pa.table(
             {
                 "feature": self.classifier.features,

@@ -15,6 +15,7 @@ from basket_sql import messages
 from basket_sql.errors import InputError
 from basket_sql.offers import estimators
 from basket_sql.offers.cases import Array, Cases, Rows, count, folds
+from basket_sql.offers.estimators import amount
 from basket_sql.offers.reading import Data
 from basket_sql.plan import Plan
 
@@ -37,7 +38,12 @@ class Uplift:
     def score(self, rows: Rows, ids: dict[int, str]) -> pa.Table:
         """The rows' keys and uplift, for the coupons that the model learnt from."""
         known = [offer for offer, offer_id in ids.items() if offer_id in self.coupons]
-        scores = rows.keys.append_column("uplift", [self.effect.predict(rows.features)])
+        if not known:
+            raise InputError(
+                "The model learnt the uplift of none of these coupons. Train on a log in which "
+                "they were sent, or rank by expected_spend."
+            )
+        scores = rows.keys.append_column("uplift", [amount(self.effect, rows.features)])
         return scores.filter(np.isin(rows["offer"], known))
 
 
@@ -79,9 +85,9 @@ class Experiment:
         messages.progress.debug("fit uplift")
         untreated, treated = among & (self._choice == 0), among & (self._choice > 0)
         personal, spend = self._features[:, 0, : self._personal], self._net_spend
-        usual = _regressor(personal[among], spend[among]).predict(personal)
-        correction = _regressor(personal[untreated], (spend - usual)[untreated])
-        nothing = usual + correction.predict(personal)
+        usual = amount(_regressor(personal[among], spend[among]), personal)
+        correction = _regressor(personal[untreated], (spend - usual)[untreated], leaves=3)
+        nothing = usual + amount(correction, personal)
         sent = self._features[treated, self._choice[treated] - 1]
         return nothing, _regressor(sent, (spend - nothing)[treated])
 
@@ -93,7 +99,7 @@ class Experiment:
             level, effect = self._fit(fit)
             nothing[held] = level[held]
             for coupon in range(choices - 1):
-                uplift[held, coupon + 1] = effect.predict(self._features[held, coupon])
+                uplift[held, coupon + 1] = amount(effect, self._features[held, coupon])
         keys = self._keys.drop_columns("offer").append_column("propensity", [self._propensity()])
         return (
             keys.take(np.repeat(np.arange(decisions), choices))
@@ -139,7 +145,9 @@ def _decisions(plan: Plan, data: Data, horizon: float) -> tuple[str, str]:
     one_in = max(1, ceil(consumers * coupons * min(days, _MOST_WAVES) / _MOST_CASES))
     if one_in > 1:
         plan.notice(f"Uplift is learnt from a sample of one consumer in {one_in}.")
-    decisions = plan.step("decisions", plan.macros._decisions(data, horizon, _MOST_WAVES, one_in))
+    decisions = plan.step(
+        "decisions", plan.macros._send_decisions(data, horizon, _MOST_WAVES, one_in)
+    )
     if not plan.row_count(decisions):
         raise InputError(
             f"No coupon was sent {horizon:g} days or more before the log ends, so its effect on "
@@ -165,18 +173,19 @@ def _decisions(plan: Plan, data: Data, horizon: float) -> tuple[str, str]:
     return decisions, tried
 
 
-def _regressor(features: Array, outcome: Array) -> Any:
+def _regressor(features: Array, outcome: Array, leaves: int = 6) -> Any:
     """Small trees with large leaves, because spend is noisy and has a long tail."""
-    return HistGradientBoostingRegressor(
+    trees = HistGradientBoostingRegressor(
         learning_rate=0.1,
-        max_iter=120,
-        max_leaf_nodes=6,
+        max_iter=80,
+        max_leaf_nodes=leaves,
         min_samples_leaf=max(20, len(outcome) // 100),
         max_bins=32,
-        l2_regularization=300,
+        l2_regularization=30,
         early_stopping=False,
         random_state=0,
-    ).fit(features, outcome)
+    )
+    return estimators.fit(trees, features, outcome)
 
 
 def verdict(policies: pa.Table) -> str:
@@ -189,5 +198,6 @@ def verdict(policies: pa.Table) -> str:
     mean, low, high = (row["uplift"][column + end] for end in ("", "_low", "_high"))
     return (
         f"Personalising {'wins' if low > 0 else 'does not win'} here: against {rival}, ranking by "
-        f"uplift changes net spend by {mean:+.2f} a consumer (95% interval {low:+.2f} to {high:+.2f})."
+        f"uplift changes net spend by {mean:+.2f} a consumer "
+        f"(95% interval {low:+.2f} to {high:+.2f})."
     )

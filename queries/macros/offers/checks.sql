@@ -44,20 +44,22 @@
     {% elif first_day is none or last_day is none %}
       {% set fault = "No event has a time. Name its column, as in columns={'time': 'created_at'}." %}
     {% elif first_day > last_day %}
-      {% set fault = 'The period ends before it starts. Check start and end against the log.' %}
+      {% set fault = 'The period ends before it starts. Check start= and end= against the log.' %}
+    {% elif last_day > 36525 and not data.settings.dated %}
+      {% set fault = 'Read as ' ~ data.settings.time_unit ~ ", the log's time runs past 100 years.
+        Set time_unit to what it holds, such as 'seconds', or 'timestamp' for 20250131." %}
     {% elif last_day - first_day > 36525 %}
-      {% set fault = 'The log spans ' ~ (last_day - first_day) // 365 ~ ' years, and the limit is 100.
-        Set time_unit if its time is not in ' ~ data.settings.time_unit ~ ', or set start and end.' %}
+      {% set fault = 'The log spans more than 100 years. Set start= and end= to leave out stray times.' %}
     {% elif odd_consumers and not transactions + offer_events %}
       {% set fault = "No event names a consumer of the profile. Check that both tables use the same
-        ids, and name their columns with columns={'consumer_id': ...}." %}
+        ids, and name their columns with columns={'consumer_id': 'NAME'}." %}
     {% elif odd_offers and not offer_events %}
       {% set fault = "No event names an offer of the portfolio. Check that both tables use the same
-        ids, and name their columns with columns={'offer_id': ...}." %}
+        ids, and name their columns with columns={'offer_id': 'NAME'}." %}
     {% elif no_amounts and not transactions %}
       {% set fault = "No transaction has an amount. Name its column, as in columns={'amount': 'total'}." %}
     {% elif not transactions + offer_events %}
-      {% set fault = "No usable event lies in the period. Check start and end, which are on the
+      {% set fault = "No usable event lies in the period. Check start= and end=, which are on the
         log's clock, and complete_only." %}
     {% endif %}
     {% if fault is defined %}

@@ -73,7 +73,7 @@ with named as (
   select
     {{ basket_sql._text(basket_sql._quote(columns.consumer_id)) }} as consumer_key,
     {{ basket_sql._transcript_field(columns, 'offer_id', ['offer id', 'offer_id'], basket_sql._text) }} as offer_key,
-    {{ basket_sql._transcript_field(columns, 'amount', ['amount'], basket_sql._double) }} as amount,
+    {{ basket_sql._transcript_field(columns, 'amount', ['amount'], basket_sql._number_or_null) }} as amount,
     {{ basket_sql._text(basket_sql._quote(columns.event)) }} as event_name,
     {{ time }} as logged_at,
     {{ basket_sql._moment(settings, time) }} as moment
@@ -177,7 +177,12 @@ left join ({{ basket_sql._id_spellings(offers, 'offer_id') }}) as offers
 
 
 {% macro _offer_number(column) %}
-  {% do return(basket_sql._double(basket_sql._quote(column) if column else 'null')) %}
+  {% do return(basket_sql._number_or_null(basket_sql._quote(column) if column else 'null')) %}
+{% endmacro %}
+
+
+{% macro _number_or_null(value) %}
+  {% do return('nullif(' ~ basket_sql._double(value) ~ ', ' ~ basket_sql._double("'NaN'") ~ ')') %}
 {% endmacro %}
 
 

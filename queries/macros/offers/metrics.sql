@@ -1,6 +1,6 @@
 {# `scores` has a row a held-out receipt: consumer, offer, moment, used, probability and predicted. #}
 
-{% macro _holdout(data, scores) %}
+{% macro _coupon_holdout(data, scores) %}
 select consumers.consumer_id, offers.offer_id, received_at, used, probability, predicted
 from {{ scores }} as scores
 inner join {{ data.consumers }} as consumers on consumers.consumer = scores.consumer

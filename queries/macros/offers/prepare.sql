@@ -40,6 +40,7 @@ with covered as (
   select
     {{ basket_sql._period_day(settings, 'start', 'min(day)') }} as first_day,
     {{ basket_sql._period_day(settings, 'end', 'max(day)') }} as last_day,
+    count(distinct day) as logged_days,
     max(moment) as last_logged,
     count(*) filter (where event = 'viewed') > 0 as has_views
   from {{ lines }}
@@ -62,7 +63,13 @@ ended as (
   from guessed
 )
 
-select first_day, last_day, end_moment, least(last_logged, end_moment - 1) as last_moment, has_views
+select
+  first_day,
+  last_day,
+  logged_days,
+  end_moment,
+  least(last_logged, end_moment - 1) as last_moment,
+  has_views
 from ended
 {% endmacro %}
 

@@ -1,6 +1,6 @@
 {# `scores` has a row a consumer and coupon: consumer, offer, probability and predicted. #}
 
-{% macro _predictions(data, scores) %}
+{% macro _coupon_predictions(data, scores) %}
 select consumers.consumer_id, coupons.offer_id, probability, predicted
 from {{ scores }} as scores
 inner join {{ data.consumers }} as consumers on consumers.consumer = scores.consumer
@@ -48,7 +48,7 @@ where place = 1
 
 
 {# A row a consumer. With uplift, offer_id is null for those who are best sent nothing. #}
-{% macro _recommendations(data, scores, metrics, rank_by, uplifts=none, budget=none) %}
+{% macro _best_coupons(data, scores, metrics, rank_by, uplifts=none, budget=none) %}
 with valued as (
   select valued.*{{ ', uplift' if uplifts }}
   from ({{ basket_sql._valued_coupons(data, scores, metrics) }}) as valued

@@ -117,6 +117,7 @@ left join {{ relation }} as {{ alias }}
     'avg_sensitivity': 'any_coupon.sensitivity',
     'purchases_per_day': ratio('coalesce(bought.purchases, 0)', 'histories.days'),
     'avg_purchase': 'bought.avg_purchase',
+    'typical_purchase': 'bought.typical_purchase',
     'days_since_purchase': 'bought.days_since_purchase',
     'offers_received': 'coalesce(offered.received, 0)',
     'coupons_used': 'coalesce(offered.used, 0)',
@@ -137,6 +138,7 @@ left join {{ relation }} as {{ alias }}
     'effective_spend': 'this_coupon.effective_spend',
     'sensitivity': 'this_coupon.sensitivity',
     'purchase_to_difficulty': ratio('bought.avg_purchase', 'coupons.difficulty'),
+    'typical_to_difficulty': ratio('bought.typical_purchase', 'coupons.difficulty'),
     'pace_to_difficulty': ratio('spend.avg_daily_spend * coupons.duration', 'coupons.difficulty'),
     'this_coupon_received': 'coalesce(this_offered.received, 0)',
     'this_coupon_used': 'coalesce(this_offered.used, 0)',
@@ -160,6 +162,8 @@ select
   histories.cutoff,
   count(*) as purchases,
   {{ basket_sql._offer_ratio('sum(cents)', '100 * count(*)') }} as avg_purchase,
+  {# The geometric mean, which one huge order does not carry off. #}
+  exp(avg(ln({{ basket_sql._double('cents') }}))) / 100 as typical_purchase,
   {{ basket_sql._offer_ratio('min(histories.cutoff - moment)', basket_sql._microseconds_in('days')) }}
     as days_since_purchase
 from {{ histories }} as histories

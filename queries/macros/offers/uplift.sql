@@ -3,7 +3,7 @@
   one coupon or nothing (offer 0). Those sent several offers, or an informational one, are left out.
   `net_spend` is their spend over the horizon, less every reward paid, for coupons seen or not.
 #}
-{% macro _decisions(data, horizon, most_waves, one_in) %}
+{% macro _send_decisions(data, horizon, most_waves, one_in) %}
 {% set span = (horizon * basket_sql._microseconds_in('days')) | int %}
 with waves as (
   select day, min(moment) as cutoff

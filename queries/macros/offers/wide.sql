@@ -1,7 +1,12 @@
 {# The coupons that get columns of their own. #}
 {% macro _wide_coupons(plan, data, coupons) %}
   {% set select = 'select offer_id from ' ~ data.coupons ~ ' as coupons order by offer' %}
-  {% do return(basket_sql._offer_values(plan, coupons, select, "coupons=['bogo_5', 'save_2']")) %}
+  {% set chosen = basket_sql._offer_values(plan, coupons, select, "coupons=['bogo_5', 'save_4']") %}
+  {% set known = (basket_sql._fetch(plan, select) or []) | map('first') | map('string') | list %}
+  {% for coupon in chosen if known %}
+    {% do basket_sql._offer_choice('coupon', coupon | string, known) %}
+  {% endfor %}
+  {% do return(chosen) %}
 {% endmacro %}
 
 

@@ -1,0 +1,82 @@
+"""`basket-sql offers` gives what the methods give."""
+
+import io
+
+import duckdb
+import pandas as pd
+import pytest
+from click.testing import CliRunner
+
+from basket_sql.cli import main
+
+
+def run(*arguments):
+    return CliRunner().invoke(main, ["offers", *map(str, arguments)], catch_exceptions=False)
+
+
+def assert_prints(outcome, result):
+    assert outcome.exit_code == 0, outcome.stderr
+    printed = pd.read_csv(io.StringIO(outcome.stdout))
+    pd.testing.assert_frame_equal(printed, result.df(), check_dtype=False)
+
+
+@pytest.mark.parametrize(
+    ("words", "options"),
+    [
+        ("summary", {}),
+        ("daily --wide --consumer-id c002", {"wide": True, "consumer_id": "c002"}),
+        ("spend --bands 2.5,10", {"bands": [2.5, 10]}),
+        ("sensitivity --window valid", {"window": "valid"}),
+        ("targets --wide --coupons save_4", {"wide": True, "coupons": ["save_4"]}),
+        ("profile-features --age-bands 40", {"age_bands": [40]}),
+        ("portfolio-features --category channel=web", {"categories": {"channel": ["web"]}}),
+        ("training-set", {}),
+        ("compare --model knn --test-from 504", {"models": ["knn"], "test_from": 504}),
+    ],
+)
+def test_tables(words, options, offer_files, simulated):
+    command, *flags = words.split()
+    result = getattr(simulated, command.replace("-", "_"))(**options)
+    assert_prints(run(command, *offer_files, *flags), result)
+
+
+def test_train_save_and_score_into_a_table(fixtures, model, tmp_path):
+    folder, saved, database = fixtures / "offers", tmp_path / "model", tmp_path / "shop.duckdb"
+    assert_prints(run("train", folder, "--test-from", 672, "--save", saved), model.metrics())
+    assert_prints(
+        run("recommend", folder, "--load", saved, "--rank-by", "uplift", "--budget", 100),
+        model.recommend(rank_by="uplift", budget=100),
+    )
+    assert_prints(
+        run("best-coupon", folder, "--load", saved, "--consumer-id", "c002"),
+        model.best_coupon("c002"),
+    )
+    duckdb.connect(database).close()
+    run("predict", folder, "--load", saved, "--db", database, "--to-table", "scores")
+    stored = duckdb.connect(database).sql("from scores").df()
+    pd.testing.assert_frame_equal(stored, model.predict().df())
+
+
+def test_mappings(offer_files, simulated, tmp_path):
+    log = pd.read_csv(offer_files[2]).rename(columns={"amount": "total"})
+    log.replace({"viewed": "opened"}).to_csv(tmp_path / "log.csv", index=False)
+    flags = ["--column", "amount=total", "--event", "viewed=opened"]
+    assert_prints(
+        run("targets", *offer_files[:2], tmp_path / "log.csv", *flags), simulated.targets()
+    )
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("spend --column amount", "ROLE=NAME"),
+        ("spend --bands low", "list of numbers"),
+        ("spend extra.csv", "portfolio, profile and transcript"),
+        ("predict --load x --model knn", "--model is for training"),
+        ("daily --consumer-id nobody", "no consumer 'nobody'"),
+    ],
+)
+def test_bad_input_exits_with_2(words, message, fixtures):
+    outcome = run(*words.split(), fixtures / "offers")
+    assert outcome.exit_code == 2
+    assert message in outcome.stderr

@@ -1,0 +1,232 @@
+"""Training, evaluation, ranking and saved models."""
+
+import json
+import zipfile
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn import metrics
+from sklearn.linear_model import LogisticRegression
+from sklearn.svm import LinearSVC
+
+import basket_sql as bs
+from tests.offers import logs
+
+TEST_FROM = 672
+
+
+class Cautious(LogisticRegression):
+    """An estimator of the user's own."""
+
+
+def test_metrics_equal_scikit_learns(simulated):
+    # A tree's probabilities have many ties.
+    model = simulated.train("decision_tree", test_from=TEST_FROM)
+    holdout = dict(list(model.holdout().df().groupby("offer_id")))
+    assert len(holdout) == len(model.metrics()) == 3
+    for row in model.metrics().df().itertuples():
+        used, probability = holdout[row.offer_id].used, holdout[row.offer_id].probability
+        predicted = probability >= row.threshold
+        assert row.roc_auc == pytest.approx(metrics.roc_auc_score(used, probability))
+        assert row.brier == pytest.approx(metrics.brier_score_loss(used, probability))
+        assert row.recall == pytest.approx(metrics.recall_score(used, predicted))
+        assert row.precision == pytest.approx(metrics.precision_score(used, predicted))
+        assert row.accuracy == pytest.approx(metrics.accuracy_score(used, predicted))
+
+
+def test_thresholds_reach_about_the_recall_asked_for(simulated, model):
+    assert model.metrics().df().recall.mean() == pytest.approx(0.9, abs=0.05)
+    lower = simulated.train(recall=0.5, test_from=TEST_FROM)
+    assert lower.metrics().df().recall.mean() == pytest.approx(0.5, abs=0.15)
+
+
+def test_the_test_period_touches_neither_fit_nor_tuning_nor_threshold(offer_files, simulated):
+    log = pd.read_csv(offer_files[2])
+    changed = log[~((log.time > TEST_FROM) & (log.event == "completed") & (log.index % 2 == 0))]
+    before, after = (
+        offers.train("decision_tree", test_from=TEST_FROM, search=True, pca=8)
+        for offers in (simulated, bs.Offers(*offer_files[:2], changed))
+    )
+    first, second = (m.holdout().df().query(f"received_at == {TEST_FROM}") for m in (before, after))
+    assert first.used.sum() > second.used.sum()
+    assert second.probability.to_numpy() == pytest.approx(first.probability.to_numpy())
+    assert after.metrics().df().threshold.tolist() == pytest.approx(before.metrics().df().threshold)
+    assert not np.allclose(before.predict().df().probability, after.predict().df().probability)
+
+
+def test_the_recommending_model_is_fitted_on_every_receipt(simulated):
+    model = simulated.train("knn")
+    assert model.estimator[-1].n_samples_fit_ == len(simulated.training_set())
+
+
+def test_predictions_are_as_of_the_periods_end(offer_files, model, tmp_path):
+    """Receipts just after the end have the features that predict() uses."""
+    log = pd.read_csv(offer_files[2])
+    sent = model.predict().df().assign(event="received", time=49 * 24)
+    later = pd.concat([log, sent[log.columns.drop("amount")], log.tail(1).assign(time=60 * 24)])
+    rows = bs.Offers(*offer_files[:2], later).training_set().df().query("received_at == 49 * 24")
+    features = rows[model.features].to_numpy(float)
+    assert model.estimator.predict_proba(features)[:, 1] == pytest.approx(sent.probability)
+
+
+def test_predictions_do_not_depend_on_the_batch_size(simulated, monkeypatch):
+    whole = simulated.train("decision_tree").predict().df()
+    monkeypatch.setattr("basket_sql.offers.cases._CASES_AT_ONCE", 700)
+    pd.testing.assert_frame_equal(simulated.train("decision_tree").predict().df(), whole)
+
+
+@pytest.mark.parametrize("rank_by", ["expected_spend", "auc_weighted"])
+def test_recommendations_take_the_highest_score(rank_by, simulated, model):
+    scores = model.predict().df().merge(simulated.portfolio_features().df())
+    scores = scores.merge(model.metrics().df())
+    weight = scores.roc_auc if rank_by == "auc_weighted" else 1
+    scores["score"] = scores.probability * scores.difficulty * weight
+    best = scores.loc[scores.groupby("consumer_id").score.idxmax()]
+    ours = model.recommend(rank_by=rank_by).df()
+    assert ours.offer_id.tolist() == best.offer_id.tolist()
+    assert ours[rank_by].tolist() == pytest.approx(best.score.tolist())
+    one = model.best_coupon("c007", rank_by=rank_by).df()
+    assert one.to_dict("records") == ours[ours.consumer_id == "c007"].to_dict("records")
+
+
+def test_importances_find_what_was_planted(model):
+    importance = model.importances().df().set_index("feature").importance
+    assert "age" in importance.index[:3]
+    assert abs(importance["gender_m"]) < importance["age"] / 5
+
+
+def test_comparison_shows_the_worth_of_behaviour_and_the_harm_of_leaks(simulated):
+    table = simulated.compare(["gradient_boosting", LogisticRegression()], same_period=True).df()
+    auc = table.set_index(["model", "features"]).roc_auc
+    assert auc["LogisticRegression", "all"] > 0.6
+    assert auc["gradient_boosting", "same period (leaks)"] > auc["gradient_boosting", "all"] + 0.1
+    profile = simulated.train(features="profile")
+    assert auc["gradient_boosting", "profile"] == pytest.approx(
+        profile.metrics().df().roc_auc.mean()
+    )
+    assert "avg_daily_spend" not in profile.features
+
+
+def test_coupons_with_the_same_terms_are_told_apart(offer_files):
+    portfolio = pd.read_csv(offer_files[0]).head(3).assign(difficulty=5, duration=6)
+    offers = bs.Offers(portfolio[["offer_id", "difficulty", "duration"]], *offer_files[1:])
+    chance = offers.train(features="profile").predict().df().groupby("offer_id").probability.mean()
+    assert chance["bogo_5"] > chance["save_6"] + 0.2
+
+
+def test_a_log_with_dates_trains_like_one_in_hours(offer_files, model):
+    log = pd.read_csv(offer_files[2])
+    log["time"] = pd.Timestamp("2025-01-06", tz="Asia/Tokyo") + pd.to_timedelta(log.time, unit="h")
+    dated = bs.Offers(*offer_files[:2], log, timezone="Asia/Tokyo").train(test_from="2025-02-03")
+    pd.testing.assert_frame_equal(dated.metrics().df(), model.metrics().df(), atol=0.01)
+
+
+def test_one_wave_to_learn_from_leaves_behaviour_empty_and_still_trains(simulated):
+    assert simulated.train(test_from=168).metrics().df().roc_auc.notna().all()
+
+
+@pytest.mark.parametrize("name", ["random_forest", "adaboost", "decision_tree", "knn"])
+def test_each_model_learns_and_survives_saving(name, offer_files, tmp_path):
+    # Without rewards there is no uplift to fit, which keeps this quick.
+    offers = bs.Offers(*offer_files, columns={"reward": None})
+    model = offers.train(name, ["difficulty", "age", "income", "use_rate"])
+    assert model.metrics().df().roc_auc.mean() > 0.6
+    model.save(tmp_path / "model")
+    loaded = offers.load_model(tmp_path / "model")
+    pd.testing.assert_frame_equal(loaded.predict().df(), model.predict().df())
+
+
+@pytest.fixture(scope="module")
+def saved(model, tmp_path_factory):
+    path = tmp_path_factory.mktemp("saved") / "coupons.model"
+    model.save(path)
+    return path
+
+
+def test_a_loaded_model_answers_as_the_saved_one(simulated, model, saved):
+    loaded = simulated.load_model(saved)
+    for ask in (
+        lambda each: each.metrics(),
+        lambda each: each.importances(),
+        lambda each: each.recommend(rank_by="auc_weighted"),
+        lambda each: each.recommend(rank_by="uplift"),
+    ):
+        pd.testing.assert_frame_equal(ask(loaded).df(), ask(model).df())
+    with pytest.raises(bs.InputError, match="holds no consumer"):
+        loaded.holdout()
+
+
+def test_a_loaded_model_scores_other_consumers_and_coupons(saved):
+    offers = logs.offers(logs.random_events(0))
+    loaded = offers.load_model(saved)
+    assert len(loaded.predict()) == 12
+    assert loaded.recommend(rank_by="auc_weighted").df().offer_id.notna().all()
+    with pytest.raises(bs.InputError, match="none of these coupons"):
+        loaded.recommend(rank_by="uplift")
+
+
+def test_a_model_of_the_first_format_still_opens(fixtures, simulated):
+    loaded = simulated.load_model(fixtures / "offers" / "format_1.model")
+    assert len(loaded.predict()) == 1800
+    assert loaded.best_coupon("c002", rank_by="uplift").df().offer_id[0] == "save_4"
+
+
+def test_unknown_types_load_only_when_trusted(simulated, tmp_path):
+    simulated.train(Cautious(), ["age", "difficulty"]).save(tmp_path / "model")
+    with pytest.raises(bs.InputError, match="Cautious"):
+        simulated.load_model(tmp_path / "model")
+    loaded = simulated.load_model(tmp_path / "model", trusted=[f"{__name__}.Cautious"])
+    assert isinstance(loaded.estimator[-1], Cautious)
+
+
+def test_other_files_are_refused(simulated, model, offer_files, tmp_path):
+    with zipfile.ZipFile(tmp_path / "future", "w") as archive:
+        archive.writestr("model.json", json.dumps({"format": 2}))
+    for path, message in [
+        (tmp_path / "future", "later basket_sql"),
+        (tmp_path / "missing", "Cannot read"),
+        (offer_files[0], "not a model"),
+    ]:
+        with pytest.raises(bs.InputError, match=message):
+            simulated.load_model(path)
+    with pytest.raises(bs.InputError, match="is an input"):
+        model.save(offer_files[0])
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"model": "forest"}, "random_forest"),
+        ({"model": LinearSVC()}, "predict_proba"),
+        ({"model": LogisticRegression(), "search": True}, "grid"),
+        ({"search": {"depth": [1]}}, "depth"),
+        ({"features": ["used"]}, "no feature 'used'"),
+        ({"recall": 90}, "at most 1"),
+        ({"pca": 500}, "n_components"),
+        ({"horizon": 0}, "horizon"),
+        ({"test_from": 5000}, "earlier test_from"),
+        ({"test_from": 24}, "later test_from"),
+        ({"test_from": "2025-01-01"}, "number of hours"),
+    ],
+)
+def test_bad_settings_are_refused_by_name(options, message, simulated):
+    with pytest.raises(bs.InputError, match=message):
+        simulated.train(**options)
+
+
+def test_bad_questions_are_refused_by_name(model):
+    with pytest.raises(bs.InputError, match="no consumer 'nobody'"):
+        model.best_coupon("nobody")
+    with pytest.raises(bs.InputError, match="no ranking 'profit'"):
+        model.recommend(rank_by="profit")
+    with pytest.raises(bs.InputError, match="needs rank_by"):
+        model.recommend(budget=10)
+
+
+def test_starbucks_model_meets_its_marks(starbucks):
+    figures = starbucks.train(test_from=408).metrics().df()
+    knn = starbucks.train("knn", test_from=408).metrics().df()
+    assert figures.receipts.sum() == 20_386
+    assert figures.roc_auc.mean() >= max(0.77, knn.roc_auc.mean())
+    assert figures.brier.mean() <= 0.175
