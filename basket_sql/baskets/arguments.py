@@ -26,7 +26,7 @@ def check_names(
     plan: Plan, encoded: Mapping[str, Any], options: Iterable[str], given: Mapping[str, Any]
 ) -> None:
     """Refuse an unknown option, item or group."""
-    items = []
+    items: list[str] = []
     for name, value in given.items():
         if name not in options:
             raise unknown("option", name, sorted(options))

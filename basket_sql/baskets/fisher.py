@@ -53,9 +53,8 @@ def _falling_tail(both: Numbers, left: Numbers, right: Numbers, total: Numbers) 
             both += 1
         tail[rows] += added
         matters = term > 1e-14 * tail[rows]
-        rows, term, both, left, right, neither = (
-            values[matters] for values in (rows, term, both, left, right, neither)
-        )
+        rows = rows[matters]
+        term, both, left, right, neither = (x[matters] for x in (term, both, left, right, neither))
     return tail
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from basket_sql.cli import baskets
+from basket_sql.cli import baskets, decisions
 from basket_sql.cli.compile import compile_group
 from basket_sql.cli.console import in_command_terms
 from basket_sql.cli.offers import offers
@@ -53,6 +53,12 @@ def main() -> None:
 main.add_command(baskets.rules)
 main.add_command(baskets.itemsets)
 main.add_command(baskets.summary)
+main.add_command(decisions.check)
+main.add_command(decisions.compare)
+main.add_command(decisions.substitutes)
+main.add_command(decisions.preview)
+main.add_command(decisions.recommend)
+main.add_command(decisions.evaluate)
 main.add_command(offers)
 main.add_command(report)
 main.add_command(segments)

@@ -4,77 +4,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from basket_sql.cli.common import emits_result, source_options, stack
+from basket_sql.cli.basket_options import basket_options, rule_options, search_options
+from basket_sql.cli.common import emits_result
 from basket_sql.options import Options
 
 if TYPE_CHECKING:
     from basket_sql.baskets import Baskets
     from basket_sql.result import Result
-
-basket_options = stack(
-    click.argument("source"),
-    click.option(
-        "--basket",
-        metavar="COLUMN",
-        multiple=True,
-        help="The basket's id; repeat for a key of several columns.",
-    ),
-    click.option("--item", metavar="COLUMN", help="The item."),
-    click.option(
-        "--layout",
-        type=click.Choice(["long", "rows", "onehot"]),
-        help="A line a row (the default), a basket a row, or a column an item.",
-    ),
-    click.option("--sep", metavar="TEXT", help="Split the item column at this text."),
-    click.option("--where", metavar="SQL", help="Keep only the lines that meet this condition."),
-    click.option("--quantity", metavar="COLUMN", help="Lines with 0 or less here are no purchase."),
-    click.option("--no-quantity", is_flag=True, default=None, help="Use no quantity column."),
-    click.option(
-        "--ignore",
-        metavar="ITEM",
-        multiple=True,
-        help="A placeholder to leave out; may be repeated.",
-    ),
-    click.option(
-        "--fold-case",
-        is_flag=True,
-        default=None,
-        help="Count items that differ only in case as one.",
-    ),
-    source_options,
-)
-
-search_options = stack(
-    click.option(
-        "--min-support",
-        type=float,
-        metavar="SHARE",
-        help="The least share of baskets, as in 0.01. By default one is chosen.",
-    ),
-    click.option(
-        "--min-count",
-        type=int,
-        metavar="N",
-        help="The least number of baskets, instead of a share.",
-    ),
-    click.option("--max-len", type=int, metavar="N", help="The most items in an itemset or rule."),
-    click.option("--max-itemsets", type=int, metavar="N", help="Refuse a search that finds more."),
-)
-
-rule_options = stack(
-    search_options,
-    click.option(
-        "--min-confidence", type=float, metavar="SHARE", help="The least confidence, as in 0.25."
-    ),
-    click.option("--min-lift", type=float, metavar="RATIO", help="The least lift, as in 1.5."),
-    click.option(
-        "--max-consequent",
-        type=int,
-        metavar="N",
-        help="The most items on the right: 1 by default, 0 for any number.",
-    ),
-    click.option("--max-rules", type=int, metavar="N", help="Refuse a search that finds more."),
-)
 
 
 def open_baskets(source: str, **options: Any) -> tuple["Baskets", dict[str, Any]]:

@@ -25,7 +25,7 @@ def _rule(text: str) -> Any:
     return [float(edge) for edge in text.removesuffix(",").split(",")]
 
 
-def _bins(_context: click.Context, _option: click.Parameter, given: tuple[str, ...]) -> Any:
+def parse_bins(_context: click.Context, _option: click.Parameter, given: tuple[str, ...]) -> Any:
     if len(given) == 1 and given[0].isdecimal():
         return int(given[0])
     bins = {}
@@ -68,7 +68,7 @@ segment_options = stack(
     click.option(
         "--bins",
         multiple=True,
-        callback=_bins,
+        callback=parse_bins,
         metavar="COLUMN=BINS",
         help="Edges (age=20,30,40), a width (age=width:10), quantiles (age=5), a calendar unit "
         "(joined=month) or a bin a value (store=values). Repeat for more columns.",
