@@ -71,6 +71,8 @@ _output_options = stack(
     click.option("--to-table", metavar="NAME", help="Store the result in the database of --db."),
     click.option("--replace", is_flag=True, help="Let --to-table write over a table."),
     click.option("--sql", is_flag=True, help="Print the SQL that ran, instead of the rows."),
+    click.option("--plot", metavar="FILE", help="Draw a .png, .svg or .pdf, instead of the rows."),
+    click.option("--chart", metavar="KIND", help="Which chart --plot draws, as in network."),
 )
 
 
@@ -108,17 +110,26 @@ def emits_result(command: Callable[..., "Result"]) -> Command:
             raise click.UsageError("--to-table needs a database. Give one with --db.")
         if replace and not to_table:
             raise click.UsageError("--replace goes with --to-table.")
+        plot, chart = options.pop("plot"), options.pop("chart")
+        if plot:
+            check_output(plot, options)
+        elif chart:
+            raise click.UsageError("--chart goes with --plot.")
 
         result = command(**given(**options))
+        if plot:
+            from basket_sql import plots
+
+            plots.save(result, Path(plot), chart)
         if to_table:
             result.to_table(to_table, replace=replace)
         if output and output != "-":
             result.write(output)
         if sql:
             _print(result.sql)
-        elif output == "-" or not (output or to_table or sys.stdout.isatty()):
+        elif output == "-" or not (output or to_table or plot or sys.stdout.isatty()):
             write_csv(result, sys.stdout.buffer)
-        elif not (output or to_table):
+        elif not (output or to_table or plot):
             _print(as_text(result, _ROWS_ON_TERMINAL))
 
     return run

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from basket_sql.cli import baskets
+from basket_sql.cli import baskets, decisions
 from basket_sql.cli.common import given
 from basket_sql.cli.offers import offers
 from basket_sql.cli.segments import segments
@@ -16,9 +16,14 @@ from basket_sql.options import Options
 # These need a connection, or a look at the data.
 _LEFT_OUT = {
     *Options.__optional_keys__ - {"macros"},
-    *("output", "to_table", "replace", "sql", "quiet"),
+    *("output", "to_table", "replace", "sql", "plot", "chart", "quiet"),
     *("layout", "no_quantity", "max_segments", "table", "values", "max_itemsets", "max_rules"),
+    *("significance", "cart"),
 }
+_BASKET_COMMANDS = [
+    *(baskets.rules, baskets.itemsets, decisions.check, decisions.compare),
+    *(decisions.substitutes, decisions.preview, decisions.recommend, decisions.evaluate),
+]
 _OFFER_TABLES = [
     *("daily", "spend", "sensitivity", "targets"),
     *("profile-features", "portfolio-features", "training-set"),
@@ -87,8 +92,8 @@ def _mirror(
 
 
 _lists = click.Option(["--lists"], is_flag=True, default=None, help="The item column holds lists.")
-_mirror(compile_group, baskets.rules, "rules", _lists)
-_mirror(compile_group, baskets.itemsets, "itemsets", _lists)
+for _command in _BASKET_COMMANDS:
+    _mirror(compile_group, _command, _command.name, _lists)
 _mirror(
     compile_group,
     segments,

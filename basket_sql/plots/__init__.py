@@ -5,14 +5,17 @@ A chart is a function that draws a result on a `Chart`, at whatever width that h
 
 from collections.abc import Callable
 from inspect import signature
+from pathlib import Path
 from typing import Any
 
+from basket_sql.destinations import replacing
 from basket_sql.errors import InputError, unknown
 from basket_sql.plots import baskets, offers, segments
 from basket_sql.plots.chart import Chart, styled
 from basket_sql.result import Result
+from basket_sql.sources.inputs import inputs_of
 
-__all__ = ["CHARTS", "Chart", "Drawing", "draw", "plot"]
+__all__ = ["CHARTS", "Chart", "Drawing", "draw", "plot", "save"]
 
 Drawing = Callable[..., None]
 
@@ -53,6 +56,14 @@ def plot(result: Result, kind: str | None = None, *, width: float = 7.5, **optio
     with styled():
         chart.write_heading()
     return chart
+
+
+def save(result: Result, path: Path, kind: str | None) -> None:
+    """Write a chart, whole or not at all, in the format that the extension names."""
+    if (form := path.suffix.lower()[1:]) not in ("png", "svg", "pdf"):
+        raise InputError(f"End the name of the chart {path.name!r} in .png, .svg or .pdf.")
+    with replacing(path, inputs_of(result._engine).files) as draft:
+        plot(result, kind).savefig(draft, format=form)
 
 
 def draw(drawing: Drawing, width: float, *arguments: Any, **options: Any) -> Chart:

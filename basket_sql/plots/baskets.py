@@ -1,6 +1,9 @@
 """Charts of rules and itemsets."""
 
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable
+from math import inf
+from unicodedata import bidirectional
 
 from matplotlib.ticker import LogLocator, NullLocator
 
@@ -12,12 +15,13 @@ from basket_sql.plots.words import TIMES, counted, percent, ratio, together
 from basket_sql.result import Result
 
 _NO_RULES = "There are no rules to draw."
-# Enough rules to choose from, once their mirror images are set aside.
-_CANDIDATES = 500
+# Enough rules to choose from, once near copies are set aside.
+_CANDIDATES = 600
+_NOTABLE_GAIN = 1.75
 
 
 def scatter(chart: Chart, result: Result) -> None:
-    title = "How common and how reliable the rules are"
+    title = "How common, and how reliable"
     points = rows_of(result, "_rule_points")
     if not points:
         return chart.nothing(title, _NO_RULES)
@@ -92,19 +96,33 @@ def heatmap(chart: Chart, result: Result, top: int | None = None) -> None:
 
 def strongest(chart: Chart, result: Result, top: int = 10) -> None:
     title = "The strongest rules"
-    rules = list(_one_for_each_itemset(rows_of(result, "_top_rules", "lift", top + _CANDIDATES)))
-    if not (rules := rules[:top]):
+    rules = _distinct(rows_of(result, "_top_rules", "lift", _CANDIDATES), _NOTABLE_GAIN)[:top]
+    if not rules:
         return chart.nothing(title, _NO_RULES)
-    note = "Lift: how many times as often as chance the items are bought together."
-    letters = chart.letters(0.6)
-    names = [
-        f"{label(together(rule['antecedent']), letters)}\n"
-        f"→ {label(_with_group(rule['consequent'], rule), letters - 2)}"
-        for rule in rules
-    ]
+    note = "Lift: how many times as often as chance. Near copies of a rule are left out."
+    names = [_rule_label(rule, chart.letters(1.05)) for rule in rules]
+    lines = max(name.count("\n") for name in names) + 1
+    pitch = 0.26 + 0.16 * lines
+    axes = chart.axes_for(title, note, 0.1 + pitch * len(rules))
     lifts = [rule["lift"] for rule in rules]
-    axes = chart.axes_for(title, note, 0.2 + 0.42 * len(rules))
-    return bars(axes, names, lifts, [ratio(lift) + TIMES for lift in lifts])
+    bars(axes, [""] * len(rules), lifts, [ratio(lift) + TIMES for lift in lifts], 0.11 / pitch)
+    for row, name in enumerate(names):
+        axes.annotate(name, (0, row), (0, 6), textcoords="offset points", va="bottom")
+    axes.set_ylim(len(rules) - 0.75, -0.8)
+    return axes.spines["left"].set_visible(False)
+
+
+def _rule_label(rule: Row, letters: int) -> str:
+    left, right = together(rule["antecedent"]), f"→ {_with_group(rule['consequent'], rule)}"
+    if any(bidirectional(letter) in ("R", "AL") for letter in left + right):
+        # Right-to-left names would swap the sides, and so reverse the arrow.
+        left, right = (f"\N{LEFT-TO-RIGHT MARK}{side}" for side in (left, right))
+    if "\n" not in (whole := label(f"{left} {right}", letters, 2)):
+        return whole
+    if len(rule["antecedent"]) > 1 and "\n" in label(left, letters, 2):
+        each = letters // len(rule["antecedent"]) - 2
+        left = together(label(item, each) for item in rule["antecedent"])
+    return f"{label(left, letters)}\n{label(right, letters)}"
 
 
 def commonest(chart: Chart, result: Result, top: int = 12) -> None:
@@ -118,18 +136,32 @@ def commonest(chart: Chart, result: Result, top: int = 12) -> None:
     return bars(axes, names, supports, list(map(percent, supports)))
 
 
-def leading_rules(result: Result) -> Iterator[Row]:
-    """The rules that add most baskets to what chance would give, one for each set of items."""
+def leading_rules(result: Result) -> list[Row]:
+    """The rules that add most baskets to what chance would give, without near copies."""
     rules = rows_of(result, "_top_rules", "extra_baskets", _CANDIDATES)
-    return _one_for_each_itemset(rule for rule in rules if rule["lift"] > 1)
+    return _distinct([rule for rule in rules if rule["lift"] > 1], inf)
 
 
-def _one_for_each_itemset(rules: Iterable[Row]) -> Iterator[Row]:
-    seen = set()
+def _distinct(rules: list[Row], gain: float) -> list[Row]:
+    """One rule for each set of items, and none that only adds items to a bigger rule.
+
+    Added items earn their place if they multiply the lift by more than `gain`.
+    """
+    by_consequent = defaultdict(list)
     for rule in rules:
-        if items_of(rule) not in seen:
-            seen.add(items_of(rule))
-            yield rule
+        by_consequent[tuple(rule["consequent"])].append(rule)
+    kept, seen = [], set()
+    for rule in rules:
+        is_copy = items_of(rule) in seen or any(
+            set(other["antecedent"]) < set(rule["antecedent"])
+            and other["extra_baskets"] >= rule["extra_baskets"]
+            and other["lift"] * gain >= rule["lift"]
+            for other in by_consequent[tuple(rule["consequent"])]
+        )
+        seen.add(items_of(rule))
+        if not is_copy:
+            kept.append(rule)
+    return kept
 
 
 def group_of(row: Row) -> str:

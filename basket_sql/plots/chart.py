@@ -8,6 +8,7 @@ import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
+from itertools import accumulate
 from typing import Any
 
 import matplotlib as mpl
@@ -25,9 +26,10 @@ PALETTE = {
     "line": ("#dde3e8", "#333c48"),
     "muted": ("#5b6773", "#9facb9"),
     "ink": ("#17212b", "#e9eef3"),
+    "even": ("#c6ced5", "#47525f"),
     "below": ("#f2bc8f", "#8a5326"),
-    "shade0": ("#b3dcd6", "#27555f"),
-    "shade1": ("#69b9c0", "#2c7183"),
+    "shade0": ("#b3dcd6", "#2b5d68"),
+    "shade1": ("#69b9c0", "#2d788c"),
     "shade2": ("#24759f", "#5bb8cf"),
     "shade3": ("#1b3a75", "#c9eef6"),
     "series0": ("#1f6f9c", "#62b7e3"),
@@ -61,6 +63,8 @@ def _style() -> dict[Any, Any]:
         "text.usetex": False,
         "text.color": COLOUR["ink"],
         "figure.facecolor": COLOUR["paper"],
+        "figure.constrained_layout.w_pad": 0.08,
+        "figure.constrained_layout.h_pad": 0.06,
         "axes.facecolor": "none",
         "axes.edgecolor": COLOUR["line"],
         "axes.labelcolor": COLOUR["muted"],
@@ -117,8 +121,8 @@ class Chart(Figure):
 
     def key(self, entries: Mapping[str, Artist], title: str | None = None) -> None:
         """A legend below the chart, in as many columns as fit."""
-        widest = max(map(len, entries)) + 6
-        columns = max(1, min(len(entries), self.letters(1.15) // widest))
+        widths = sorted((len(name) + 6 for name in entries), reverse=True)
+        columns = max(1, sum(total <= self.letters(1.15) for total in accumulate(widths)))
         rows = -(-len(entries) // columns)
         self.set_figheight(self.get_figheight() + 0.22 * (rows + bool(title)))
         self.legend(
@@ -186,4 +190,6 @@ def label(value: Any, letters: int, lines: int = 1) -> str:
 def _breadth(letter: str) -> float:
     if unicodedata.east_asian_width(letter) in "WF":
         return 2.1
+    if letter in "MWmw@":
+        return 1.9 if letter.isupper() else 1.5
     return 1.3 if letter.isupper() else 1

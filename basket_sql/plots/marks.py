@@ -9,7 +9,7 @@ from matplotlib.ticker import FuncFormatter
 
 from basket_sql.plots.chart import COLOUR, SERIES, SHADES, Chart, label
 
-_ROUND_LIFTS = (1.1, 1.25, 1.5, 2, 3, 5, 10, 20, 30, 50, 100, 200, 500, 1000, 10_000)
+_ROUND_LIFTS = (1.1, 1.25, 1.5, 2, 3, 4, 5, 7, 10, 15, 20, 30, 50, 100, 200, 500, 1000, 10_000)
 
 
 def percent_ticks() -> FuncFormatter:
@@ -22,9 +22,15 @@ def name_rows(axes: Axes, names: Sequence[str]) -> None:
     axes.set_ylim(len(names) - 0.4, -0.6)
 
 
-def bars(axes: Axes, names: Sequence[str], values: Sequence[float], texts: Sequence[str]) -> None:
+def bars(
+    axes: Axes,
+    names: Sequence[str],
+    values: Sequence[float],
+    texts: Sequence[str],
+    height: float = 0.6,
+) -> None:
     """Bars from the top down, each with its figure at its end."""
-    axes.barh(range(len(names)), values, height=0.6, color=SERIES[0])
+    axes.barh(range(len(names)), values, height=height, color=SERIES[0])
     for row, (value, text) in enumerate(zip(values, texts, strict=True)):
         axes.annotate(text, (max(value, 0), row), (4, 0), textcoords="offset points", va="center")
     name_rows(axes, names)
@@ -42,10 +48,10 @@ def grid(
     cells: Mapping[tuple[int, int], tuple[str, str]],
 ) -> None:
     """A heat map. `cells` gives the text and the colour at a row and column."""
-    headings = [label(name, 20) for name in columns]
-    longest = max(map(len, headings))
-    upright = (longest + 1) * len(columns) > chart.letters(0.7)
-    axes = chart.axes_for(title, note, 0.34 * len(rows) + 0.3 + 0.075 * longest * upright)
+    headings = [label(name, 20, 2) for name in columns]
+    longest = max(len(line) for heading in headings for line in heading.split("\n"))
+    upright = (1.2 * longest + 1) * len(columns) > chart.letters(0.75)
+    axes = chart.axes_for(title, note, 0.34 * len(rows) + 0.4 + 0.08 * longest * upright)
     for row in range(len(rows)):
         for column in range(len(columns)):
             text, colour = cells.get((row, column), ("", COLOUR["wash"]))
@@ -66,28 +72,22 @@ def swatches(colours: Mapping[str, str]) -> dict[str, Patch]:
 
 
 class LiftBands:
-    """Up to four bands with round edges that span these lifts, and one for lifts below 1."""
+    """Up to four bands with round edges that share out these lifts, and two for the low ones."""
 
     def __init__(self, lifts: Iterable[float]) -> None:
         self._lifts = sorted(lifts)
-        above = [lift for lift in self._lifts if lift >= 1] or [1]
-        inner = [edge for edge in _ROUND_LIFTS if above[0] < edge <= above[-1]]
-        if len(inner) > 3:
-            inner = [
-                inner[(len(inner) + 1) * quarter // 4 - (quarter == 1)] for quarter in (1, 2, 3)
-            ]
-        lowest = max(edge for edge in (1, *_ROUND_LIFTS) if edge <= above[0])
-        self._edges = [lowest, *inner]
-        self._colours = [COLOUR["below"], *SHADES[-len(self._edges) :]]
+        high = [lift for lift in self._lifts if lift >= _ROUND_LIFTS[0]] or [_ROUND_LIFTS[0]]
+        cuts = [high[int(share * len(high))] for share in (0, 0.45, 0.75, 0.95)]
+        self._edges = sorted({_ROUND_LIFTS[bisect_right(_ROUND_LIFTS, cut) - 1] for cut in cuts})
+        self._colours = [COLOUR["below"], COLOUR["even"], *SHADES[-len(self._edges) :]]
 
     def colour(self, lift: float) -> str:
-        return self._colours[bisect_right(self._edges, lift)]
+        return self._colours[bisect_right([0.9, *self._edges], lift)]
 
     def explain(self, chart: Chart) -> None:
         ends = [*(f"\N{EN DASH}{edge:g}" for edge in self._edges[1:]), "+"]
-        names = ["under 1", *(f"{low:g}{end}" for low, end in zip(self._edges, ends, strict=True))]
+        names = [f"{low:g}{end}" for low, end in zip(self._edges, ends, strict=True)]
+        bands = zip(["under 0.9", "about 1", *names], self._colours, strict=True)
         used = set(map(self.colour, self._lifts))
-        bands = {
-            n: colour for n, colour in zip(names, self._colours, strict=True) if colour in used
-        }
-        chart.key(swatches(bands), "Lift: times as often as chance")
+        key = swatches({name: colour for name, colour in bands if colour in used})
+        chart.key(key, "Lift: times as often as chance")

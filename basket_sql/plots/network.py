@@ -13,8 +13,8 @@ from basket_sql.plots.marks import LiftBands
 from basket_sql.plots.rows import Row
 
 # In inches.
-_SLOT = np.array([1.58, 0.8])
-_BOX = np.array([1.2, 0.36])
+_SLOT = np.array([1.58, 0.84])
+_BOX = np.array([1.2, 0.46])
 _FILLED = 0.68
 _MOVES = 8000
 
@@ -45,7 +45,7 @@ def draw_network(chart: Chart, title: str, note: str, rules: Sequence[Row]) -> N
     low, high = places.min(axis=0), places.max(axis=0)
     axes = chart.axes_for(title, note, high[1] - low[1] + 0.7)
     middle, half = (low[0] + high[0]) / 2, chart.get_figwidth() / 2 - 0.05
-    axes.set(xlim=(middle - half, middle + half), ylim=(high[1] + 0.28, low[1] - 0.28))
+    axes.set(xlim=(middle - half, middle + half), ylim=(high[1] + 0.3, low[1] - 0.3))
     axes.set_axis_off()
 
     bands = LiftBands(rule["lift"] for rule in rules)
@@ -54,10 +54,12 @@ def draw_network(chart: Chart, title: str, note: str, rules: Sequence[Row]) -> N
         if kind == "junction":
             shapes.append(Circle((x, y), 0.06, color=bands.colour(rules[name]["lift"])))
         else:
-            corner, style = (x, y) - _BOX / 2, "round,pad=0.02,rounding_size=0.1"
+            text = label(name, 18, 3)
+            box = _BOX - (0, 0.1 * (2 - text.count("\n")))
+            corner, style = (x, y) - box / 2, "round,pad=0.02,rounding_size=0.1"
             colours: Any = {"facecolor": COLOUR["wash"], "edgecolor": COLOUR["line"]}
-            shapes.append(FancyBboxPatch(corner, _BOX[0], _BOX[1], style, zorder=2, **colours))
-            axes.text(x, y, label(name, 17, 2), ha="center", va="center", size=9)
+            shapes.append(FancyBboxPatch(corner, box[0], box[1], style, zorder=2, **colours))
+            axes.text(x, y, text, ha="center", va="center", size=9)
         axes.add_patch(shapes[-1])
     for (source, target), rule, has_head in links:
         arrow = FancyArrowPatch(

@@ -59,9 +59,10 @@ def draw_heatmap(chart: Chart, rows: Sequence[Row], compared_with: str) -> None:
             del names[limit:]
     segments = _distinct(row["segment"] for row in rows if row["segment"] in kept)
     shown = [row for row in rows if row["segment"] in kept and row["attribute"] in attributes]
+    digits = 2 if max(row["kld"] for row in shown) > 0.1 else 3
     cells = {
         (segments.index(row["segment"]), attributes.index(row["attribute"])): (
-            "∞" if isinf(row["kld"]) else f"{row['kld']:.2f}",
+            "∞" if isinf(row["kld"]) else f"{row['kld']:.{digits}f}",
             _VERDICTS[verdict(row)],
         )
         for row in shown
@@ -102,8 +103,12 @@ def draw_bins(chart: Chart, rows: Sequence[Row], compared_with: str, top: int = 
     heights = [0.3 + 0.21 * min(_MOST_ROWS, max(map(len, line))) for line in lines]
     chart.begin(title, note, sum(heights) + 0.55 * len(lines))
     layout = chart.add_gridspec(len(lines), columns, height_ratios=heights)
+    # Panels of one attribute share a scale.
+    first: dict[str, Axes] = {}
     for number, panel in enumerate(panels):
-        _panel(chart.add_subplot(layout[number]), panel, chart.letters(1 / columns))
+        axes = chart.add_subplot(layout[number], sharex=first.get(panel[0]["attribute"]))
+        first.setdefault(panel[0]["attribute"], axes)
+        _panel(axes, panel, chart.letters(1 / columns))
     mark = Line2D([], [], marker="|", ms=11, mew=2, linestyle="", color=COLOUR["ink"])
     return chart.key({**swatches({"the segment": SHADES[1]}), label(compared_with, 30): mark})
 
@@ -120,7 +125,6 @@ def _panel(axes: Axes, rows: Sequence[Row], letters: int) -> None:
     axes.set_title(": ".join(heading), loc="left")
     if len(shown) < len(rows):
         axes.set_xlabel(f"The largest {len(shown)} of {len(rows):,} bins")
-    axes.set_xlim(left=0)
     axes.locator_params(axis="x", nbins=5, steps=[1, 2, 5, 10])
     axes.xaxis.set_major_formatter(percent_ticks())
     axes.grid(axis="x")

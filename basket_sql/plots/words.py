@@ -24,9 +24,9 @@ def ratio(value: float) -> str:
 
 
 def together(items: Iterable[Any]) -> str:
-    return " + ".join(map(str, items))
+    return " + ".join(str(item).strip() for item in items)
 
 
 def listed(names: Iterable[Any]) -> str:
-    *others, last = map(str, names)
+    *others, last = (str(name).strip() for name in names)
     return f"{', '.join(others)} and {last}" if others else last

@@ -24,7 +24,7 @@ _COLUMNS: Columns = {
     "lift": ("Lift", ",.2f"),
     "baskets": ("Baskets", ","),
     "extra_baskets": ("Extra baskets", "z,.0f"),
-    "support": ("Support", percent),
+    "support": ("Support", lambda share: f"{share:.2%}" if share >= 0.001 else percent(share)),
     "customers": ("Customers", ","),
     "top_customer_share": ("Top customer", ".0%"),
     "value": ("Value", ",.0f"),
@@ -42,6 +42,10 @@ _DROPPED = {
     "ignored_lines": "Lines of items set to be ignored",
     "repeated_lines": "Repeats of an item within a basket, which count once",
 }
+_UNCHECKED = (
+    "One account that repeats an order can make a rule alone. Name the customers' column, "
+    "with customer=, to see how many stand behind each rule."
+)
 _TERMS = {
     "Rule": "Baskets that hold the items on the left tend to hold the item on the right.",
     "Confidence": "Of the baskets with the left side, the share that also hold the right.",
@@ -74,7 +78,7 @@ def compose(baskets: "Baskets", options: dict[str, Any]) -> Page:
         pictures += [picture(charts.network, rules, wide=True)]
     if tables[0].total:
         pictures += [picture(charts.strongest, rules), picture(charts.scatter, rules)]
-        pictures += [picture(charts.heatmap, every)]
+        pictures += [picture(charts.heatmap, rules)]
     if audit["items"]:
         pictures += [picture(charts.commonest, baskets.itemsets(min_count=1, max_len=1))]
     return Page(
@@ -88,13 +92,15 @@ def compose(baskets: "Baskets", options: dict[str, Any]) -> Page:
             tables[0].name: f"{tables[0].total:,}",
         },
         findings_title="The links that matter most",
+        findings_note="Bars show how often the item after the arrow is bought, and "
+        f"{TIMES} how many times as often as usual that is.",
         findings=list(map(_finding, leading)),
         pictures=pictures,
         tables_title="The rules",
         tables=tables,
         read=f"{counted(audit['lines'], 'line')} in {counted(audit['baskets'], 'basket')}",
         dropped={reason: audit[column] for column, reason in _DROPPED.items()},
-        remarks=_oddities(audit),
+        remarks=_oddities(audit) + [_UNCHECKED] * any("customers" not in rule for rule in leading),
         terms=_TERMS,
         results={tables[0].name: rules, "What was read and dropped": summary},
     )
@@ -102,7 +108,7 @@ def compose(baskets: "Baskets", options: dict[str, Any]) -> Page:
 
 def _name(options: dict[str, Any]) -> str:
     if options["significance"]:
-        return "significant rule" if options["redundant"] else "trusted rule"
+        return "significant rule"
     return "rule" if options["redundant"] else "non-redundant rule"
 
 
@@ -143,8 +149,8 @@ def _answer(leading: list[Row], audit: Row, name: str) -> str:
     rule = leading[0]
     left, right = listed(rule["antecedent"]), listed(rule["consequent"])
     return (
-        f"The biggest link is from {left} to {right}{_where(rule)}: {percent(rule['confidence'])} of baskets "
-        f"with {left} also hold {right}, against {percent(rule['consequent_support'])} of all."
+        f"The biggest link: {percent(rule['confidence'])} of baskets with {left} also hold "
+        f"{right}, against {percent(rule['consequent_support'])} of all baskets{_where(rule)}."
     )
 
 
@@ -160,22 +166,19 @@ def _summary(rules: Result, tables: list[Table], options: dict[str, Any]) -> lis
         floors.append(f"{100 * settings['min_confidence']:g}% confidence")
     if settings["min_lift"]:
         floors.append(f"a lift of {settings['min_lift']:g}")
+    limits = f"at least {listed(floors)}"
     qualities = ["too strong to be luck"] * bool(options["significance"])
-    qualities += ["not explained by a simpler rule"] * (not options["redundant"])
+    qualities += ["more reliable than any simpler rule"] * (not options["redundant"])
     kept, found = tables[0].total, tables[-1].total
-    text = f"The search for rules with at least {listed(floors)} found {f'{found:,}' if found else 'none'}."
+    text = f"The search found {counted(found, 'rule') if found else 'no rule'} with {limits}."
     if options.get("top_k") and found:
-        text = (
-            f"This report covers the best {counted(kept, 'rule')} with at least {listed(floors)}."
-        )
+        text = f"This report covers the best {counted(kept, 'rule')} with {limits}."
         text += f" Each is {listed(qualities)}." if qualities else ""
     elif qualities and kept:
-        text += (
-            f" Of those, {kept:,} {'is' if kept == 1 else 'are'} {listed(qualities)}, "
-            f"and this report is about {'it' if kept == 1 else 'them'}."
-        )
-    elif found:
-        text += f" None is {listed(qualities)}." if qualities else ""
+        verb = "is" if kept == 1 else "are"
+        text += f" This report is about the {kept:,} that {verb} {listed(qualities)}."
+    elif qualities and found:
+        text += f" None is {listed(qualities)}."
     if not kept:
         return [f"{text} More baskets, broader categories or lower thresholds may show some."]
     return [
@@ -189,7 +192,8 @@ def _finding(rule: Row) -> Finding:
     if (share := rule.get("top_customer_share") or 0) >= 0.5:
         warning = f"One customer accounts for {percent(share)} of these baskets."
     return Finding(
-        heading=(rule["antecedent"], rule["consequent"]),
+        heading=together(rule["antecedent"]),
+        outcome=together(rule["consequent"]),
         tag=f"{ratio(rule['lift'])}{TIMES}",
         shares=[
             (

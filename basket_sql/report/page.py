@@ -7,7 +7,6 @@ from datetime import date
 from hashlib import sha256
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
 
 import jinja2
 
@@ -27,11 +26,12 @@ _MOST_SQL = 200_000
 
 @dataclass(frozen=True)
 class Finding:
-    """A card. Its heading may be a rule's two sides; `shares` are drawn as bars."""
+    """A card. For a rule, the heading leads to an `outcome`. `shares` are drawn as bars."""
 
-    heading: str | tuple[Sequence[Any], Sequence[Any]]
+    heading: str
     sentences: Sequence[str]
     tag: str = ""
+    outcome: str = ""
     shares: Sequence[tuple[str, float, str]] = ()
     warning: str = ""
     picture: Picture | None = None
@@ -57,6 +57,7 @@ class Page:
     dropped: Mapping[str, int]
     terms: Mapping[str, str]
     results: Mapping[str, Result]
+    findings_note: str = ""
     overview: Picture | None = None
     pictures: list[Picture] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
