@@ -82,6 +82,16 @@ def test_a_log_with_no_untreated_group_says_so():
             ask()
 
 
+def test_those_whose_coupon_comes_a_day_later_are_not_untreated():
+    def staggered(chances):
+        portfolio, profile, transcript, _ = simulate(send_chances=lambda _: chances)
+        is_late = transcript.consumer_id.isin(profile.consumer_id[::2])
+        return portfolio, profile, transcript.assign(time=transcript.time + 24 * is_late)
+
+    with pytest.raises(bs.InputError, match="no untreated group"):
+        policies(*staggered([1, 0, 0, 0, 0]))
+
+
 @pytest.mark.parametrize("budget", [0, 3.99, 500, 1e9])
 def test_a_budget_is_kept_and_used(model, budget):
     free = model.recommend(rank_by="uplift").df()

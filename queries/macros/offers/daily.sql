@@ -61,7 +61,7 @@ order by consumers.consumer, calendar.day
 
 
 {# A row a consumer, coupon, day and state. A coupon is open on the days of its window. #}
-{% macro _coupon_days(data, histories, window) %}
+{% macro _coupon_days(data, histories, window) -%}
 with days as (
   select consumer, offer, day, 'viewed' as state
   from ({{ basket_sql._offer_views(data) }}) as views

@@ -1,7 +1,7 @@
 {# The user's three tables, under our column names and in our types. #}
 
 {# A row an offer, numbered in the order of the ids. #}
-{% macro _read_portfolio(portfolio, settings) %}
+{% macro _read_portfolio(portfolio, settings) -%}
 {% set columns = settings.columns.portfolio %}
 {% set channels = basket_sql._offer_label(columns.channels) %}
 with listed as (
@@ -26,7 +26,7 @@ from listed
 
 
 {# A row a consumer, numbered in the order of the ids. #}
-{% macro _read_profile(profile, settings) %}
+{% macro _read_profile(profile, settings) -%}
 {% set columns = settings.columns.profile %}
 with listed as (
   select distinct
@@ -66,7 +66,7 @@ from typed
 
 
 {# A row a line of the log. `fault` says why a line cannot be used. #}
-{% macro _read_transcript(transcript, settings, offers, consumers) %}
+{% macro _read_transcript(transcript, settings, offers, consumers) -%}
 {% set columns = settings.columns.transcript %}
 {% set time = basket_sql._quote(columns.time) %}
 with named as (

@@ -10,7 +10,7 @@ order by scores.consumer, scores.moment, scores.offer
 
 
 {# A row a coupon. ROC AUC is the Mann-Whitney statistic, in which ties count half. #}
-{% macro _coupon_metrics(data, scores) %}
+{% macro _coupon_metrics(data, scores) -%}
 {% set ratio = basket_sql._offer_ratio %}
 with ranked as (
   select
@@ -52,7 +52,7 @@ order by offers.offer
 
 
 {# A row a model, best first: the mean of each figure over the coupons. #}
-{% macro _model_comparison(data, models) %}
+{% macro _model_comparison(data, models) -%}
 select *
 from (
   {%- for model, features, scores in models %}

@@ -15,7 +15,7 @@
   A row a case: these columns of it, then the named features. A one-hot column whose value
   does not occur in this data is 0.
 #}
-{% macro _model_rows(features, keys, names, consumers=none) %}
+{% macro _model_rows(features, keys, names, consumers=none) -%}
 select
   cases.{{ keys | join(', cases.') }}
   {%- for name in names %},

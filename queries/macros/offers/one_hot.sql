@@ -46,7 +46,7 @@ order by coupons.offer
 
 
 {# One row: the day that tenure is counted to. #}
-{% macro _tenure_day(data) %}
+{% macro _tenure_day(data) -%}
   {%- if data.settings.dated %}
   select first_day as day from {{ data.period }}
   {%- else %}

@@ -27,7 +27,7 @@ from {{ estimates }} as estimates
 
 
 {# A row a policy and decision. `offer` is set where the policy sends everyone the same coupon. #}
-{% macro _policy_values(data, values, scores, metrics) %}
+{% macro _policy_values(data, values, scores, metrics) -%}
 with best_single as (
   select offer from {{ values }} where offer <> 0 group by offer order by avg(net_spend) desc, offer limit 1
 )

@@ -7,6 +7,9 @@
     audit         one row: what was read, and what was dropped
 #}
 {% macro _offer_data(plan, portfolio, profile, transcript, options) %}
+  {% if transcript is undefined %}
+    {% do exceptions.raise_compiler_error('Name three tables: the portfolio, the profile and the transcript.') %}
+  {% endif %}
   {% set settings = basket_sql._offer_settings(options) %}
   {% set offers = basket_sql._step(plan, 'offers', basket_sql._read_portfolio(portfolio, settings)) %}
   {% set consumers = basket_sql._step(plan, 'consumers', basket_sql._read_profile(profile, settings)) %}
@@ -98,7 +101,7 @@ where event <> 'transaction'
 
 
 {# A row a view. In a log without views, a receipt counts as one. #}
-{% macro _offer_views(data) %}
+{% macro _offer_views(data) -%}
 select consumer, offer, moment, day
 from {{ data.offer_events }} as offer_events
 cross join {{ data.period }} as period

@@ -48,7 +48,7 @@ where place = 1
 
 
 {# A row a consumer. With uplift, offer_id is null for those who are best sent nothing. #}
-{% macro _best_coupons(data, scores, metrics, rank_by, uplifts=none, budget=none) %}
+{% macro _best_coupons(data, scores, metrics, rank_by, uplifts=none, budget=none) -%}
 with valued as (
   select valued.*{{ ', uplift' if uplifts }}
   from ({{ basket_sql._valued_coupons(data, scores, metrics) }}) as valued

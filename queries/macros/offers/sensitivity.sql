@@ -50,7 +50,7 @@ order by consumers.consumer, coupons.offer
 
 
 {# A row a history and view of a coupon: the days from the view on, cut at the history's end. #}
-{% macro _coupon_windows(data, histories, window) %}
+{% macro _coupon_windows(data, histories, window) -%}
 {% do basket_sql._offer_choice('window', window, ['view', 'valid']) %}
 with spans as (
   {%- if window == 'view' %}
@@ -102,7 +102,7 @@ where first_day <= last_day
 
 
 {# A row for each value of the keys: the days in its windows, and the cents spent on them. #}
-{% macro _spend_in_windows(daily_spend, windows, keys) %}
+{% macro _spend_in_windows(daily_spend, windows, keys) -%}
 {% set united_keys = 'united.' ~ keys | join(', united.') %}
 select
   {{ keys | join(', ') }},
@@ -122,7 +122,7 @@ group by {{ keys | join(', ') }}
 
 
 {# A row a history: the mean spend on the days outside every coupon's window. #}
-{% macro _baseline_spend(histories, daily_spend, windows) %}
+{% macro _baseline_spend(histories, daily_spend, windows) -%}
 with covered as ({{ basket_sql._spend_in_windows(daily_spend, windows, ['consumer', 'cutoff']) }}),
 
 totals as (
@@ -143,7 +143,7 @@ left join covered on covered.consumer = histories.consumer and covered.cutoff = 
 
 
 {# A row a history and viewed coupon. #}
-{% macro _effective_spend(data, daily_spend, windows, baselines) %}
+{% macro _effective_spend(data, daily_spend, windows, baselines) -%}
 with effective as (
   select
     consumer,

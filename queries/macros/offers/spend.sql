@@ -27,7 +27,7 @@ order by consumers.consumer
 
 
 {# A row a history and day with a transaction. A refund counts against the day it was logged. #}
-{% macro _daily_spend(data, histories) %}
+{% macro _daily_spend(data, histories) -%}
 select histories.consumer, histories.cutoff, purchases.day, cast(sum(purchases.cents) as bigint) as cents
 from {{ histories }} as histories
 inner join {{ data.purchases }} as purchases
@@ -37,7 +37,7 @@ group by histories.consumer, histories.cutoff, purchases.day
 
 
 {# A row a history. Days without a transaction have no row to read, and count as 0. #}
-{% macro _spend_figures(histories, daily_spend, bands) %}
+{% macro _spend_figures(histories, daily_spend, bands) -%}
 {% set bands = basket_sql._spend_bands(bands) %}
 with totals as (
   select

@@ -35,7 +35,7 @@ order by consumers.consumer, coupons.offer
 
 
 {# A row a line that logs the receipt of one of these offers. #}
-{% macro _receipts(data, offers) %}
+{% macro _receipts(data, offers) -%}
 select
   consumer,
   offers.offer,
@@ -53,7 +53,7 @@ where event = 'received'
   A row a receipt, with the moments of its first view and of its use. A coupon is used when
   received <= viewed <= completed <= expiry; a completion counts for the earliest receipt it fits.
 #}
-{% macro _receipt_outcomes(data, offers) %}
+{% macro _receipt_outcomes(data, offers) -%}
 with seen as (
   select
     receipts.consumer,

@@ -148,7 +148,7 @@ left join {{ relation }} as {{ alias }}
 
 
 {# A row a history with a viewed coupon. #}
-{% macro _mean_sensitivity(viewed) %}
+{% macro _mean_sensitivity(viewed) -%}
 select consumer, cutoff, avg(effective_spend) as effective_spend, avg(sensitivity) as sensitivity
 from {{ viewed }} as viewed
 group by consumer, cutoff
@@ -156,7 +156,7 @@ group by consumer, cutoff
 
 
 {# A row a history with a purchase. #}
-{% macro _purchase_history(data, histories) %}
+{% macro _purchase_history(data, histories) -%}
 select
   histories.consumer,
   histories.cutoff,
@@ -175,7 +175,7 @@ group by histories.consumer, histories.cutoff
 
 
 {# A row a history with a receipt, or a history and offer: what had come of its receipts by then. #}
-{% macro _offer_history(data, histories, outcomes, by_offer) %}
+{% macro _offer_history(data, histories, outcomes, by_offer) -%}
 {% set keys = 'consumer, cutoff, offer' if by_offer else 'consumer, cutoff' %}
 with earlier as (
   select

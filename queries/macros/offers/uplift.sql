@@ -5,39 +5,70 @@
 #}
 {% macro _send_decisions(data, horizon, most_waves, one_in) %}
 {% set span = (horizon * basket_sql._microseconds_in('days')) | int %}
-with waves as (
-  select day, min(moment) as cutoff
+with sending_days as (
+  select day, min(moment) as cutoff, count(*) as coupons
   from ({{ basket_sql._receipts(data, data.coupons) }}) as receipts
+  group by day
+),
+
+waves as (
+  select day, cutoff
+  from sending_days
   cross join {{ data.period }} as period
-  group by day, period.last_moment
-  having min(moment) + {{ span }} <= period.last_moment
-  order by count(*) desc, day
+  where cutoff + {{ span }} <= period.last_moment
+  order by coupons desc, day
   limit {{ most_waves }}
 ),
 
 sent as (
-  select consumer, day, min(receipts.offer) as offer, min(receipts.offer) = max(receipts.offer) and bool_and(is_coupon) as is_plain
+  select
+    receipts.consumer,
+    waves.day,
+    min(offers.offer) filter (where receipts.day = waves.day) as offer,
+    max(offers.offer) filter (where receipts.day = waves.day) as last_offer,
+    bool_or(not is_coupon and receipts.day = waves.day) as was_informed,
+    bool_or(is_coupon and receipts.day <> waves.day) as has_nearby_coupon
   from ({{ basket_sql._receipts(data, data.offers) }}) as receipts
   inner join {{ data.offers }} as offers on offers.offer = receipts.offer
-  group by consumer, day
+  inner join waves on abs(receipts.day - waves.day) < {{ horizon }}
+  group by receipts.consumer, waves.day
 ),
 
 decisions as (
-  select consumers.consumer, waves.cutoff, coalesce(sent.offer, 0) as sent
+  select
+    consumers.consumer,
+    waves.cutoff,
+    coalesce(sent.offer, 0) as sent,
+    case when has_nearby_coupon then 1 else 0 end as nearby
   from {{ data.consumers }} as consumers
   cross join waves
   left join sent on sent.consumer = consumers.consumer and sent.day = waves.day
-  where coalesce(is_plain, true)
+  where (sent.offer is null or (sent.offer = last_offer and not was_informed))
     and consumers.consumer % {{ one_in }} = 0
     {%- if data.settings.dated %}
     and (sent.offer is not null or coalesce({{ basket_sql._day_of_date('joined') }} <= waves.day, true))
     {%- endif %}
 ),
 
+{# Where one campaign takes several days to go out, those whose turn is another day are not untreated. #}
+staggered as (
+  select
+    decisions.*,
+    avg(case when sent = 0 then nearby end) over (partition by cutoff)
+      - avg(case when sent <> 0 then nearby end) over (partition by cutoff) > 0.1 as is_staggered
+  from decisions
+),
+
 {# A wave teaches nothing about sending nothing unless 2% of consumers were left out of it. #}
 compared as (
-  select decisions.*, avg(case when sent = 0 then 1 else 0 end) over (partition by cutoff) >= 0.02 as has_untreated
-  from decisions
+  select
+    consumer,
+    cutoff,
+    sent,
+    avg(case when sent = 0 then 1 else 0 end) over (partition by cutoff) between 0.02 and 0.999
+      as has_untreated
+  from staggered
+  where nearby = 0 or not coalesce(is_staggered, false)
 ),
 
 money as (

@@ -16,7 +16,7 @@
 
 
 {# A row a consumer and a column a coupon, from rows of consumer and offer. `used` is never null. #}
-{% macro _column_a_coupon(plan, data, pairs, column, coupons) %}
+{% macro _column_a_coupon(plan, data, pairs, column, coupons) -%}
 select
   consumers.consumer_id
   {%- for coupon in basket_sql._wide_coupons(plan, data, coupons) %},
