@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 
 from basket_sql.baskets.headers import plainly_named
 from basket_sql.engines import Kind
@@ -77,7 +78,8 @@ def onehot_columns(table: Source, taken: Sequence[str]) -> dict[str, Kind | None
 def _free_columns(table: Source, taken: Sequence[str]) -> list[str]:
     """Without the columns that number the rows. A one-hot item may be called `ticket`, though."""
     first = [name for name in list(table.columns)[:2] if table.columns[name] != "boolean"]
-    ids = {*plainly_named("basket", first), *plainly_named("index", first), *table.labels}
+    named = {*plainly_named("basket", first), *plainly_named("index", first)}
+    ids = {*takewhile(named.__contains__, first), *table.labels}
     if not (free := [name for name in table.columns if name not in {*taken, *ids}]):
         raise InputError(
             f"No column is left for items among {', '.join(map(repr, table.columns))}."

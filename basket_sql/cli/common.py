@@ -88,7 +88,8 @@ def check_output(output: str, options: dict[str, Any]) -> None:
 
     context = click.get_current_context()
     names = [each.name for each in context.command.params if isinstance(each, click.Argument)]
-    sources = [value for name in names if isinstance(value := options.get(name or ""), str)]
+    values = [options.get(name or "") or () for name in names]
+    sources = [each for value in values for each in ([value] if isinstance(value, str) else value)]
     check_destination(Path(output), [path for each in sources for path in matching_paths(each)])
 
 

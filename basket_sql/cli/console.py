@@ -2,6 +2,7 @@
 
 import logging
 import re
+import shlex
 import sys
 import threading
 import time
@@ -14,7 +15,9 @@ from basket_sql import messages
 from basket_sql.display import printable
 
 # Quoted text is skipped: it is the user's, and may hold anything.
-_KEYWORD = re.compile(r"""(?<!\w)'[^']*'|"[^"]*"|\b([a-z_]+)(=(?:True|False|None)?)?""")
+_KEYWORD = re.compile(
+    r"""(?<!\w)'[^']*'|"[^"]*"|\b([a-z_]+)(=(?:True|False|None|{'[^']*': [^}]*})?)?"""
+)
 _QUIET_SECONDS = 1.0
 _SECONDS_BETWEEN_LOG_LINES = 10.0
 
@@ -33,7 +36,9 @@ def in_command_terms(text: str, command: click.Command) -> str:
         if setting == "=False":
             opposite = next(iter(option.secondary_opts), f"--no-{flag[2:]}")
             return opposite if opposite in flags else found[0]
-        if setting == "=None":
+        if pair := re.fullmatch(r"={'(.*?)': '?([^:]*?)'?}", setting or ""):
+            return f"{flag} {shlex.quote('='.join(pair.groups()))}"
+        if setting not in (None, "=", "=True"):
             return found[0]
         has_value = setting == "=" and re.match(r"[^\s.,;)]|\.\d", text[found.end() :])
         return f"{flag} " if has_value else flag

@@ -5,10 +5,11 @@ import tempfile
 import threading
 import time
 import weakref
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import duckdb
 
@@ -18,6 +19,8 @@ from basket_sql.errors import InputError, LimitError
 
 if TYPE_CHECKING:
     import pyarrow as pa
+
+T = TypeVar("T")
 
 _TYPES_OF_KIND: dict[Kind, str] = {
     "text": "varchar enum",
@@ -54,6 +57,7 @@ class DuckDB(Engine):
 
     def __init__(self, memory_limit: str | None = None, threads: int | None = None) -> None:
         super().__init__()
+        self._worker = ThreadPoolExecutor(1)
         self.scratch = Path(tempfile.mkdtemp(prefix="basket_sql_"))
         weakref.finalize(self, shutil.rmtree, self.scratch, ignore_errors=True)
         with self.running("connect"):
@@ -77,16 +81,22 @@ class DuckDB(Engine):
                 f"memory_limit= takes a size such as 2GB, and threads= a count from 1. {error}"
             ) from None
 
-    @contextmanager
-    def running(self, step: str) -> Iterator[None]:
-        with super().running(step):
-            try:
-                yield
-            except RuntimeError as error:
-                if str(error) != "Query interrupted":
-                    raise
-                self.session.interrupt()
-                raise KeyboardInterrupt from None
+    def interruptibly(self, work: Callable[[], T]) -> T:
+        """Run a query on another thread: DuckDB can keep this one from noticing Ctrl-C."""
+        outcome = self._worker.submit(work)
+        try:
+            while not outcome.done():
+                # Without a timeout, Windows would not wake for the signal.
+                with suppress(TimeoutError):
+                    outcome.exception(timeout=0.2)
+        finally:
+            while not outcome.done():
+                self._interrupt()
+                wait([outcome], timeout=0.02)
+        return outcome.result()
+
+    def _interrupt(self) -> None:
+        self.session.interrupt()
 
     def explain(self, step: str, error: Exception) -> Exception:
         if isinstance(error, duckdb.OutOfMemoryException):
@@ -111,20 +121,20 @@ class DuckDB(Engine):
     def store_stream(self, name: str, rows: Any) -> int:
         """Store anything that gives an Arrow stream, a batch at a time."""
         # As a bare stream, DuckDB reads it without importing pyarrow.dataset and pandas.
-        self.session.register("incoming_rows", rows.__arrow_c_stream__())
+        self.session.register("incoming_rows", self.interruptibly(rows.__arrow_c_stream__))
         try:
             return self.create(name, "from incoming_rows")
         finally:
             self.session.unregister("incoming_rows")
 
     def drop(self, name: str) -> None:
-        self.fetch(f"drop table if exists temp.main.{name}")
+        self.session.execute(f"drop table if exists temp.main.{name}").fetchall()
 
     def fetch(self, select: str) -> list[tuple[Any, ...]]:
-        return self.session.execute(select).fetchall()
+        return self.interruptibly(lambda: self.session.execute(select).fetchall())
 
     def arrow(self, select: str) -> "pa.Table":
-        return self.session.sql(select).to_arrow_table()
+        return self.interruptibly(lambda: self.session.sql(select).to_arrow_table())
 
     def describe(self, select: str) -> dict[str, Kind]:
         return column_kinds(self.session.sql(select))
@@ -153,6 +163,7 @@ class BorrowedDuckDB(DuckDB):
 
     def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
         self._connection = connection
+        self._is_in_their_session = False
         super().__init__()
 
     def _open(self, memory_limit: str | None, threads: int | None) -> duckdb.DuckDBPyConnection:
@@ -171,7 +182,16 @@ class BorrowedDuckDB(DuckDB):
     def theirs(self) -> Iterator[duckdb.DuckDBPyConnection]:
         """The user's own session, to read what only it can see."""
         with _SHARED_USE:
-            yield self._connection
+            self._is_in_their_session = True
+            try:
+                yield self._connection
+            finally:
+                self._is_in_their_session = False
+
+    def _interrupt(self) -> None:
+        super()._interrupt()
+        if self._is_in_their_session:
+            self._connection.interrupt()
 
     def shares(self, table: str) -> bool:
         """Whether our cursor sees the same rows as the user's session under a table's last name."""

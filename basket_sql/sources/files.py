@@ -199,6 +199,9 @@ def _encoding_of(file: File) -> str:
     """Judged by the lines that are not plain ASCII, however late in the file they come."""
     with file.reading() as data:
         evidence = data.read(_EVIDENCE_BYTES // 16)
+        # JSON is UTF-8 or UTF-16 by its standard, so its start tells.
+        if b"\0" not in evidence and file.format == "json":
+            return "utf-8"
         if b"\0" not in evidence:
             data.seek(0)
             evidence = b""

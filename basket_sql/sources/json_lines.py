@@ -1,6 +1,7 @@
 """JSON lines, or one array of records."""
 
 import re
+from functools import partial
 
 import duckdb
 from duckdb.sqltypes import DuckDBPyType
@@ -22,7 +23,9 @@ class JsonText(CopiedSource):
         paths = [file.pattern for file in files]
         try:
             with engine.running("open the source"):
-                found = engine.session.sql(plan.macros._json_structure(paths))
+                found = engine.interruptibly(
+                    partial(engine.session.sql, plan.macros._json_structure(paths))
+                )
         except EngineError as error:
             reason = re.split(r"\s*(\n|Try )", str(error.__cause__))[0]
             raise InputError(

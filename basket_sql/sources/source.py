@@ -11,7 +11,6 @@ from basket_sql.sources.values import ValueReader
 
 _NUMBERS = ("integer", "decimal", "float")
 _TIMES = ("date", "timestamp")
-_SQL_TYPES = {"integer": "bigint", "decimal": "decimal(18, 6)"}
 
 
 class Source:
@@ -35,7 +34,7 @@ class Source:
         self._plan = self._destination = plan
         self._relation = relation
         self._uploads: dict[str, str] = {}
-        self._values = ValueReader(plan, options, usual_mark)
+        self._values = ValueReader(plan, options, usual_mark, is_trimmed=self.is_text)
         if columns is None:
             with plan.engine.running("open the source"):
                 columns = plan.engine.describe(f"select * from {relation} as source")
@@ -173,10 +172,7 @@ class Source:
             return converted | self._values.conversions(rows, parsed)
         for name, kind in parsed.items():
             text = f"nullif(trim({macros._text(macros._quote(name))}), '')"
-            sql_type = _SQL_TYPES.get(kind, kind)
-            converted[name] = (
-                macros._double(text) if kind == "float" else f"cast({text} as {sql_type})"
-            )
+            converted[name] = f"cast({text} as {macros._type_of_kind(kind)})"
         return converted
 
 

@@ -32,7 +32,10 @@ class Reading(NamedTuple):
 class ValueReader:
     """`usual_mark` is the decimal mark to assume where both fit, if the file implies one."""
 
-    def __init__(self, plan: Plan, options: Options, usual_mark: str | None) -> None:
+    def __init__(
+        self, plan: Plan, options: Options, usual_mark: str | None, is_trimmed: bool
+    ) -> None:
+        self._is_trimmed = is_trimmed
         self._plan = plan
         self._mark = options.get("decimal")
         if self._mark not in (None, ".", ","):
@@ -56,6 +59,7 @@ class ValueReader:
 
     def conversions(self, rows: str, wanted: Mapping[str, Kind]) -> dict[str, str]:
         """SQL that gives each column as the wanted kind. Refuses a misfit, or a doubt."""
+        macros = self._plan.macros
         by_kind: dict[Kind, list[str]] = defaultdict(list)
         for column, kind in wanted.items():
             if (column, kind) not in self._conversions:
@@ -68,9 +72,14 @@ class ValueReader:
             for column in columns:
                 reading = fitting.get(column) or self._reading_if_empty(rows, column, readings)
                 self._refuse_if_ambiguous(rows, column, reading)
-                text = self._plan.macros._text(self._plan.macros._quote(column))
-                self._conversions[column, kind] = self._plan.macros._read_as(text, reading)
+                self._conversions[column, kind] = macros._read_checked(self._cell(column), reading)
         return {column: self._conversions[column, kind] for column, kind in wanted.items()}
+
+    def _cell(self, column: str) -> str:
+        """A column as trimmed text, which a text file's columns are already."""
+        macros = self._plan.macros
+        text: str = macros._text(macros._quote(column))
+        return text if self._is_trimmed else f"({macros._trimmed(f'({text})')})"
 
     def _unusual_mark(self) -> str:
         return "." if self._usual_mark == "," else ","

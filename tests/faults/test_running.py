@@ -6,6 +6,7 @@ import signal
 import tempfile
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import duckdb
 import pytest
@@ -119,14 +120,12 @@ def test_threads_on_one_analysis(fixtures):
 
 def test_processes_on_one_database_file(database):
     held = bs.Baskets("lines", con=database)
-    processes = [
-        start("rules", "lines", "--db", database, "--min-count", 20, "--to-table", name, "-q")
-        for name in ("one", "two", "three")
-    ]
-    expected = held.rules(min_count=20).arrow()
-    assert [(process.communicate(), process.returncode) for process in processes] == [
-        (("", ""), 0)
-    ] * 3
+    mining = partial(
+        start, "rules", "lines", "--db", database, "--min-count", 20, "-q", "--to-table"
+    )
+    with mining("one") as one, mining("two") as two, mining("three") as three:
+        expected = held.rules(min_count=20).arrow()
+        assert [each.communicate() for each in (one, two, three)] == [("", "")] * 3
     with duckdb.connect(database) as con:
         assert all(con.table(name).to_arrow_table() == expected for name in ("one", "two", "three"))
 

@@ -16,7 +16,6 @@ ENDLESS = """
 import sys, basket_sql as bs
 result = bs.Baskets([["a"]], con=sys.argv[2] if sys.argv[2:] else None).summary()
 result._select = "select range as n, md5(range::text) as text from range(10000000000)"
-print(flush=True)
 result.to_table("kept", replace=True) if sys.argv[2:] else result.write(sys.argv[1])
 """
 
@@ -33,6 +32,7 @@ def test_a_stopped_process_leaves_the_earlier_file(earlier, tmp_path, stop):
     with start(earlier, code=ENDLESS, spill=tmp_path) as process:
         wait_for(lambda: any(each.stat().st_size for each in earlier.parent.glob(".*")), process)
         process.send_signal(stop)
+        process.wait(timeout=10)
     assert earlier.read_text() == "earlier"
     if stop == signal.SIGINT:
         assert list(earlier.parent.iterdir()) == [earlier]
@@ -46,6 +46,7 @@ def test_a_stopped_process_leaves_the_earlier_table(tmp_path, stop):
     with start("", path, code=ENDLESS, spill=tmp_path) as process:
         wait_for(lambda: path.stat().st_size > size, process)
         process.send_signal(stop)
+        process.wait(timeout=10)
     with duckdb.connect(path) as con:
         assert con.table("kept").fetchall() == [("earlier",)]
 
@@ -57,9 +58,10 @@ def test_a_full_disk_leaves_the_earlier_file(fixtures, earlier, extension):
     limited = "import resource as r; r.setrlimit(r.RLIMIT_FSIZE, (9000, 9000)); " + COMMAND
     arguments = ["rules", fixtures / "orders.csv", "--min-count", 3, "-q"]
     # Unlimited first, so that nothing is left to cache.
-    start(*arguments).communicate()
-    process = start(*arguments, "-o", path, code=limited)
-    errors = process.communicate()[1]
+    with start(*arguments) as process:
+        process.communicate()
+    with start(*arguments, "-o", path, code=limited) as process:
+        errors = process.communicate()[1]
     assert process.returncode == 2
     assert "could not be written, and is as it was" in errors
     assert "Traceback" not in errors

@@ -78,9 +78,10 @@ def test_errors_leave_their_transaction_open(con):
 
 
 def test_a_query_runs_once(con):
-    con.execute("create sequence ids")
-    assert counts("select nextval('ids') as basket, item from lines", con=con) == COUNTS
-    assert con.execute("select nextval('ids')").fetchone() == (4,)
+    calls = []
+    con.create_function("noted", lambda n: calls.append(n) or n, ["int"], "int", side_effects=True)
+    assert counts("select noted(basket) as basket, item from lines", con=con) == COUNTS
+    assert calls == [1, 1, 2]
 
 
 def test_a_stream_that_can_be_read_only_once():
@@ -121,11 +122,14 @@ def test_to_table(database):
         baskets.itemsets(min_count=1).to_table("found")
     with pytest.raises(bs.InputError, match="is an input"):
         baskets.summary().to_table("MAIN.lines", replace=True)
-    with pytest.raises(bs.InputError, match="not a table name"):
-        baskets.summary().to_table("x; drop table lines")
+    baskets.summary().to_table("x; drop table lines")
     baskets.itemsets(min_count=1).to_table("found", replace=True)
     with duckdb.connect(database) as con:
-        assert con.execute("show tables").fetchall() == [("found",), ("lines",)]
+        assert con.execute("show tables").fetchall() == [
+            ("found",),
+            ("lines",),
+            ("x; drop table lines",),
+        ]
         assert len(con.table("found")) == 3
     with pytest.raises(bs.InputError, match="con="):
         bs.Baskets([["a"]]).summary().to_table("audit")
@@ -139,7 +143,7 @@ def test_to_table(database):
         ("data/orders", "no file 'data/orders'"),
         ("select nope from lines", "query cannot be read.*nope"),
         ("select * from lines; drop table lines", "more than one statement"),
-        ("drop table lines", "not a table name"),
+        ("drop table lines", "cannot be read"),
     ],
 )
 def test_bad_sources(con, source, message):
@@ -173,5 +177,5 @@ def test_a_parquet_file_is_not_copied_and_the_sql_runs_on_its_own(saved, tmp_pat
     duckdb.sql(LINES).to_parquet(parquet := str(tmp_path / "lines.parquet"))
     for source, copies in [(parquet, 0), (saved("Title\n\nbasket;item\n1;a\n1; b\n2;a\n"), 1)]:
         result = bs.Baskets(source).itemsets(min_count=1)
-        assert result.sql.count("table source_") == copies
-        assert duckdb.connect().execute(result.sql).to_arrow_table() == result.arrow()
+        assert result.sql.count("_source as\n") == copies
+        assert duckdb.connect().sql(result.sql).to_arrow_table() == result.arrow()

@@ -12,7 +12,7 @@ import basket_sql as bs
 from tests.input.forms import FORMS
 
 every_form = pytest.mark.parametrize("save", FORMS.values(), ids=FORMS)
-ODD_NAMES = {"milk": "crème fraîche", "bread": "NA", "tonic": 'tonic, 12" – €', "coffee": "00123"}
+ODD_NAMES = {"milk": "crème fraîche", "bread": "NA", "tonic": 'tonic, 12" — €', "coffee": "00123"}
 
 
 def typed(path, **types):

@@ -12,6 +12,7 @@ from tests.input.reading import audit, counts
 BASKETS = [["a", "b c"], ["a"], ["b c", "a", "d"]]
 COUNTS = {"a": 3, "b c": 2, "d": 1}
 ONEHOT = pd.DataFrame([{item: item in basket for item in COUNTS} for basket in BASKETS])
+PADDED = pd.DataFrame(map(pd.Series, BASKETS))
 ROWS, HOT = {"layout": "rows"}, {"layout": "onehot"}
 
 
@@ -56,8 +57,8 @@ def test_layouts_in_text(saved, content, options):
         (tuple(map(frozenset, BASKETS)), {}),
         (pd.Series(BASKETS), {}),
         (["|".join(basket) for basket in BASKETS], {"sep": "|"}),
-        (pd.DataFrame(BASKETS), ROWS),
-        (pd.DataFrame(BASKETS).to_numpy(), {}),
+        (PADDED, ROWS),
+        (PADDED.to_numpy(), {}),
         (pd.DataFrame({"bought": list(map(set, BASKETS)), "n": 1}), {"item": "bought"}),
         (pl.DataFrame({"order": [1, 2, 3], "items": BASKETS}), {}),
         (

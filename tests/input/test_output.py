@@ -122,7 +122,7 @@ def test_rows_go_to_standard_output_and_notices_to_standard_error():
     assert outcome.stdout == 'itemset,length,baskets,support\n"[""a""]",1,1,1.0\n'
     assert "--basket 'order' and --item 'item'" in outcome.stderr
     assert run("itemsets", "-", "--min-count", 1, "--quiet", input=content).stderr == ""
-    assert "create temporary table" in run("summary", "-", "--sql", input=content).stdout
+    assert "temporary table" in run("summary", "-", "--sql", input=content).stdout
 
 
 @pytest.mark.parametrize(
@@ -149,6 +149,7 @@ def test_bad_input_exits_with_2_and_outputs_are_checked_first(
     ("text", "expected"),
     [
         ("Raise min_support, or set max_len=3.", "Raise --min-support, or set --max-len 3."),
+        ("As in sep={'a b': 'c'}, or sep=None.", "As in --sep 'a b=c', or sep=None."),
         ("Set fold_case=True or quantity=False.", "Set --fold-case or --no-quantity."),
         ("dayfirst=False, con=. An item's 'max_len'", "--monthfirst, --db. An item's 'max_len'"),
     ],

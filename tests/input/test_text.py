@@ -91,6 +91,24 @@ def test_numbers(saved, cells, delimiter, options, expected):
     assert values(column(saved, cells, delimiter), "v", "float", **options) == expected
 
 
+@pytest.mark.parametrize(
+    ("kind", "cell"),
+    [
+        ("integer", "7"),
+        ("float", "7.5"),
+        ("decimal", "7"),
+        ("date", "2024-01-05"),
+        ("boolean", "true"),
+    ],
+)
+def test_words_for_missing_are_missing(saved, kind, cell):
+    words = ["NA", "NaN", "NaT", "null", "None", "-", "?", "#N/A", r"\N", ""]
+    for source in (column(saved, [cell, *words]), {"v": [f" {each} " for each in (cell, *words)]}):
+        first, *rest = values(source, "v", kind)
+        assert first is not None
+        assert rest == [None] * len(words)
+
+
 def test_money_is_exact(saved):
     assert values(column(saved, ["0.10", "19.99"]), "v", "decimal") == [
         Decimal(".1"),

@@ -15,6 +15,23 @@
 {% endmacro %}
 
 
+{# The same, for a column that is known to fit: plain spellings then need only a cast. #}
+{% macro _read_checked(text, reading) %}
+  {% if reading.spelling != 'plain' or reading.kind == 'list' %}
+    {% do return(basket_sql._read_as(text, reading)) %}
+  {% endif %}
+  {% set value = 'try_cast(' ~ text ~ ' as ' ~ basket_sql._type_of_kind(reading.kind) ~ ')' %}
+  {% do return('nullif(' ~ value ~ ", 'NaN')" if reading.kind == 'float' else value) %}
+{% endmacro %}
+
+
+{# On any engine. #}
+{% macro _type_of_kind(kind) %}
+  {% set double = adapter.dispatch('double_type', 'basket_sql')() %}
+  {% do return({'integer': 'bigint', 'decimal': 'decimal(18, 6)', 'float': double}.get(kind, kind)) %}
+{% endmacro %}
+
+
 {# Looking at both ends first is many times as fast as trimming every value. #}
 {% macro _trimmed(text) -%}
   case
@@ -50,7 +67,7 @@
   currency sign, and be negative as accountants write it: (12) or 12-.
 #}
 {% macro _read_number(text, kind, spelling) %}
-  {% set type = {'integer': 'bigint', 'decimal': 'decimal(18, 6)', 'float': 'double'}[kind] %}
+  {% set type = basket_sql._type_of_kind(kind) %}
   {% set mark, group = (',', '.') if spelling == ',' else ('.', ',') %}
   {% set fraction = '[' ~ mark ~ ']' ~ ('0*' if kind == 'integer' else '\\d*') %}
   {% set exponent = '' if kind == 'integer' else '([eE][-+]?\\d+)?' %}
