@@ -70,6 +70,8 @@ def network(chart: Chart, result: Result, top: int = 24) -> None:
     )
     if any(len(items_of(rule)) > 2 for rule in rules):
         note += " A dot joins items bought together."
+    if result.settings.get("by"):
+        note += " Each rule is drawn for the group in which it adds most."
     return draw_network(chart, title, note, rules)
 
 
@@ -88,7 +90,7 @@ def heatmap(chart: Chart, result: Result, top: int | None = None) -> None:
     cells |= {(same, same): ("", COLOUR["paper"]) for same in range(len(order))}
     names = [places[place] for place in order]
     note = "The lift among the items of the leading pairs. An empty cell has no rule."
-    if any(group_of(rule) for rule in result.head(1).to_pylist()):
+    if result.settings.get("by"):
         note += " Each cell shows its highest lift in any group."
     grid(chart, title, note, names, names, cells)
     return bands.explain(chart)

@@ -178,13 +178,12 @@ def label(value: Any, letters: int, lines: int = 1) -> str:
     """A name in at most so many lines of so many letters. Names often differ only at their ends."""
     text = " ".join(re.sub("[\x00-\x1f\x7f-\x9f\ufffe\uffff]", " ", str(value)).split())
     letters = max(4, int(letters * len(text) / sum(map(_breadth, text)))) if text else letters
-    wrapped = textwrap.wrap(text, letters)
+    # A line ends at a space or after a slash, dash or underscore if it can.
+    wrapped = re.findall(rf" ?(?:.{{1,{letters}}}(?:$|(?= )|(?<=[/_-]))|.{{{letters}}})", text)
     if len(wrapped) > lines:
-        rest = " ".join(wrapped[lines - 1 :])
-        tail = letters // 3
-        last = f"{rest[: letters - tail - 1].rstrip()}…{rest[-tail:].lstrip()}"
-        wrapped = [*wrapped[: lines - 1], last]
-    return "\n".join(wrapped)
+        rest, tail = "".join(wrapped[lines - 1 :]).strip(), letters // 3
+        wrapped[lines - 1 :] = [f"{rest[: letters - tail - 1].rstrip()}…{rest[-tail:].lstrip()}"]
+    return "\n".join(line.strip() for line in wrapped)
 
 
 def _breadth(letter: str) -> float:

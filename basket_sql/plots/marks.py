@@ -68,7 +68,9 @@ def grid(
 
 
 def swatches(colours: Mapping[str, str]) -> dict[str, Patch]:
-    return {name: Patch(facecolor=colour, linewidth=0) for name, colour in colours.items()}
+    return {
+        name: Patch(facecolor=colour, edgecolor=COLOUR["line"]) for name, colour in colours.items()
+    }
 
 
 class LiftBands:

@@ -42,6 +42,8 @@ def draw_network(chart: Chart, title: str, note: str, rules: Sequence[Row]) -> N
 
     slots = _lattice(max(2, int(chart.get_figwidth() / _SLOT[0])), len(nodes))
     places = slots[_arrange(slots, len(nodes), [link for link, *_ in links])]
+    spare = (chart.get_figwidth() - _SLOT[0]) / max(np.ptp(places[:, 0]), _SLOT[0])
+    places = places * (np.clip(spare, 1, 1.4), 1)
     low, high = places.min(axis=0), places.max(axis=0)
     axes = chart.axes_for(title, note, high[1] - low[1] + 0.7)
     middle, half = (low[0] + high[0]) / 2, chart.get_figwidth() / 2 - 0.05

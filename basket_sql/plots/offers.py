@@ -84,8 +84,8 @@ def _coupons_left_out(result: Result) -> str:
     return f" The {len(SERIES)} most sent of {total} coupons are shown." * (total > len(SERIES))
 
 
-def _labels(ids: list[Any], names: Names, letters: int = 36) -> dict[Any, str]:
-    labels = {each: label((names or {}).get(each, each), letters) for each in ids}
+def _labels(ids: list[Any], names: Names, letters: int = 36, lines: int = 1) -> dict[Any, str]:
+    labels = {each: label((names or {}).get(each, each), letters, lines) for each in ids}
     if len(set(labels.values())) < len(ids):
         return {each: f"{place}. {labels[each]}" for place, each in enumerate(ids, 1)}
     return labels
@@ -142,8 +142,8 @@ def daily(chart: Chart, result: Result, consumer_id: Any = None, names: Names = 
         raise InputError(f"There is no consumer {consumer_id!r} in this result.")
     coupons = list(dict.fromkeys(c for day in days for c in (*day["open"], *day["used"])))
     note = "Days on which a coupon was open are shaded, and each coupon's window runs below."
-    chart.begin(title, note if coupons else "No coupon was open.", 2.6 + 0.3 * len(coupons))
-    layout = chart.add_gridspec(2, height_ratios=[2, 0.3 * len(coupons) + 0.01])
+    chart.begin(title, note if coupons else "No coupon was open.", 2.6 + 0.38 * len(coupons))
+    layout = chart.add_gridspec(2, height_ratios=[2, 0.38 * len(coupons) + 0.01])
     spend = chart.add_subplot(layout[0])
     is_dated = isinstance(days[0]["day"], date)
     x = np.array([date2num(day["day"]) if is_dated else day["day"] for day in days])  # type: ignore[no-untyped-call]
@@ -157,7 +157,7 @@ def daily(chart: Chart, result: Result, consumer_id: Any = None, names: Names = 
     if coupons:
         lowest = chart.add_subplot(layout[1], sharex=spend)
         spend.tick_params(labelbottom=False)
-        _coupon_lanes(chart, lowest, x, days, _labels(coupons, names, chart.letters(0.3)))
+        _coupon_lanes(chart, lowest, x, days, _labels(coupons, names, chart.letters(0.25), 2))
     if is_dated:
         locator = AutoDateLocator(minticks=3, maxticks=7)  # type: ignore[no-untyped-call]
         lowest.xaxis.set(major_locator=locator, major_formatter=ConciseDateFormatter(locator))  # type: ignore[no-untyped-call]

@@ -147,10 +147,14 @@ def _add_model(
 
     choices = model.recommend(rank_by=rank_by)
     shares = []
+    for coupon in coupons.values():
+        coupon["chosen_for"] = 0
     for row in rows_of(choices, "_coupon_shares"):
         coupons.get(row["offer_id"], {})["chosen_for"] = row["consumers"]
         shares.append((names.get(row["offer_id"], "Nothing"), row["share"], percent(row["share"])))
     sentence = f"The share of consumers for whom each is best, by {rank_by.replace('_', ' ')}."
+    if rank_by != "uplift":
+        sentence += " This goes by likely use, not by what a coupon adds."
     page.findings = [
         payoff,
         _accuracy(metrics, model),
@@ -170,7 +174,7 @@ def _payoff(policies: Result, names: dict[Any, str]) -> tuple[Finding, bool]:
     """Which way of choosing to follow, and whether that is each consumer's own."""
     rows = {row["policy"]: row for row in first_rows(policies)}
     single, personal = rows["best single coupon"], rows["uplift"]
-    coupon = names[single["offer_id"]]
+    coupon = names.get(single["offer_id"], single["offer_id"])
     wins = personal["gain_low"] > 0 and personal["over_best_single_low"] > 0
     chosen = personal if wins else single
     adds = (
@@ -199,9 +203,9 @@ def _accuracy(metrics: Result, model: OfferModel) -> Finding:
     sentence = "The test period has too few outcomes to judge the model."
     if row["roc_auc"] is not None:
         sentence = (
-            "Shown one coupon that was used and one that was not, from a later period than it "
-            f"learnt from, the model picks the used one {percent(row['roc_auc'])} of the time. "
-            "A guess would get 50%."
+            "Of two people sent the same coupon, of whom one used it, the model picks that one "
+            f"{percent(row['roc_auc'])} of the time. A guess would get 50%. It was tested on a "
+            "later period than it learnt from."
         )
     importances = picture(charts.importances, model.importances(), top=8)
     return Finding("How well use can be foreseen", [sentence], picture=importances)

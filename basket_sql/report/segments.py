@@ -169,4 +169,13 @@ def _finding(
 def _sentence(row: Row) -> str:
     size = "" if row["strength"] == "inconclusive" else f" {row['verdict']}"
     opening = f"A{size} difference in {row['attribute']}"
-    return f"{opening}: more often {row['over']}." if row["over"] else f"{opening}."
+    gaps = {
+        side: abs(row[f"{side}_share"] - row[f"{side}_population_share"])
+        for side in ("over", "under")
+        if row[side]
+    }
+    if not gaps:
+        return f"{opening}."
+    # What a segment has more of is easier to picture, unless what it lacks is far more telling.
+    side = "under" if gaps.get("under", 0) > 1.5 * gaps.get("over", 0) else "over"
+    return f"{opening}: {'more' if side == 'over' else 'less'} often {row[side]}."

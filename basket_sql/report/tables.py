@@ -41,7 +41,8 @@ def table(
 ) -> Table:
     """As many of the first rows as the page has room for. `kept` says which those are."""
     total, rows = total or len(rows), rows[:MOST_ROWS]
-    shown = [column for column in columns if any(row.get(column) is not None for row in rows)]
+    rows = [{column: row.get(column) for column in columns} for row in rows]
+    shown = [column for column in columns if any(row[column] is not None for row in rows)]
     numeric = [all(_is_number(row[c]) for row in rows if row[c] is not None) for c in shown]
     texts = [[_text(row[column], columns[column][1]) for column in shown] for row in rows]
     keys = [[_key(row[column]) for column in shown] for row in rows]
