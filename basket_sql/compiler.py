@@ -57,8 +57,12 @@ def compile(
     tables = sorted(name[6:] for name in dir(namespace) if name.startswith("_plan_"))
     if table not in tables:
         raise unknown("table", table, tables)
+    if not sources:
+        raise InputError("Name the source: a table or a SELECT.")
     if arguments.get("where"):
         arguments["where"] = user_sql.condition(arguments["where"], dialect)
+    for name in arguments.keys() & {"carts", "products"}:
+        arguments[name] = _relation(str(arguments[name]), dialect, namespace)
     relations = [_relation(str(source), dialect, namespace) for source in sources]
     plan = _Recorder()
     try:

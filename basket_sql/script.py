@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 # A work table's name, and its SELECT, its literal rows, or None for rows that a script leaves out.
 Statement: TypeAlias = "tuple[str, str | pa.Table | None]"
 
+_MOST_LITERAL_ROWS = 5_000
+
 
 def script(
     statements: Iterable[Statement], select: str, dialect: str, into: str | None = None
@@ -27,7 +29,7 @@ def script(
         name = table.rpartition("_")[0]
         renamed[table] = f"step_{number}_{name}"
         title = f"-- Step {number}: {name.replace('_', ' ')}"
-        if rows is None:
+        if rows is None or (not isinstance(rows, str) and len(rows) > _MOST_LITERAL_ROWS):
             parts.append(f"{title}. Load {renamed[table]} first: its rows came from Python.")
             continue
         if not isinstance(rows, str):

@@ -19,7 +19,7 @@ def fisher_test(plan: Plan, counts: str) -> str:
     """Store the rows of a SELECT of `upper_tail`'s four arguments, with `fisher_p`."""
     rows = plan.arrow(counts)
     p_values = upper_tail(*(column.to_numpy().astype(float) for column in rows.columns))
-    return plan.upload("p_values", rows.append_column("fisher_p", [p_values]))
+    return plan.upload("p_values", rows.append_column("fisher_p", [p_values]), in_script=True)
 
 
 def upper_tail(both: Numbers, left: Numbers, right: Numbers, total: Numbers) -> Numbers:

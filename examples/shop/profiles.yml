@@ -3,7 +3,8 @@ shop:
   outputs:
     duckdb:
       type: duckdb
-      path: shop.duckdb
+      path: warehouse.duckdb
+      schema: shop
     postgres:
       type: postgres
       host: "{{ env_var('PGHOST', 'localhost') }}"

@@ -29,7 +29,7 @@ ODD_ITEMS = [
     "o'neil",
     "a\\b ${x}",
 ]
-FROM_SCIPY = {"p_value", "significant"}
+FROM_SCIPY = {"p_value", "significant", "fisher_p"}
 
 
 @dataclass(frozen=True)
@@ -74,6 +74,7 @@ def tables():
         baskets = [each["items"] for each in case["input"] for _ in range(each["times"])]
         found[f"known_{number}_lines"] = _lines(baskets)
     odd = [[item for k, item in enumerate(ODD_ITEMS) if n * n // (k + 2) % 3] for n in range(150)]
+    found["open_carts"] = found["orders"].select(["order_id", "product"]).slice(0, 60)
     found["odd_lines"] = _lines(odd)
     found["numbered_lines"] = _lines([[9, 10, 100][: n % 3 + 1] for n in range(10)])
     found["carts"] = pa.table(
@@ -88,7 +89,7 @@ def tables():
 def _baskets(name, table, source, longest, on_spark=True, **arguments):
     keys = ("order_id", "product") if source == "orders" else ("basket", "item")
     arguments = dict(zip(("basket", "item"), keys, strict=True)) | arguments
-    spelled_out = {"max_len": arguments.get("max_len", longest)}
+    spelled_out = {"max_len": arguments.get("max_len", longest)} if longest else {}
     if arguments["item"] == "Items":
         spelled_out["lists"] = True
     return Case(name, table, (source,), arguments, spelled_out, on_spark=on_spark)
@@ -134,11 +135,39 @@ CASES = [
         "split", "itemsets", "carts", 2,
         basket="Cart", item="as text", sep=";", ignore=ODD_ITEMS[-2:], min_count=9, max_len=2,
     ),
-    _baskets("order_rules", "rules", **_ORDERS, min_support=0.005, min_confidence=0.3, min_lift=1.1),
+    _baskets(
+        "order_rules", "rules", **_ORDERS, min_support=0.005, min_confidence=0.3, min_lift=1.1
+    ),
     _baskets(
         "visits", "itemsets", **_ORDERS,
         basket=["customer_id", "ordered_on"], where="store <> 'Hill'", min_count=8, kind="closed",
     ),
+    _baskets(
+        "trusted", "rules", **_ORDERS, customer="customer_id", value="amount",
+        min_support=0.01, min_customers=5, redundant=False, measures="all",
+    ),
+    _baskets(
+        "focused", "rules", **_ORDERS, by="store", attributes=["age"],
+        min_support=0.01, require_consequent="beer", top_k=9, rank_by="confidence",
+    ),
+    _baskets(
+        "across_levels", "rules", **_ORDERS, products="products", level=["product", "category"],
+        min_support=0.03, max_len=3,
+    ),
+    _baskets(
+        "checked", "check", **_ORDERS, by="ordered_on", period="2026-04-01", min_support=0.03,
+        max_len=2,
+    ),
+    _baskets(
+        "compared", "compare", **_ORDERS, by="store", groups=["Harbour", "Hill"], min_support=0.03,
+        max_len=2,
+    ),
+    _baskets("substitutes", "substitutes", **_ORDERS | {"longest": None}),
+    _baskets("previewed", "preview", **_ORDERS | {"longest": None}),
+    _baskets(
+        "recommended", "recommend", **_ORDERS | {"longest": 3}, carts="open_carts", min_count=9
+    ),
+    _baskets("evaluated", "evaluate", **_ORDERS | {"longest": 3}, min_count=9),
     _segments("distribution", "distribution"),
     _segments("divergence", "divergence"),
     _segments("weighted", "divergence", weight="yearly_spend", against="rest"),

@@ -26,7 +26,8 @@ join {{ labels }} as upper_level on upper_level.product = lower_level.product an
 {# A row is a product and the item that it counts as at one level. #}
 {% macro _product_labels(lines, details) -%}
 {%- set levels = details.level or [details.product_id] -%}
-with products as (
+{#- Later queries read the user's table, which may well be named products. -#}
+with basket_sql_products as (
   select product, min({{ basket_sql._binary_order('id') }}) as id
   from (
     select distinct {{ basket_sql._product_key('item', details) }} as product, {{ basket_sql._text('item') }} as id from {{ lines }}
@@ -43,7 +44,7 @@ with products as (
 select product, case when count(*) over (partition by name) > 1 then name || ' (' || id || ')' else name end as item, {{ loop.index }} as depth
 from (
   select product, id, coalesce(fact, id) as name
-  from products
+  from basket_sql_products
   left join {{ basket_sql._product_fact(details.names or level, details) }} as facts using (product)
 ) as names
 {%- else %}

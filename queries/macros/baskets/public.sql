@@ -84,6 +84,9 @@
 
 {% macro _plan_recommend(plan, source, basket, item, carts) %}
   {% set encoded, settings, details = basket_sql._open_baskets(plan, source, basket, item, kwargs, 'recommend') %}
+  {% if carts is undefined %}
+    {% do exceptions.raise_compiler_error('Name a table with the same columns as the source in carts=.') %}
+  {% endif %}
   {% do details.update(customer=none, value=none) %}
   {% set lines = basket_sql._basket_lines(
     carts, basket, item, sep=kwargs.get('sep'), lists=kwargs.get('lists'), carry=basket_sql._carried_columns(details), keep_empty=true
@@ -96,6 +99,9 @@
 
 {# Check a macro's options and encode its source. Returns the encoded baskets, the settings and the details. #}
 {% macro _open_baskets(plan, source, basket, item, options, table) %}
+  {% if basket is undefined or item is not string %}
+    {% do exceptions.raise_compiler_error("Name the columns, as in basket='order_id', item='product'.") %}
+  {% endif %}
   {% set details = basket_sql._basket_details(options) %}
   {% set reading, rest = {}, {} %}
   {% for name, value in options.items() if name not in details %}

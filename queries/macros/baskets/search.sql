@@ -16,7 +16,8 @@
   {% set can_look = basket_sql._row_count(plan, frequent) is not none %}
   {% if not can_look and not settings.max_len %}
     {% do exceptions.raise_compiler_error(
-      'One SQL query cannot go on until a level is empty, so it needs max_len, as in max_len=3.'
+      'SQL that is written in advance cannot go on until a level is empty. Give a limit, as in max_len=3'
+      ~ (", or set materialized='staged'." if execute is defined else '.')
     ) %}
   {% endif %}
   {% do search.update(room=settings.max_itemsets if can_look else none) %}

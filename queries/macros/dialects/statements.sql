@@ -45,11 +45,11 @@ where source = 'default';
 {% endmacro %}
 
 
-{# A relation of literal rows. #}
+{# A relation of literal numbers. #}
 {% macro _values(columns, rows) -%}
 select * from (values
-  {%- for row in rows %}
+  {%- for row in rows or [[0] * columns | length] %}
   ({% for value in row %}{{ basket_sql._double("'%r'" % value) if value is float else basket_sql._literal(value) }}{{ ', ' if not loop.last }}{% endfor %}){{ ',' if not loop.last }}
   {%- endfor %}
-) as given ({{ columns | join(', ') }})
+) as given ({{ columns | join(', ') }}){{ ' where false' if not rows }}
 {%- endmacro %}

@@ -1,0 +1,238 @@
+"""Time basket_sql on PostgreSQL, Spark and dbt, each beside what one would use otherwise.
+
+python benchmarks/engines.py postgres DATA_FOLDER URL
+python benchmarks/engines.py spark DATA_FOLDER [--master local-cluster[2,1,4096]]
+python benchmarks/engines.py dbt DATA_FOLDER
+"""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from decimal import Decimal
+from functools import partial
+from math import ceil
+from pathlib import Path
+from statistics import median
+
+import click
+import duckdb
+import pyarrow.parquet
+from workloads import BY_NAME
+
+import basket_sql as bs
+
+ROOT = Path(__file__).parent.parent
+MOST_SECONDS = 300
+
+
+def race(name, contenders, runs, warm_up=False):
+    """Print a row of median times. Each contender gives its rule count, and they alternate."""
+    seconds = {contender: [] for contender in contenders}
+    counts = set()
+    for _ in range(runs + warm_up):
+        for contender in contenders:
+            start = time.perf_counter()
+            rules, own_time = contender()
+            seconds[contender].append(own_time or time.perf_counter() - start)
+            counts |= {rules} - {None}
+    ours, theirs = (median(times[warm_up:]) for times in seconds.values())
+    over = "over " if theirs >= MOST_SECONDS else ""
+    rules = " or ".join(f"{count:,}" for count in sorted(counts))
+    cells = [name, rules, f"{ours:.2f} s", f"{over}{theirs:.2f} s", f"{over}{theirs / ours:.2f}"]
+    print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def heading(ours, theirs):
+    print(f"| Workload | Rules | {ours} | {theirs} | Theirs over ours |\n" + "| --- " * 5 + "|")
+
+
+def our_rules(source, workload, con=None):
+    with bs.Baskets(source, "basket_id", "item", con=con) as baskets:
+        rules = baskets.rules(
+            workload.support, min_confidence=workload.confidence, max_len=workload.max_len
+        )
+        return len(rules.df()), None
+
+
+@click.group(help=__doc__)
+def main():
+    pass
+
+
+def command(*workloads):
+    choice = click.Choice(list(BY_NAME))
+    return lambda function: main.command()(
+        click.argument("data", type=click.Path(exists=True, path_type=Path))(
+            click.option("--only", multiple=True, type=choice, default=workloads)(
+                click.option("--runs", default=3, show_default=True)(function)
+            )
+        )
+    )
+
+
+def textbook_apriori(url, workload):
+    """Apriori by self-joins, with a row for each basket and frequent itemset that it holds.
+
+    It gets the same settings as ours, temporary tables and statistics.
+    """
+    import psycopg
+
+    deadline = time.monotonic() + MOST_SECONDS
+    with psycopg.connect(url, autocommit=True) as connection:
+
+        def run(statement):
+            left = max(1, int(1000 * (deadline - time.monotonic())))
+            connection.execute(f"set statement_timeout = {left}")
+            return connection.execute(statement)
+
+        def store(name, select):
+            rows = run(f"create temporary table {name} as {select}").rowcount
+            run(f"analyze {name}")
+            return rows
+
+        def levels():
+            run("set jit = off; set work_mem = '128MB'")
+            store("lines", "select distinct basket_id, item from benchmark_lines")
+            [(total,)] = run("select count(distinct basket_id) from lines")
+            least = ceil(Decimal(str(workload.support)) * total)
+            held = "select basket_id, array[item] as items, item as last from lines"
+            for length in range(1, (workload.max_len or 99) + 1):
+                counts = f"select items, count(*) as baskets from ({held}) as held group by items"
+                if not store(f"sets_{length}", f"{counts} having count(*) >= {least}"):
+                    return total, length - 1
+                if length != workload.max_len:
+                    frequent = f"select held.* from ({held}) as held join sets_{length}"
+                    store(f"held_{length}", f"{frequent} using (items)")
+                held = (
+                    "select basket_id, a.items || b.last as items, b.last "
+                    f"from held_{length} as a join held_1 as b using (basket_id) "
+                    "where b.last > a.last"
+                )
+            return total, length
+
+        try:
+            total, longest = levels()
+            store("sets", " union all ".join(f"table sets_{n + 1}" for n in range(longest)))
+            rules = run(f"""
+                select a.items, item, s.baskets, s.baskets::float / {total},
+                  s.baskets::float / a.baskets, s.baskets::float * {total} / a.baskets / c.baskets
+                from sets as s cross join unnest(s.items) as item
+                join sets as a on a.items = array_remove(s.items, item)
+                join sets_1 as c on c.items = array[item]
+                where s.baskets >= {workload.confidence} * a.baskets
+            """)
+            return len(rules.fetchall()), None
+        except psycopg.errors.QueryCanceled:
+            return None, None
+
+
+@command("groceries", "retail", "instacart", "T10I4D100K")
+@click.argument("url")
+def postgres(data, only, runs, url):
+    """From a table on the server to rules in Python. Makes and drops `benchmark_lines`."""
+    from basket_sql.engines.postgres import Postgres
+
+    heading("basket_sql", "Self-join Apriori")
+    server = Postgres(url)
+    for workload in map(BY_NAME.get, only):
+        server.upload("incoming", pyarrow.parquet.read_table(workload.path(data)))
+        server.save("benchmark_lines", "table incoming", replace=False)
+        try:
+            server.fetch("select; analyze benchmark_lines; drop table incoming")
+            contenders = [
+                partial(our_rules, "benchmark_lines", workload, url),
+                partial(textbook_apriori, url, workload),
+            ]
+            race(workload.name, contenders, runs)
+        finally:
+            server.fetch("select; drop table benchmark_lines")
+
+
+def mllib_rules(spark, workload):
+    from pyspark.ml.fpm import FPGrowth
+
+    baskets = spark.sql("select collect_set(item) as items from lines group by basket_id").cache()
+    miner = FPGrowth(minSupport=workload.support, minConfidence=workload.confidence)
+    rules = miner.fit(baskets).associationRules.toArrow().to_pandas()
+    baskets.unpersist()
+    return len(rules), None
+
+
+@command("retail", "instacart-x10")
+@click.option("--master", default="local[*]", show_default=True)
+def spark(data, only, runs, master):
+    """From a Parquet file to rules in pandas, in one session, after a run each to warm the JVM.
+
+    The driver accepts 64 MB of results at most, which is far less than the larger input.
+    """
+    os.environ["SPARK_LOCAL_IP"] = "127.0.0.1"
+    import pyspark
+
+    os.environ.setdefault("SPARK_HOME", str(Path(pyspark.__file__).parent))
+    os.environ.setdefault("SPARK_SCALA_VERSION", "2.13")
+    with tempfile.TemporaryDirectory() as folder:
+        settings = {
+            "spark.driver.host": "127.0.0.1",
+            "spark.driver.memory": "6g",
+            "spark.driver.maxResultSize": "64m",
+            "spark.executor.memory": "4g",
+            "spark.ui.enabled": "false",
+            "spark.ui.showConsoleProgress": "false",
+            "spark.log.level": "error",
+            "spark.local.dir": folder,
+            "spark.sql.warehouse.dir": folder,
+            "spark.sql.shuffle.partitions": 2 * os.cpu_count(),
+        }
+        builder = pyspark.sql.SparkSession.builder.master(master).config(map=settings)
+        with builder.getOrCreate() as session:
+            heading("basket_sql", "MLlib FPGrowth")
+            for workload in map(BY_NAME.get, only):
+                session.read.parquet(str(workload.path(data))).createOrReplaceTempView("lines")
+                contenders = [
+                    partial(our_rules, "lines", workload, session),
+                    partial(mllib_rules, session, workload),
+                ]
+                race(workload.name, contenders, runs, warm_up=True)
+
+
+def dbt_rules(project):
+    """The model's own time, as dbt reports it: starting dbt and parsing are left out."""
+    subprocess.run(
+        [sys.executable, "-c", "from dbt.cli.main import cli; cli()", "--quiet", "run"],
+        cwd=project,
+        env=os.environ | {"DBT_SEND_ANONYMOUS_USAGE_STATS": "false"},
+        check=True,
+    )
+    [result] = json.loads((project / "target/run_results.json").read_text())["results"]
+    with duckdb.connect(project / "warehouse.duckdb") as connection:
+        return len(connection.table("shop.rules")), result["execution_time"]
+
+
+@command("groceries", "retail", "instacart", "chess", "instacart-x10")
+def dbt(data, only, runs):
+    """From a Parquet file to a table by a staged model, and to pandas by the Python API."""
+    heading("Python", "dbt-duckdb")
+    with tempfile.TemporaryDirectory() as folder:
+        project = Path(folder)
+        for name in ("dbt_project.yml", "profiles.yml"):
+            shutil.copy(ROOT / "examples/shop" / name, project)
+        shutil.copytree(ROOT / "queries", project / "dbt_packages/basket_sql")
+        (project / "models").mkdir()
+        for workload in map(BY_NAME.get, only):
+            path = workload.path(data).resolve()
+            (project / "models/rules.sql").write_text(
+                "{{ config(materialized='staged') }}\n"
+                f"{{{{ basket_sql.rules(\"'{path}'\", 'basket_id', 'item', "
+                f"min_support={workload.support}, min_confidence={workload.confidence}, "
+                f"max_len={workload.max_len}) }}}}"
+            )
+            contenders = [partial(our_rules, path, workload), partial(dbt_rules, project)]
+            race(workload.name, contenders, runs)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,173 @@
+"""The dbt package, under real dbt-core on dbt-duckdb and dbt-postgres."""
+
+import json
+import re
+import secrets
+from contextlib import ExitStack, contextmanager
+
+import duckdb
+import pytest
+
+from basket_sql.macros import load_macros
+from tests.engines.cases import CASES, assert_same, shared_columns, tables
+from tests.engines.dbt_projects import Project, model
+from tests.engines.servers import scratch_database
+from tests.engines.warehouses import DuckDBWarehouse, PostgresWarehouse
+
+ORDERS = {"basket": "order_id", "item": "product"}
+
+
+class Shop(Project):
+    """The example project, on a database that holds the conformance tables."""
+
+    def __init__(self, folder, postgres):
+        super().__init__(folder, postgres)
+        self.postgres = postgres
+        with self._warehouse() as warehouse:
+            warehouse.load(tables())
+
+    @contextmanager
+    def _warehouse(self):
+        if self.postgres:
+            yield PostgresWarehouse(self.postgres)
+        else:
+            with duckdb.connect(self.folder / "warehouse.duckdb") as connection:
+                yield DuckDBWarehouse(connection)
+
+    def rows(self, select):
+        with self._warehouse() as warehouse:
+            return warehouse.run(select)
+
+    def run_model(self, name, text, *, command="run", succeeds=True):
+        self.add(f"models/{name}.sql", text)
+        try:
+            return self.dbt(command, "--select", name, succeeds=succeeds)
+        finally:
+            (self.folder / "models" / f"{name}.sql").unlink()
+
+
+@pytest.fixture(scope="module", params=["duckdb", "postgres"])
+def shop(request, tmp_path_factory):
+    adapter = request.param
+    pytest.importorskip(f"dbt.adapters.{adapter}", reason=f"dbt-{adapter} is not installed")
+    with ExitStack() as stack:
+        url = None
+        if adapter == "postgres":
+            url = stack.enter_context(scratch_database(request.getfixturevalue("postgres")))
+        yield Shop(tmp_path_factory.mktemp("dbt"), url)
+
+
+@pytest.fixture(scope="module")
+def built_cases(shop):
+    for case in CASES:
+        lists = {name: value for name, value in case.spelled_out.items() if name == "lists"}
+        for route, arguments in (("table", case.spelled_out), ("staged", lists)):
+            text = model(case.table, case.sources, case.arguments | arguments, materialized=route)
+            shop.add(f"models/cases/{case.name}_{route}.sql", text)
+    shop.dbt("run", "--select", "cases", succeeds=None)
+    for file in (shop.folder / "models" / "cases").iterdir():
+        file.unlink()
+    return shop.outcomes()
+
+
+@pytest.mark.parametrize("route", ["table", "staged"])
+@pytest.mark.parametrize("name", [case.name for case in CASES])
+def test_conformance(shop, built_cases, answer, name, route):
+    outcome = built_cases[f"{name}_{route}"]
+    assert outcome["status"] == "success", outcome["message"]
+    rows = shop.rows(f"select * from shop.{name}_{route}")
+    assert_same(rows, shared_columns(answer(name)), in_order=False)
+
+
+def test_the_example_project_documents_without_mining_and_then_builds(shop):
+    # The seeds are not loaded yet, so any step that ran would fail.
+    assert "WARNING" not in shop.dbt("docs", "generate", "--no-partial-parse")
+    macros = json.loads((shop.folder / "target" / "manifest.json").read_text("utf-8"))["macros"]
+    public = [name[6:] for name in dir(load_macros("duckdb")) if name.startswith("_plan_")]
+    assert [name for name in public if not macros[f"macro.basket_sql.{name}"]["description"]] == []
+
+    shop.dbt("build")
+    expected = duckdb.connect()
+    expected.from_arrow(tables()["orders"]).create("orders")
+    [(pairs,)] = expected.sql(
+        "with lines as (select distinct order_id, product from orders where quantity > 0) "
+        "select count(*) from (select 1 from lines a join lines b using (order_id) "
+        "where a.product <> b.product group by a.product, b.product having count(*) >= 15)"
+    ).fetchall()
+    assert len(shop.rows("select * from shop.product_pairs")) == pairs
+    assert max(len(row["antecedent"]) for row in shop.rows("select * from shop.product_rules")) > 2
+
+
+def test_a_staged_model_stops_early_runs_hooks_and_survives_a_failure(shop):
+    config = {
+        "materialized": "staged",
+        "pre_hook": "create table if not exists made_by_hook as select * from orders",
+        "post_hook": "create table seen_by_hook as select count(*) as itemsets from {{ this }}",
+    }
+    arguments = ORDERS | {"min_count": 15}
+    shop.run_model("hooked", model("itemsets", ["made_by_hook"], arguments, **config))
+    rows = shop.rows("select * from shop.hooked")
+    assert shop.rows("select * from seen_by_hook") == [{"itemsets": len(rows)}]
+    log = (shop.folder / "logs" / "dbt.log").read_text("utf-8").rpartition("Running with dbt")[2]
+    deepest = max(map(int, re.findall(r"step_\d+_level_(\d+)", log)))
+    assert deepest - max(row["length"] for row in rows) in (0, 1)
+
+    # The post-hook now fails, after the swap.
+    text = model("itemsets", ["made_by_hook"], ORDERS | {"min_count": 200}, **config)
+    assert "seen_by_hook" in shop.run_model("hooked", text, succeeds=False)
+    text = model("itemsets", ["made_by_hook"], arguments | {"max_itemsets": 50}, **config)
+    assert "raise max_itemsets" in shop.run_model("hooked", text, succeeds=False)
+    assert shop.rows("select * from shop.hooked") == rows
+    names = [row["table_name"] for row in shop.rows("select * from information_schema.tables")]
+    assert [name for name in names if name.startswith("step_") or "hooked__" in name] == []
+
+
+@pytest.mark.parametrize("shop", ["postgres"], indirect=True)
+def test_a_staged_model_takes_grants_and_indexes(shop):
+    role = f"reader_{secrets.token_hex(4)}"
+    config = {"grants": {"select": [role]}, "indexes": [{"columns": ["baskets"]}]}
+    text = model("rules", ["orders"], ORDERS | {"min_count": 15}, materialized="staged", **config)
+    shop.rows(f"create role {role}")
+    try:
+        shop.run_model("granted", text)
+        assert shop.rows(
+            f"select has_table_privilege('{role}', 'shop.granted', 'select') as may_read, "
+            "count(*) as indexes from pg_indexes where tablename = 'granted'"
+        ) == [{"may_read": True, "indexes": 1}]
+    finally:
+        shop.rows(f"drop owned by {role}; drop role {role}")
+
+
+@pytest.mark.parametrize("shop", ["duckdb"], indirect=True)
+@pytest.mark.parametrize(
+    ("materialized", "arguments", "fix"),
+    [
+        ("table", ORDERS | {"min_support": 0.01}, "materialized='staged'"),
+        ("view", {"item": "product", "min_support": 0.01, "max_len": 2}, "basket='order_id'"),
+        ("staged", ORDERS | {"min_support": 5}, "use min_count"),
+        ("staged", ORDERS | {"min_count": 5, "min_confidense": 0.5}, "min_confidence"),
+    ],
+)
+def test_bad_arguments_fail_at_compile_time(shop, materialized, arguments, fix):
+    text = model("rules", ["no_such_table"], arguments, materialized=materialized)
+    assert fix in shop.run_model("mistaken", text, command="compile", succeeds=False)
+
+
+@pytest.mark.parametrize("shop", ["duckdb"], indirect=True)
+def test_a_project_overrides_a_fragment(shop):
+    shop.add(
+        "macros/overrides.sql",
+        "{% macro duckdb__collect_sorted(value) %}list({{ value }} order by {{ value }} desc)"
+        "{% endmacro %}",
+    )
+    text = model(
+        "itemsets",
+        ["numbered_lines"],
+        {"basket": "basket", "item": "item", "min_count": 1},
+        materialized="staged",
+    )
+    shop.run_model("reversed", text)
+    (shop.folder / "macros" / "overrides.sql").unlink()
+    assert shop.rows("select itemset from shop.reversed where length = 3") == [
+        {"itemset": [100, 10, 9]}
+    ]

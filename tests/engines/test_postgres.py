@@ -1,0 +1,209 @@
+"""What is particular to PostgreSQL: transactions, rights, replicas, types and passwords."""
+
+import gc
+import os
+import secrets
+import signal
+import threading
+import time
+import traceback
+import uuid
+from contextlib import ExitStack, contextmanager
+from decimal import Decimal
+from urllib.parse import urlsplit
+
+import pytest
+from click.testing import CliRunner
+
+import basket_sql as bs
+from basket_sql.cli import main
+from tests.engines.cases import BY_NAME, assert_same
+from tests.engines.servers import free_port
+
+psycopg = pytest.importorskip("psycopg", reason="PostgreSQL needs the [postgres] extra")
+
+ONE_OF_EACH = ["order_rules", "visits", "divergence", "training_set"]
+SECRET = "s3cret"
+
+
+@pytest.fixture
+def url(on_postgres):
+    return on_postgres.con
+
+
+@pytest.fixture
+def connection(url):
+    with psycopg.connect(url, row_factory=psycopg.rows.dict_row) as opened:
+        yield opened
+
+
+def work_tables(connection):
+    gc.collect()
+    select = "select relname from pg_class where relnamespace = pg_my_temp_schema()"
+    with connection.transaction():
+        return sorted(row["relname"] for row in connection.execute(select + " and relkind = 'r'"))
+
+
+def orders(con, source="orders"):
+    return bs.Baskets(source, "order_id", "product", con=con)
+
+
+@contextmanager
+def reader(warehouse, *, temporary):
+    """The URL of a role that may read the tables and, perhaps, make temporary ones."""
+    role, url = f"reader_{secrets.token_hex(4)}", urlsplit(warehouse.con)
+    database = url.path[1:]
+    warehouse.run(
+        f"create role {role} login password '{SECRET}';"
+        f"grant select on all tables in schema public to {role};"
+        f"revoke temporary on database {database} from public;"
+        + f"grant temporary on database {database} to {role}"
+        * temporary
+    )
+    try:
+        yield f"postgresql://{role}:{SECRET}@{url.hostname}:{url.port or 5432}/{database}"
+    finally:
+        warehouse.run(f"drop owned by {role}; drop role {role}")
+
+
+def test_work_tables_go_after_success_and_failure(connection):
+    baskets = orders(connection)
+    snapshot = work_tables(connection)
+    rules = baskets.rules(0.01)
+    assert len(work_tables(connection)) > len(snapshot) > 0
+    del rules
+    with pytest.raises(bs.LimitError):
+        baskets.rules(min_count=1, max_itemsets=500)
+    assert work_tables(connection) == snapshot
+    baskets.close()
+    assert work_tables(connection) == []
+    assert connection.info.transaction_status.name == "IDLE"
+
+
+def test_ctrl_c_cancels_the_statement_and_drops_the_tables(connection, on_postgres, tmp_path):
+    (tmp_path / "slow.sql").write_text(
+        "{% macro _item_counts() %}select pg_sleep(60)::text{{ varargs and '' }}{% endmacro %}"
+    )
+
+    def sleepers():
+        return on_postgres.run("select pid from pg_stat_activity where wait_event = 'PgSleep'")
+
+    def interrupt():
+        for _ in range(500):
+            if sleepers():
+                return os.kill(os.getpid(), signal.SIGINT)
+            time.sleep(0.02)
+        return None
+
+    threading.Thread(target=interrupt).start()
+    with pytest.raises(KeyboardInterrupt):
+        bs.Baskets("orders", "order_id", "product", con=connection, macros=tmp_path)
+    assert sleepers() == []
+    assert work_tables(connection) == []
+
+
+def test_the_users_transaction_is_read_and_left_open(connection):
+    connection.execute("create table pending as select * from orders where store = 'Hill'")
+    with pytest.raises(bs.BasketSQLError, match="division by zero"):
+        orders(connection, "select order_id, quantity / 0 as product from pending")
+    assert len(orders(connection, "pending").rules(0.02)) > 0
+    assert connection.execute("show work_mem").fetchone() == {"work_mem": "4MB"}
+    connection.rollback()
+    assert connection.execute("select to_regclass('pending') as t").fetchone() == {"t": None}
+
+
+def test_to_table_overwrites_only_when_asked_and_whole(on_postgres, url):
+    few, many = (orders(url).itemsets(support) for support in (0.1, 0.01))
+    few.to_table('public."Kept Sets"')
+    with pytest.raises(bs.InputError, match="replace=True"):
+        many.to_table('"Kept Sets"')
+    on_postgres.run('create view dependent as table "Kept Sets"')
+    with pytest.raises(bs.EngineError, match="depend"):
+        many.to_table('"Kept Sets"', replace=True)
+    assert on_postgres.run('table "Kept Sets"') == few.arrow().to_pylist()
+    on_postgres.run("drop view dependent")
+    many.to_table('"Kept Sets"', replace=True)
+    assert on_postgres.run('table "Kept Sets"') == many.arrow().to_pylist()
+
+
+@pytest.mark.parametrize("temporary", [True, False])
+def test_reading_is_right_enough(on_postgres, answer, temporary):
+    with reader(on_postgres, temporary=temporary) as url:
+        for name in ONE_OF_EACH:
+            result = BY_NAME[name].run(url)
+            assert_same(result.arrow().to_pylist(), answer(name))
+            assert any("into DuckDB" in notice for notice in result.notices) != temporary
+            assert SECRET not in result.sql
+        del result
+        gc.collect()
+
+
+def test_a_read_only_server_filters_and_streams_the_needed_columns(url, monkeypatch):
+    monkeypatch.setattr("basket_sql.engines.postgres._BATCH_ROWS", 700)
+    source = "select *, amount::numeric as price, 1 / (quantity * 0) as unreadable from orders"
+    arguments = {"basket": "order_id", "item": "price", "where": "store ~* '^hill'"}
+    replica = url + "?options=-c%20default_transaction_read_only%3Don"
+    streamed = bs.Baskets(source, con=replica, **arguments).itemsets(0.02)
+    expected = bs.Baskets(source.replace("* 0", "* 0 + 1"), con=url, **arguments).itemsets(0.02)
+    assert_same(streamed.arrow().to_pylist(), expected.arrow().to_pylist(), in_order=False)
+    with pytest.raises(bs.InputError, match="primary"):
+        streamed.to_table("lost")
+
+
+@pytest.mark.parametrize(
+    ("sql_type", "items"),
+    [
+        ("uuid", [str(uuid.UUID(int=1)), str(uuid.UUID(int=2))]),
+        ("numeric(6, 2)", [Decimal("9.50"), Decimal("10.25")]),
+        ("varchar(9)", ["Zebra", "apple"]),
+        ("pg_temp.size", ["small", "large"]),
+    ],
+)
+def test_items_of_other_types(connection, sql_type, items):
+    connection.execute("create type pg_temp.size as enum ('small', 'large')")
+    source = f"select 1 as basket, unnest(array{list(map(str, items))}::{sql_type}[]) as item"
+    itemsets = bs.Baskets(source, "basket", "item", con=connection).itemsets(min_count=1)
+    assert itemsets.df().itemset.iloc[-1] == items
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        "postgresql://nobody:{secret}@127.0.0.1:{closed}/shop",
+        "postgresql+psycopg://nobody:{secret}@127.0.0.1:{port}/shop",
+        "postgresql://nobody:{secret}%zz@127.0.0.1:{port}/shop",
+        "postgresql://nobody:x@{secret}@127.0.0.1:{port}/shop",
+        "host=127.0.0.1 port={port} password=x {secret}",
+        "mysql://nobody:{secret}@127.0.0.1:{closed}/shop",
+    ],
+)
+def test_no_message_shows_the_password(url, address):
+    address = address.format(secret=SECRET, port=urlsplit(url).port or 5432, closed=free_port())
+    with pytest.raises(bs.BasketSQLError) as raised:
+        orders(address)
+    assert SECRET not in "".join(traceback.format_exception(raised.value))
+    run = CliRunner().invoke(main, ["rules", "orders", "--db", address])
+    assert run.exit_code == 2
+    assert SECRET not in run.output
+
+
+def test_the_command_reads_and_writes_there(on_postgres, url, answer):
+    options = "--basket order_id --item product --min-support 0.005 --min-confidence 0.3"
+    options += " --min-lift 1.1 --to-table commanded"
+    run = CliRunner().invoke(main, ["rules", "orders", "--db", url, *options.split()])
+    assert run.exit_code == 0, run.output
+    assert_same(on_postgres.run("table commanded"), answer("order_rules"))
+
+
+@pytest.mark.parametrize("name", ONE_OF_EACH)
+def test_duckdb_reads_an_adbc_stream(url, answer, name):
+    adbc = pytest.importorskip("adbc_driver_postgresql.dbapi", reason="ADBC is not installed")
+    case = BY_NAME[name]
+    with ExitStack() as stack:
+        streams = []
+        for table in case.sources:
+            cursor = stack.enter_context(stack.enter_context(adbc.connect(url)).cursor())
+            cursor.execute(f"select * from {table}")
+            streams.append(cursor.fetch_record_batch())
+        result = case.run(None, streams)
+    assert_same(result.arrow().to_pylist(), answer(name))
