@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from basket_sql.result import Result
 
 # Longer text wraps to this width before any column is left out.
-_NARROWEST_TEXT = 16
+_NARROWEST_TEXT, _NARROWEST_PROSE = 16, 36
 
 
 @dataclass
@@ -31,7 +31,12 @@ class _Column:
     def least_width(self) -> int:
         cells = max(map(len, self.cells), default=0)
         heading = max(map(len, self.heading.splitlines()), default=0)
-        return max(heading, cells if self.is_number else min(cells, _NARROWEST_TEXT))
+        wrapped = _NARROWEST_PROSE if self.is_prose else _NARROWEST_TEXT
+        return max(heading, cells if self.is_number else min(cells, wrapped))
+
+    @property
+    def is_prose(self) -> bool:
+        return any(cell.endswith(".") and cell.count(" ") > 5 for cell in self.cells)
 
 
 def as_text(result: "Result", rows: int = 20) -> str:
@@ -109,19 +114,20 @@ def _cells(values: list[Any]) -> list[str]:
         if isinstance(value, float):
             return f"{value:.{places}f}" if not value or round(value, places) else f"{value:.0e}"
         if isinstance(value, list):
-            return printable(", ".join(map(str, value)))
+            return printable(", ".join(f'"{x}"' if "," in str(x) else str(x) for x in value))
         return "" if value is None else printable(str(value))
 
     return [*map(cell, values)]
 
 
 def _fitting(columns: list[_Column], width: int) -> list[_Column]:
-    """Leave out variants of another column, such as antecedent_support, then the last ones."""
+    """Leave out variants of another column, such as antecedent_support, then the last figures."""
     shown = [*columns]
     names = {column.name for column in columns}
     while len(shown) > 1 and sum(column.least_width + 2 for column in shown) > width + 2:
         variants = [each for each in shown[1:] if each.name.partition("_")[2] in names]
-        shown.remove((variants or shown)[-1])
+        figures = [each for each in shown[1:] if not each.is_prose]
+        shown.remove((variants or figures or shown)[-1])
     return shown
 
 

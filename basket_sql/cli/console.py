@@ -72,7 +72,7 @@ class _Reporter(logging.Handler):
                 try:
                     self.erase()
                     line = f"{seconds:.0f} s: {printable(self._step)[:60]}"
-                    click.echo(line, err=True, nl=not self._on_terminal)
+                    click.echo(line + ("\r" if self._on_terminal else "\n"), err=True, nl=False)
                     self._is_showing = self._on_terminal
                 finally:
                     self.release()

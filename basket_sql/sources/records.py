@@ -18,6 +18,7 @@ _DELIMITERS = ("\t", ";", "|", ",")
 _HEAD_LINES = 200
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
 _SPACE_AFTER_QUOTE = re.compile(r'" +(?=[,;|\t\r\n]|$)')
+_DECIMAL_COMMA_CELL = re.compile(r"(?<=[;\t])-?[\d.]+,\d\d?(?=[;\t]|\s*$)")
 _FIGURE = re.compile(r"[-+(]?[$€£]?\d[\d.,:/ -]*\)?")
 
 csv.field_size_limit(max(csv.field_size_limit(), 1 << 24))
@@ -45,8 +46,7 @@ def read_head(file: File, options: Options) -> Head:
     if delimiter in ("\\t", "tab"):
         delimiter = "\t"
     if delimiter is None:
-        scores = {each: _regularity(_split(lines[skip:], each)) for each in _DELIMITERS}
-        delimiter = max(scores, key=lambda each: scores[each]) if any(scores.values()) else ","
+        delimiter = _likeliest_delimiter(lines[skip:])
     if len(delimiter) != 1 or delimiter in '"\r\n':
         raise InputError(f"delimiter= is one character, such as ';', not {delimiter!r}.")
     indented = any(re.search(f'(^|{re.escape(delimiter)}) +"', line) for line in lines)
@@ -58,10 +58,16 @@ def _split(lines: list[str], delimiter: str) -> list[Record]:
     return [[cell.strip() for cell in row] for row in rows]
 
 
-def _regularity(rows: list[Record]) -> float:
-    """How many rows a delimiter splits, with more credit where it splits them alike."""
-    widths = Counter(len(row) for row in rows if len(row) > 1)
-    return widths.total() + max(widths.values(), default=0) / 4
+def _likeliest_delimiter(lines: list[str]) -> str:
+    """The one that splits the most rows and, on a tie, splits them most alike."""
+    lines = [_DECIMAL_COMMA_CELL.sub("0", line) for line in lines]
+
+    def regularity(delimiter: str) -> tuple[int, int]:
+        widths = Counter(len(row) for row in _split(lines, delimiter) if len(row) > 1)
+        return widths.total(), max(widths.values(), default=0)
+
+    best = max(_DELIMITERS, key=regularity)
+    return best if any(regularity(best)) else ","
 
 
 def filled(record: Record) -> int:

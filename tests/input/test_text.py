@@ -220,6 +220,13 @@ def test_quotes_and_line_breaks_in_an_irregular_file(saved):
     assert counts(path).keys() == {"a\nb", '5" nail', 'c, "d"'}
 
 
+def test_the_delimiter_is_told_from_the_same_character_in_values(saved):
+    assert counts(saved("Sales, May\nBerlin, Mitte\norder;item;price\n" + "1;a;2,50\n" * 9)) == {
+        "a": 1
+    }
+    assert counts(saved("order,item,note\n" + "1,a|b\n1,a|b,x\n" * 9)) == {"a|b": 1}
+
+
 def test_header_and_skip(saved):
     assert counts(saved("1,a\n2,a\n"), "column1", "column2", header=False) == {"a": 2}
     assert counts(saved("from,to\norder,item\n1,a\n"), skip=1) == {"a": 1}
