@@ -136,10 +136,10 @@ def amount(estimator: Any, features: Array) -> Array:
 
 
 def threads_for(features: Array) -> AbstractContextManager[Any]:
-    """Boosting's threads gain little on few rows, and on a busy machine they stall each other."""
+    """Threads gain little on few rows, and on a busy machine they stall each other."""
     if len(features) >= _ROWS_FOR_THREADS:
         return nullcontext()
-    limit: AbstractContextManager[Any] = _THREAD_POOLS.limit(limits=1, user_api="openmp")
+    limit: AbstractContextManager[Any] = _THREAD_POOLS.limit(limits=1)
     return limit
 
 

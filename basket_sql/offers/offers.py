@@ -173,7 +173,7 @@ class Offers(Analysis):
         from basket_sql.offers.estimators import PRESETS
         from basket_sql.offers.training import Recipe, comparison
 
-        models = [models] if isinstance(models, str) else list(models or PRESETS)
+        models = list(models or PRESETS) if isinstance(models, list | tuple | None) else [models]
         runs = [(model, "all") for model in models] + [(models[0], "profile")]
         recipes = [Recipe(*run, test_from, recall, pca, search) for run in runs]
         if same_period:

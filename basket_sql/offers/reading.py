@@ -32,7 +32,7 @@ def prepare(plan: Plan, tables: dict[str, Any], settings: dict[str, Any], option
     for table, source in sources.items():
         found = _find_columns(plan, source, table, wanted[table], mapping)
         kinds = {
-            name: _kind(source, role, name, settings["time_unit"])
+            name: _kind(plan, source, role, name, settings["time_unit"])
             for role, name in found.items()
             if name
         }
@@ -40,8 +40,8 @@ def prepare(plan: Plan, tables: dict[str, Any], settings: dict[str, Any], option
         columns |= {f"{table}.{role}": name for role, name in found.items()}
         if (time := found.get("time")) and not settings["time_unit"]:
             settings = {**settings, "time_unit": "timestamp" if kinds[time] in _DATED else "hours"}
-        if (value := found.get("value")) and source.columns[value] == "struct":
-            columns["transcript.value"] = {value: _fields(plan, relations[-1], value)}
+        if (value := found.get("value")) and (fields := _fields(plan, relations[-1], value)):
+            columns["transcript.value"] = {value: fields}
     names = [name for source in sources.values() for name in source.columns]
     for name in mapping.values():
         if name and _plain(name) not in map(_plain, names):
@@ -118,24 +118,42 @@ def _plain(name: str) -> str:
     return re.sub(r"[\s_-]", "", name).casefold()
 
 
-def _kind(source: Source, role: str, column: str, time_unit: str | None) -> Kind | None:
+def _kind(plan: Plan, source: Source, role: str, column: str, time_unit: str | None) -> Kind | None:
     """What to read a column as; None leaves it as it is stored."""
     if role in _NUMBERS:
         return "float"
     if role not in ("time", "joined"):
         return None
     kind = source.kinds([column])[column]
+    if kind in _DATED:
+        return kind
     if role == "joined":
-        # The macro takes a stored 20170212 as it is.
-        return kind if kind in _DATED or (kind in _NUMERIC and not source.is_text) else "date"
-    if time_unit == "timestamp" or (not time_unit and kind not in _NUMERIC):
-        return kind if kind in _DATED else "timestamp"
-    return kind if kind in _NUMERIC else "float"
+        # A warehouse would not cast 20170212 to a date, so the macro takes its digits.
+        is_digits = kind == "float" or (kind == "integer" and plan.engine.dialect != "duckdb")
+        return kind if is_digits else "date"
+    if time_unit == "timestamp":
+        return "timestamp"
+    if kind in _NUMERIC:
+        return kind
+    return "float" if time_unit or _starts_with_a_number(plan, source, column) else "timestamp"
 
 
-def _fields(plan: Plan, relation: str, struct: str) -> list[str]:
+def _starts_with_a_number(plan: Plan, source: Source, column: str) -> bool:
+    quoted = plan.macros._quote(column)
+    rows = plan.fetch(
+        f"select {quoted} from {source.read({column: None})} as transcript "
+        f"where {quoted} is not null limit 1"
+    )
+    return any(re.fullmatch(r"\s*-?\d+([.,]\d+)?\s*", str(value)) for (value,) in rows)
+
+
+def _fields(plan: Plan, relation: str, column: str) -> list[str]:
+    """A struct's fields; none if the engine holds the column as anything else."""
+    quoted = plan.macros._quote(column)
     with plan.engine.running("open the transcript"):
-        quoted = plan.macros._quote(struct)
+        kinds = plan.engine.describe(f"select {quoted} from {relation} as transcript")
+        if list(kinds.values()) != ["struct"] or plan.engine.dialect == "postgres":
+            return []
         return list(plan.engine.describe(f"select {quoted}.* from {relation} as transcript"))
 
 

@@ -146,13 +146,13 @@ def comparison(plan: Plan, data: Data, recipes: Sequence[Recipe]) -> str:
 
 @contextmanager
 def _fitting(name: str) -> Iterator[None]:
-    """scikit-learn refuses settings and data with ValueError."""
+    """scikit-learn refuses settings and data with these two errors."""
     messages.progress.debug(f"fit {name}")
     try:
         yield
     except BasketSQLError:
         raise
-    except ValueError as error:
+    except (TypeError, ValueError) as error:
         raise InputError(f"The model {name} cannot be fitted as set: {error}") from error
 
 
@@ -168,10 +168,10 @@ def _split(plan: Plan, data: Data, rows: Rows, test_from: Any) -> tuple[Rows, Ro
     else:
         start = _moment(plan, data["settings"], test_from)
     train, test = rows.where(rows["expiry"] <= start), rows.where(rows["moment"] >= start)
-    if not len(test):
+    if not 0 < test["used"].sum() < len(test):
         raise InputError(
-            f"No receipt from {test_from} on has a window that the log covers. "
-            "Give an earlier test_from, or leave it out."
+            "The test period needs used and unused coupons whose window the log covers. "
+            "Give an earlier test_from, or use a longer log."
         )
     uses = int(train["used"].sum())
     if min(uses, len(train) - uses) < _FEWEST_OF_EACH_OUTCOME:

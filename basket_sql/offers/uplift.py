@@ -118,7 +118,7 @@ class Experiment:
         modelled = np.empty(len(share))
         for fit, held in folds(self._consumers, 2):
             steps = [*estimators.filled_and_scaled(), ("model", LogisticRegression(max_iter=300))]
-            model = Pipeline(steps).fit(features[fit], self._choice[fit])
+            model = estimators.fit(Pipeline(steps), features[fit], self._choice[fit])
             was_chosen = model.classes_ == self._choice[held, None]
             modelled[held] = (model.predict_proba(features[held]) * was_chosen).sum(axis=1)
         modelled = np.maximum(modelled, share / _MOST_REWEIGHTING)
@@ -177,11 +177,11 @@ def _regressor(features: Array, outcome: Array, leaves: int = 6) -> Any:
     """Small trees with large leaves, because spend is noisy and has a long tail."""
     trees = HistGradientBoostingRegressor(
         learning_rate=0.1,
-        max_iter=80,
+        max_iter=100,
         max_leaf_nodes=leaves,
         min_samples_leaf=max(20, len(outcome) // 100),
         max_bins=32,
-        l2_regularization=30,
+        l2_regularization=300,
         early_stopping=False,
         random_state=0,
     )

@@ -20,7 +20,7 @@ def assert_same(answers, con):
 def test_a_zoned_log_with_nested_values(con):
     log = logs.transcript(logs.random_events(0))
     values = [
-        str({"amount": amount} if pd.isna(offer) else {"offer id": offer})
+        {"amount": amount} if pd.isna(offer) else {"offer id": offer}
         for offer, amount in zip(log.offer_id, log.amount, strict=True)
     ]
     times = pd.Timestamp("2025-03-22", tz="Europe/Paris") + pd.to_timedelta(log.time, unit="h")

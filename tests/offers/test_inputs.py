@@ -216,6 +216,9 @@ def test_a_profile_of_ids_alone_is_enough():
         ({"transcript": TRANSCRIPT.assign(consumer_id="x")}, "No event names a consumer"),
         ({"transcript": TRANSCRIPT.assign(offer_id="x")}, "No event names an offer"),
         ({"transcript": TRANSCRIPT.assign(time=20250131)}, "time_unit"),
+        ({"transcript": TRANSCRIPT.assign(time=1.7e12)}, "time_unit"),
+        ({"transcript": TRANSCRIPT.astype({"time": str}).replace({"24": "soon"})}, "'soon'"),
+        ({"profile": PROFILE.assign(joined=2017)}, "'joined' holds '2017'"),
     ],
 )
 def test_bad_input_is_refused_by_name(change, message):

@@ -13,8 +13,9 @@
   {% if settings.dated %}
     {% do return(basket_sql._epoch_microseconds(time)) %}
   {% endif %}
-  {% set unit = basket_sql._microseconds_in(settings.time_unit) %}
-  {% do return('cast(floor(' ~ basket_sql._double(time) ~ ' * ' ~ unit ~ ' + 0.5) as bigint)') %}
+  {% set exact = basket_sql._double(time) ~ ' * ' ~ basket_sql._microseconds_in(settings.time_unit) %}
+  {# A time in the wrong unit must not overflow before it can be reported. #}
+  {% do return('cast(case when ' ~ exact ~ ' > 4e18 then 4e18 else floor(' ~ exact ~ ' + 0.5) end as bigint)') %}
 {% endmacro %}
 
 

@@ -112,9 +112,9 @@
 
 {# The edges of bands, checked. #}
 {% macro _offer_edges(name, edges, default) %}
-  {% set edges = default if edges is none else edges %}
-  {% set numbers = edges | select('number') | select('gt', 0) | list if edges is iterable else [] %}
-  {% if not numbers or numbers | unique | sort != edges | list %}
+  {% set edges = default if edges is none else edges | list if edges is iterable else [] %}
+  {% set numbers = edges | select('number') | select('gt', 0) | list %}
+  {% if not numbers or numbers | unique | sort != edges %}
     {% do exceptions.raise_compiler_error(
       name ~ ' must be a list of rising numbers above 0, such as ' ~ default ~ '.'
     ) %}
