@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from basket_sql.baskets.headers import plainly_named
-from basket_sql.engines import Kind
 from basket_sql.errors import InputError
 from basket_sql.options import Options
 from basket_sql.plan import Plan
@@ -13,6 +12,10 @@ from basket_sql.sources import Source, records
 from basket_sql.sources.delimited import DelimitedText
 from basket_sql.sources.files import File
 from basket_sql.sources.ragged import RaggedText
+
+# As we name a column without a header, and as pandas does.
+_UNNAMED = re.compile(r"unnamed_\d+|Unnamed: \d+")
+_BRACKETED = re.compile(r"""\[\s*(["'].*["']|[-\d., ]*)\s*\]""")
 
 
 def open_rows(
@@ -60,45 +63,52 @@ def _look_alike(first: list[str], below: set[str]) -> bool:
 
 def item_columns(table: Source, taken: Sequence[str]) -> list[str]:
     """In the rows layout: those named as items, or else all that have no other part."""
-    free = _free_columns(table, taken)
-    lists = [name for name in free if table.columns[name] == "list"]
-    named = plainly_named("numbered item", free) or plainly_named("item", free)
-    # A header may name only the first of the items' columns.
-    return (
-        named + [name for name in free if name.startswith("unnamed_")] if named else lists or free
-    )
+    free = _free_columns(table, [*taken, *_named_as_ids(table)])
+    if named := plainly_named("numbered item", free) or plainly_named("item", free):
+        # A header may name only the first of the items' columns.
+        return named + [name for name in free if _UNNAMED.fullmatch(name)]
+    return [name for name in free if table.columns[name] == "list"] or free
 
 
-def onehot_columns(table: Source, taken: Sequence[str]) -> dict[str, Kind | None]:
-    """In the one-hot layout: each item's column, to be read as true or false."""
-    unnamed = [name for name in table.columns if re.fullmatch(r"(?i)unnamed\W*_?\d+", name)]
-    return dict.fromkeys(_free_columns(table, [*taken, *unnamed]), "boolean")
+def onehot_columns(
+    plan: Plan, table: Source, keys: list[str], carried: Sequence[str]
+) -> tuple[list[str], list[str]]:
+    """In the one-hot layout: the columns of the basket's id, if there are any, and of the items."""
+
+    def count(column: str) -> tuple[int, int]:
+        select = plan.macros._rows_and_values(table.read({column: None}), [column])
+        [(rows, values)] = plan.fetch(select)
+        return rows, values
+
+    # A column that is called `ticket` and holds only 0 and 1 is an item.
+    counts = {name: count(name) for name in _named_as_ids(table) if name not in keys}
+    ids = [name for name, (rows, values) in counts.items() if values > 2 or values == rows]
+    unnamed = [name for name in table.columns if _UNNAMED.fullmatch(name)]
+    items = _free_columns(table, [*keys, *carried, *ids, *unnamed])
+    if not keys and (keys := plainly_named("basket", ids)):
+        plan.notice(f"Going by the headers, using basket={keys[0]!r}.")
+    if not keys and table.columns[items[0]] != "boolean":
+        rows, values = count(items[0])
+        if rows == values > 3:
+            raise InputError(
+                f"Each row has its own value in {items[0]!r}, so it looks like an id and not an "
+                f"item. Name it with basket={items[0]!r}."
+            )
+    return keys, items
+
+
+def _named_as_ids(table: Source) -> list[str]:
+    """The columns in front whose names say that they number the rows."""
+    first = [name for name in list(table.columns)[:2] if table.columns[name] != "boolean"]
+    named = {*plainly_named("basket", first), *plainly_named("index", first)}
+    return list(takewhile(named.__contains__, first))
 
 
 def _free_columns(table: Source, taken: Sequence[str]) -> list[str]:
-    """Without the columns that number the rows. A one-hot item may be called `ticket`, though."""
-    first = [name for name in list(table.columns)[:2] if table.columns[name] != "boolean"]
-    named = {*plainly_named("basket", first), *plainly_named("index", first)}
-    ids = {*takewhile(named.__contains__, first), *table.labels}
-    if not (free := [name for name in table.columns if name not in {*taken, *ids}]):
-        raise InputError(
-            f"No column is left for items among {', '.join(map(repr, table.columns))}."
-        )
-    return free
-
-
-def refuse_id_as_item(plan: Plan, table: Source, column: str, where: str | None) -> None:
-    """In the one-hot layout, a column of row numbers would pass for an item in every basket."""
-    if table.columns[column] == "boolean":
-        return
-    [(rows, values)] = plan.fetch(
-        plan.macros._rows_and_values(table.read({column: None}, where), [column])
-    )
-    if rows == values > 3:
-        raise InputError(
-            f"Each row has its own value in {column!r}, so it looks like an id and not an item. "
-            f"Name it with basket={column!r}."
-        )
+    left_out = {*taken, *table.labels}
+    if free := [name for name in table.columns if name not in left_out]:
+        return free
+    raise InputError(f"No column is left for items among {', '.join(map(repr, table.columns))}.")
 
 
 def text_shape(plan: Plan, source: str, keys: list[str], item: str) -> str | None:
@@ -106,13 +116,10 @@ def text_shape(plan: Plan, source: str, keys: list[str], item: str) -> str | Non
     quoted = plan.macros._quote(item)
     sample = f"select {quoted} from {source} as source where {quoted} is not null limit 200"
     cells = [cell for (cell,) in plan.fetch(sample)]
-    if cells and all(
-        re.fullmatch(r"""\[(\s*(["'].*["']|[-\d., ]+)\s*)?\]""", cell) for cell in cells
-    ):
+    if cells and all(map(_BRACKETED.fullmatch, cells)):
         return "[]"
-    sep = next(
-        (each for each in ",;|" if 3 * sum(each in cell for cell in cells) > len(cells)), None
-    )
+    common = (each for each in ",;|" if sum(each in cell for cell in cells) > len(cells) / 3)
+    sep = next(common, None)
     if sep and keys:
         [(rows, baskets)] = plan.fetch(plan.macros._rows_and_values(source, keys))
         return sep if rows == baskets else None

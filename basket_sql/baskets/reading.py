@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any, Literal, get_args
 
 from basket_sql.baskets import layouts
-from basket_sql.baskets.headers import plainly_named
+from basket_sql.baskets.headers import Role, plainly_named
 from basket_sql.engines import Kind
 from basket_sql.errors import InputError, unknown
 from basket_sql.options import Options
@@ -68,7 +68,7 @@ def read_lines(
     kinds = {name: own[name] if kind == "own" else kind for name, kind in carried.values()}
     reader = _Reader(plan, table, kinds, where)
     if isinstance(table, RaggedText):
-        arguments = reader.long(["basket"], "item", None, quantity)
+        arguments = reader.long(["basket"], "item", "", quantity)
     else:
         keys = [table.column(key) for key in keys]
         item = None if item is None else table.column(item)
@@ -81,8 +81,15 @@ def read_lines(
         else:
             arguments = reader.long(keys, item, sep, quantity)
 
+    if isinstance(quantity, str) and not arguments.get("quantity"):
+        raise InputError("quantity= needs a row for each line, with the basket's id and one item.")
+
     item_kind = reader.item_kind
-    arguments |= {"ignore": _as_list(ignore), "fold_case": fold_case and item_kind == "text"}
+    ignored = _as_list(ignore)
+    if item_kind == "float":
+        # Items are compared as text, and whole numbers with gaps come from pandas as 7.0.
+        ignored += [f"{each}.0" for each in ignored]
+    arguments |= {"ignore": ignored, "fold_case": fold_case and item_kind == "text"}
     if keep_empty:
         arguments["keep_empty"] = True
     aliases = {alias: name for alias, (name, _) in carried.items()}
@@ -144,9 +151,8 @@ class _Reader:
         if item is None:
             item = guessed["item"] = self._plain_column("item", keys)
         if not keys:
-            if (sep or table.columns[item] == "list") and not plainly_named(
-                "basket", table.columns
-            ):
+            lists_items = sep or table.columns[item] == "list"
+            if lists_items and not plainly_named("basket", table.columns):
                 return self.rows(keys, item, sep, False)
             keys = [self._plain_column("basket", [item])]
             guessed = {"basket": keys[0], **guessed}
@@ -179,8 +185,7 @@ class _Reader:
             arguments = self._items_in(source, keys, columns[0], sep, {columns[0]: None})
             items = macros._quote(columns[0])
             return arguments | self._gathered(arguments["source"], keys, items)
-        kinds = {self.table.columns[name] for name in columns}
-        cells = macros._item_cells(columns, kinds)
+        cells = macros._item_cells({name: self.table.columns[name] for name in columns})
         arguments = self._gathered(source, keys, macros._present_values(cells))
         return self._listed(arguments)
 
@@ -188,24 +193,24 @@ class _Reader:
         if item:
             raise InputError("In layout='onehot' each column is an item, so item= has no use.")
         macros = self.plan.macros
-        columns = layouts.onehot_columns(self.table, [*keys, *self.carried])
+        keys, columns = layouts.onehot_columns(self.plan, self.table, keys, list(self.carried))
         try:
-            source = self._read(keys, columns)
+            source = self._read(keys, dict.fromkeys(columns, "boolean"))
         except InputError as error:
             raise InputError(
                 f"{error} In layout='onehot' each column is an item, but for those in basket=."
             ) from None
-        if not keys:
-            first = next(iter(columns))
-            layouts.refuse_id_as_item(self.plan, self.table, first, self.where)
         items = macros._present_values([*map(macros._onehot_cell, columns)])
         return self._gathered(source, keys, items) | {"lists": True, "keep_empty": True}
 
     def _read(self, keys: list[str], items: Wanted) -> str:
         return self.table.read({**dict.fromkeys(keys), **self.carried, **items}, self.where)
 
-    def _plain_column(self, role: Literal["basket", "item"], taken: list[str]) -> str:
-        found = plainly_named(role, [name for name in self.table.columns if name not in taken])
+    def _plainly_named(self, role: Role, taken: list[str]) -> list[str]:
+        return plainly_named(role, [name for name in self.table.columns if name not in taken])
+
+    def _plain_column(self, role: Role, taken: list[str]) -> str:
+        found = self._plainly_named(role, taken)
         if len(found) == 1:
             return found[0]
         shown = ", ".join(map(repr, (found or list(self.table.columns))[:30]))
@@ -223,9 +228,7 @@ class _Reader:
             return name
         if quantity is False:
             return None
-        found = plainly_named(
-            "quantity", [name for name in self.table.columns if name not in taken]
-        )
+        found = self._plainly_named("quantity", taken)
         if len(found) > 1 or (quantity and not found):
             shown = ", ".join(map(repr, found or self.table.columns))
             raise InputError(f"Choose quantity= from {shown}, or set quantity=False.")
@@ -245,10 +248,10 @@ class _Reader:
             shape = layouts.text_shape(self.plan, source, keys, item)
             if shape == "[]":
                 source, kind = self._read(keys, {**wanted, item: "list"}), "list"
-            elif shape and not sep:
+            elif shape and sep is None:
                 raise InputError(
                     f"Each basket is one row, and {item!r} seems to list its items. Set "
-                    f"sep={shape!r} to split it."
+                    f"sep={shape!r} to split it, or sep='' if each is one item."
                 )
         if kind == "list":
             return self._listed({"source": source, "basket": keys, "item": item})

@@ -88,10 +88,9 @@ def _open_files(
         if file.format != first.format:
             raise InputError(f"{first.name!r} and {file.name!r} differ in format. Narrow the glob.")
     if first.format == "parquet":
+        relation = plan.macros._parquet_rows([file.pattern for file in found])
         try:
-            return Source(
-                plan, plan.macros._parquet_rows([file.pattern for file in found]), options
-            )
+            return Source(plan, relation, options)
         except EngineError as error:
             reason = str(error.__cause__).splitlines()[0]
             raise InputError(f"{first.name!r} cannot be read as Parquet. {reason}") from None

@@ -74,14 +74,18 @@ def _pandas(name: str) -> Any:
 def _from_pandas(frame: Any, labels: list[Any]) -> pa.Table:
     columns = [(name, frame.index.get_level_values(name)) for name in labels]
     columns += frame.items()
-    # One at a time, a sparse column takes little room while it is dense.
-    return pa.Table.from_arrays(
-        [
-            _array(each.sparse.to_dense() if hasattr(each, "sparse") else each)
-            for _, each in columns
-        ],
-        names=[str(name) for name, _ in columns],
-    )
+    arrays = [_from_series(values) for _, values in columns]
+    return pa.Table.from_arrays(arrays, names=[str(name) for name, _ in columns])
+
+
+def _from_series(values: Any) -> Any:
+    if hasattr(values, "sparse"):
+        return _array(values.sparse.to_dense())
+    held = getattr(values.dtype, "categories", values).dtype
+    if held.name.startswith(("interval", "period")):
+        # Labels, such as those of pandas.cut. Arrow would store their parts.
+        return pa.array([*map(_text, values)], pa.string())
+    return _array(values)
 
 
 def _from_columns(columns: Mapping[Any, Any]) -> pa.Table:

@@ -41,6 +41,7 @@ ROWS, HOT = {"layout": "rows"}, {"layout": "onehot"}
         ),
         (",a,b c,d\n0,TRUE,TRUE,FALSE\n1,TRUE,FALSE,FALSE\n2,TRUE,TRUE,TRUE\n", HOT),
         ("tid;a;b c;d\n7;1;2,0;0\n8;x;;?\n9;yes;t;1\n", HOT),
+        ("order,a,b c,d\n1,1,0,0\n1,0,1,0\n2,1,0,0\n3,1,1,1\n", HOT),
         ("who,a,b c,d\nAl,1,1,0\nBo,1,0,0\nCy,1,1,1\n", {**HOT, "basket": "who"}),
     ],
 )
@@ -88,7 +89,23 @@ def test_a_first_basket_is_not_taken_for_a_header(saved):
     assert counts(saved("ticket,popcorn\ncola\n"), **ROWS)["ticket"] == 1
 
 
+def test_what_only_looks_like_an_id_or_a_list(saved):
+    assert counts(saved("ticket,cola\n1,0\n1,1\n0,1\n"), **HOT) == {"ticket": 2, "cola": 2}
+    assert counts(saved('order,item\n1,"tea, green"\n'), sep="") == {"tea, green": 1}
+
+
+def test_pandas_labels_are_text():
+    frame = pd.DataFrame(
+        {"month": pd.period_range("2024-01", periods=2, freq="M"), "odd": [1j, 2j]}
+    )
+    frame["band"] = pd.cut([1, 9], [0, 5])
+    assert counts(frame, "band", "month") == {"2024-01": 1}
+    assert counts(frame, "month", "band") == {"(0, 5]": 1}
+
+
 def test_items_keep_their_type():
+    assert counts(pd.DataFrame({"x": [7, "a"], "y": [None, 7.0]}), **ROWS) == {"7": 2, "a": 1}
+    assert counts(pd.DataFrame({"order": 1, "item": [7, 8, None]}), ignore=[7]) == {8: 1}
     assert counts([[1, 2], [1]]) == {1: 2, 2: 1}
     assert counts([[1, "01"], [1, None]]) == {"1": 2, "01": 1}
     assert counts(pd.DataFrame({"order": [1, "C2"], "item": [7, "7A"]})) == {"7": 1, "7A": 1}
@@ -127,6 +144,7 @@ def test_plain_headers_are_used_and_reported(caplog):
         ("order,item\n1,a\n", {"item": "itme"}, "Did you mean 'item'"),
         ("order,item\n1,a\n", {"basket": "item", "item": "item"}, "must differ"),
         ("order,item\n1,a\n", {"layout": "wide"}, "no layout 'wide'"),
+        ("a,b\n1,2\n", {**HOT, "quantity": "b"}, "quantity= needs"),
         ("a,b\nc\n", {}, "layout='rows'"),
         ("order,items\n1,a;b\n2,a;c\n", {}, "sep=';'"),
         ("order,item\n1,a\n1,b\n", HOT, "'a', which is not true or false.*basket="),

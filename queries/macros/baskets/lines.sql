@@ -132,13 +132,15 @@ from {{ source }} as source
 {% endmacro %}
 
 
-{# Columns that each hold an item or nothing, in one type: text, unless all are numbers. #}
-{% macro _item_cells(columns, kinds) %}
+{# Columns of items, {name: kind}, in one type: text, unless all are numbers. 7.0 is '7'. #}
+{% macro _item_cells(columns) %}
   {% set cells = [] %}
-  {% set as_text = kinds | reject('in', ['integer', 'decimal', 'float']) | list %}
-  {% for column in columns %}
+  {% set as_text = columns.values() | reject('in', ['integer', 'decimal', 'float']) | list %}
+  {% for column, kind in columns.items() %}
     {% set cell = basket_sql._quote(column) %}
-    {% do cells.append('nullif(' ~ basket_sql._text(cell) ~ ", '')" if as_text else cell) %}
+    {% set text = basket_sql._text(cell) %}
+    {% set text = 'regexp_replace(' ~ text ~ ", '[.]0$', '')" if kind == 'float' else text %}
+    {% do cells.append('nullif(' ~ text ~ ", '')" if as_text else cell) %}
   {% endfor %}
   {% do return(cells) %}
 {% endmacro %}
