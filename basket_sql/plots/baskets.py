@@ -1,6 +1,5 @@
 """Charts of rules and itemsets."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 from math import inf
 from unicodedata import bidirectional
@@ -149,16 +148,16 @@ def _distinct(rules: list[Row], gain: float) -> list[Row]:
 
     Added items earn their place if they multiply the lift by more than `gain`.
     """
-    by_consequent = defaultdict(list)
-    for rule in rules:
-        by_consequent[tuple(rule["consequent"])].append(rule)
+    sides = [(set(rule["antecedent"]), set(rule["consequent"]), rule) for rule in rules]
     kept, seen = [], set()
-    for rule in rules:
+    for left, right, rule in sides:
         is_copy = items_of(rule) in seen or any(
-            set(other["antecedent"]) < set(rule["antecedent"])
+            other_left <= left
+            and other_right <= right
+            and (other_left, other_right) != (left, right)
             and other["extra_baskets"] >= rule["extra_baskets"]
             and other["lift"] * gain >= rule["lift"]
-            for other in by_consequent[tuple(rule["consequent"])]
+            for other_left, other_right, other in sides
         )
         seen.add(items_of(rule))
         if not is_copy:

@@ -62,7 +62,7 @@ def draw_heatmap(chart: Chart, rows: Sequence[Row], compared_with: str) -> None:
     digits = 2 if max(row["kld"] for row in shown) > 0.1 else 3
     cells = {
         (segments.index(row["segment"]), attributes.index(row["attribute"])): (
-            "∞" if isinf(row["kld"]) else f"{row['kld']:.{digits}f}",
+            "∞" if isinf(row["kld"]) else f"{row['kld']:z.{digits}f}",
             _VERDICTS[verdict(row)],
         )
         for row in shown

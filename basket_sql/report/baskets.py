@@ -63,12 +63,11 @@ def compose(baskets: "Baskets", options: dict[str, Any]) -> Page:
     is_sifted = any(options[name] != value for name, value in _UNSIFTED.items())
     # The best few of the sifted rules are no part of the best few of all.
     if is_sifted and not options.get("top_k"):
-        support = {"min_support": rules.settings["min_support"]}
+        support = {name: rules.settings[name] for name in ("min_support", "min_count")}
         every = baskets.rules(**{**options, **support, **_UNSIFTED})
     summary = baskets.summary()
     [audit] = first_rows(summary)
-    name = _name(options)
-    tables = [_table(f"{name.capitalize()}s", rules)]
+    tables = [_table(_name(options), rules)]
     if every is not rules:
         tables.append(_table("All rules", every))
     leading = _unlike_each_other(rules)
@@ -80,10 +79,10 @@ def compose(baskets: "Baskets", options: dict[str, Any]) -> Page:
         pictures += [picture(charts.strongest, rules), picture(charts.scatter, rules)]
         pictures += [picture(charts.heatmap, rules)]
     if audit["items"]:
-        pictures += [picture(charts.commonest, baskets.itemsets(min_count=1, max_len=1))]
+        pictures += [picture(charts.commonest, _single_items(baskets))]
     return Page(
         title="What sells together",
-        answer=_answer(leading, audit, name),
+        answer=_answer(leading, audit),
         summary=_summary(rules, tables, options) if audit["items"] else [],
         figures={
             "Baskets": f"{audit['baskets']:,}",
@@ -106,15 +105,24 @@ def compose(baskets: "Baskets", options: dict[str, Any]) -> Page:
     )
 
 
+def _single_items(baskets: "Baskets") -> Result:
+    """What is bought, which attributes such as age=18-34 are not."""
+    with baskets._plan() as plan:
+        attributes = baskets._encoded.get("attributes")
+        virtual = plan.fetch(f"select item from {attributes}") if attributes else []
+    return baskets.itemsets(min_count=1, max_len=1, exclude=[item for (item,) in virtual] or None)
+
+
 def _name(options: dict[str, Any]) -> str:
     if options["significance"]:
-        return "significant rule"
-    return "rule" if options["redundant"] else "non-redundant rule"
+        return "Significant rules"
+    return "Rules" if options["redundant"] else "Non-redundant rules"
 
 
 def _table(name: str, result: Result) -> Table:
-    measure = result.settings.get("rank_by") or "lift"
-    rows = rows_of(result, "_table_rules", measure, MOST_ROWS)
+    rank_by = result.settings.get("rank_by")
+    rows = rows_of(result, "_table_rules", rank_by, MOST_ROWS)
+    measure = rank_by or "lift"
     asked = {measure, *_asked_measures(result)}
     columns = dict(_COLUMNS)
     for place, column in enumerate(rows[0] if rows else ()):
@@ -141,11 +149,11 @@ def _unlike_each_other(rules: Result) -> list[Row]:
     return chosen
 
 
-def _answer(leading: list[Row], audit: Row, name: str) -> str:
+def _answer(leading: list[Row], audit: Row) -> str:
     if not audit["items"]:
         return "No basket holds an item, so there is nothing to report."
     if not leading:
-        return f"No {name} links items more often than chance would."
+        return "No items were found to sell together."
     rule = leading[0]
     left, right = listed(rule["antecedent"]), listed(rule["consequent"])
     return (

@@ -22,7 +22,7 @@ _COLUMNS: Columns = {
     "segment": ("Segment", str),
     "attribute": ("Attribute", ""),
     "verdict": ("Difference", ""),
-    "kld": ("Divergence", ".3f"),
+    "kld": ("Divergence", "z.3f"),
     "over": ("More often", ""),
     "under": ("Less often", ""),
 }
@@ -152,18 +152,17 @@ def _finding(
     rows: list[Row], size: float, distribution: Result, rare: set[Any], others: str
 ) -> Finding:
     top, tag = rows[0], counted(size, "member")
+    name = top["segment"] if isinstance(top["segment"], str) else f"Segment {top['segment']}"
     if not top["significant"]:
         sentence = f"Differs from {others} by no more than chance could explain."
-        return Finding(str(top["segment"]), [sentence], tag)
+        return Finding(name, [sentence], tag)
     sentences = [_sentence(row) for row in rows[:_SENTENCES] if row["significant"]]
     bins = [
         row
         for row in rows_of(distribution, "_telling_bins", top["attribute"])
         if row["segment"] == top["segment"] and (row["attribute"], row["bin"]) not in rare
     ]
-    return Finding(
-        str(top["segment"]), sentences, tag, picture=picture(charts.draw_bins, bins, others)
-    )
+    return Finding(name, sentences, tag, picture=picture(charts.draw_bins, bins, others))
 
 
 def _sentence(row: Row) -> str:

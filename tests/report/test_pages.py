@@ -83,6 +83,12 @@ def test_groups_values_and_customers_reach_the_table_but_no_customer_is_named(fi
     assert not re.search(r"C\d{3}\b", page.read_text(encoding="utf-8"))
 
 
+def test_attributes_are_not_best_sellers(fixtures, page):
+    bs.Baskets(fixtures / "orders.csv", attributes="store").report(page, min_support=0.9)
+    assert "Bought most often" in prose(page)
+    assert "store=" not in prose(page)
+
+
 def test_a_rule_of_one_customer_carries_a_warning(fixtures, page):
     baskets = bs.Baskets(fixtures / "orders.csv", customer="customer_id")
     baskets.report(page, min_support=0.01, require="tonic")

@@ -5,20 +5,22 @@
 {%- endmacro %}
 
 
-{% macro _table_rules(rules, measure, most) %}
-{%- set best_first = basket_sql._quote(measure) ~ ' ' ~ basket_sql._best_first(measure) ~ ' nulls last' %}
--- One row for each of the rules that lead by this measure or by extra baskets, and how many there are.
+{# `rank_by` is the measure that the user ranks by, if any. #}
+{% macro _table_rules(rules, rank_by, most) %}
+{%- set asked = rank_by and basket_sql._quote(rank_by) ~ ' ' ~ basket_sql._best_first(rank_by) ~ ' nulls last' %}
+{%- set ties = 'baskets desc, confidence desc, antecedent, consequent' %}
+-- One row for each of the rules that lead by a measure or by extra baskets, and how many there are.
 with leaders as (
   select
     *,
-    least(rank() over (order by {{ best_first }}), rank() over (order by extra_baskets desc)) as rule_place,
+    least(rank() over (order by {{ asked or 'lift desc' }}), rank() over (order by extra_baskets desc)) as rule_place,
     count(*) over () as all_rules
   from {{ basket_sql._with_extra_baskets(rules) }} as rules
-  order by rule_place, baskets desc, confidence desc, antecedent, consequent
+  order by rule_place, {{ ties }}
   limit {{ most }}
 )
 
-select * from leaders order by {{ best_first }}, baskets desc, confidence desc, antecedent, consequent
+select * from leaders order by {{ asked or 'extra_baskets desc' }}, {{ ties }}
 {% endmacro %}
 
 
