@@ -156,6 +156,8 @@ class _Reader:
                 return self.rows(keys, item, sep, False)
             keys = [self._plain_column("basket", [item])]
             guessed = {"basket": keys[0], **guessed}
+        if any(table.columns[key] == "list" for key in keys):
+            raise InputError(f"A basket's id is one value, and {keys} holds lists.")
         if item in keys:
             raise InputError(f"basket= and item= both name {item!r}. They must differ.")
         if guessed:

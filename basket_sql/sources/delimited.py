@@ -38,7 +38,7 @@ class DelimitedText(CopiedSource):
             (file, _shape(file, head, options)) for file, head in zip(files, heads, strict=True)
         ]
         self._is_regular = False
-        if any(head.has_indented_quotes for head in heads):
+        if not all(head.is_regular for head in heads):
             self._make_regular()
         columns = self._parts[0][1].names
         mark = records.usual_decimal_mark(heads[0])

@@ -50,5 +50,5 @@ def _as_written(guessed: DuckDBPyType) -> DuckDBPyType:
         if isinstance(child, DuckDBPyType)
     }
     if guessed.id == "list":
-        return duckdb.list_type(fields["child"])
+        return duckdb.list_type(_TEXT if fields["child"].id == "double" else fields["child"])
     return duckdb.struct_type(fields) if fields else _TEXT

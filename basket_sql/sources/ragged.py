@@ -45,11 +45,15 @@ def _baskets(
     else:
         delimiter = head.delimiter
         sep = sep or _separator_in_cells(plan, file, head)
+    rows = [row for row in head.records[head.skip :] if any(row)]
+    # Lists as Python prints them: ['a', 'b'].
+    is_printed = all(row[0].startswith("[") and row[-1].endswith("]") for row in rows)
+    padding = "[]'\" " if is_printed else None
     is_one_column = _all_single(head)
     for _, cells in islice(records.all_records(file, delimiter), head.skip, None):
         if sep and (sep != delimiter or is_one_column):
             cells = [item for cell in cells for item in cell.split(sep)]
-        yield [cell.strip() for cell in cells]
+        yield [cell.strip(padding).strip() for cell in cells]
 
 
 def _all_single(head: records.Head) -> bool:

@@ -31,7 +31,7 @@ class Head:
     records: list[Record]
     delimiter: str
     skip: int
-    has_indented_quotes: bool
+    is_regular: bool
 
 
 def read_head(file: File, options: Options) -> Head:
@@ -49,8 +49,16 @@ def read_head(file: File, options: Options) -> Head:
         delimiter = _likeliest_delimiter(lines[skip:])
     if len(delimiter) != 1 or delimiter in '"\r\n':
         raise InputError(f"delimiter= is one character, such as ';', not {delimiter!r}.")
-    indented = any(re.search(f'(^|{re.escape(delimiter)}) +"', line) for line in lines)
-    return Head(_split(lines, delimiter), delimiter, skip, indented or delimiter == " ")
+    return Head(_split(lines, delimiter), delimiter, skip, _is_regular(lines, delimiter))
+
+
+def _is_regular(lines: list[str], delimiter: str) -> bool:
+    """DuckDB refuses most faults, but these in the lines that it skips would lose it the rows."""
+    line_ends = {line[len(line.rstrip("\r\n")) :] for line in lines} - {""}
+    odd_quote = re.compile(
+        f'(^|{re.escape(delimiter)})( +"|"([^"]|"")*+"[^{re.escape(delimiter)}\r\n])'
+    )
+    return delimiter != " " and len(line_ends) < 2 and not any(map(odd_quote.search, lines))
 
 
 def _split(lines: list[str], delimiter: str) -> list[Record]:

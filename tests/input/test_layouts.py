@@ -30,6 +30,7 @@ ROWS, HOT = {"layout": "rows"}, {"layout": "onehot"}
         ('Products\n"a,b c"\na\n"b c,a,d"\n', {**ROWS, "sep": ","}),
         ("items,,\na,b c,\na,,\nb c,a,d\n", ROWS),
         ("order,item,price\n1,a,2\n1,b c,2\n2,a,2\n3,a,2\n3,b c,2\n3,d,2\n", ROWS),
+        ("['a', 'b c']\n['a']\n['b c', 'a', 'd']\n", ROWS),
         ("x,y,z\na,b c\na\nb c,a,d\n", {**ROWS, "header": True}),
         ("1,a,b c\n2,a\n3,b c,a,d\n", {**ROWS, "basket": "column1"}),
         ("Sales\n\na,b c\na\nb c,a,d\n", {**ROWS, "skip": 2}),
@@ -98,9 +99,9 @@ def test_pandas_labels_are_text():
     frame = pd.DataFrame(
         {"month": pd.period_range("2024-01", periods=2, freq="M"), "odd": [1j, 2j]}
     )
-    frame["band"] = pd.cut([1, 9], [0, 5])
+    frame["band"] = pd.cut([1, 9], [0.5, 5.5])
     assert counts(frame, "band", "month") == {"2024-01": 1}
-    assert counts(frame, "month", "band") == {"(0, 5]": 1}
+    assert counts(frame, "month", "band") == {"(0.5, 5.5]": 1}
 
 
 def test_items_keep_their_type():
@@ -159,7 +160,17 @@ def test_a_layout_that_does_not_fit_is_named(saved, content, options, message):
         counts(saved(content), **options)
 
 
-@pytest.mark.parametrize("source", [7, None, b"orders.csv", {1: ["a"], 2: ["a", "b"]}, ["a", "b"]])
+@pytest.mark.parametrize(
+    "source",
+    [
+        {"order": [[1, 2]], "item": [["a", "b"]]},
+        7,
+        None,
+        b"orders.csv",
+        {1: ["a"], 2: ["a", "b"]},
+        ["a", "b"],
+    ],
+)
 def test_what_is_no_source(source):
     with pytest.raises(bs.InputError):
         counts(source)

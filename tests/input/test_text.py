@@ -1,9 +1,12 @@
 """Text files and spreadsheets: ids, numbers, dates, encodings, and what is refused."""
 
+import csv
 import gzip
+import io
 import json
 from datetime import UTC, date, datetime
 from decimal import Decimal
+from random import Random
 
 import openpyxl
 import pytest
@@ -225,6 +228,30 @@ def test_the_delimiter_is_told_from_the_same_character_in_values(saved):
         "a": 1
     }
     assert counts(saved("order,item,note\n" + "1,a|b\n1,a|b,x\n" * 9)) == {"a|b": 1}
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_random_untidy_files_give_their_rows(saved, seed):
+    random = Random(seed)
+    titles = ["", "Sales", '"Sales" May', 'Sales "May"', '12" range', '"Two\nlines"', "  "]
+    cells = ["a", "b c", "é", 'x"y', '"q"', "p,q", "r;s", "1\n2", "3\r\n4", "#", "\\", "NA"]
+    for _ in range(15):
+        delimiter = random.choice(",;\t")
+        ends = random.choice([["\n"], ["\r\n"], ["\r"], ["\n", "\r\n"], ["\r\r\n"]])
+        header = ["order", "item", random.choice(["note", "unit\nprice", 'size "EU"'])]
+        rows = [[str(n), *random.choices(cells, k=2)] for n in range(random.choice([3, 9, 250]))]
+        quoting = random.choice([csv.QUOTE_ALL, csv.QUOTE_MINIMAL])
+        lines = random.choices(titles, k=random.randrange(3))
+        for row in [header, *rows]:
+            csv.writer(line := io.StringIO(), delimiter=delimiter, quoting=quoting).writerow(row)
+            lines += [line.getvalue()[:-2], *[""] * (random.random() < 0.1)]
+        text = random.choice(["", "\ufeff"]) + "".join(line + random.choice(ends) for line in lines)
+        assert values(saved(text), "item") == [row[1] for row in rows], repr(text[:200])
+
+
+def test_long_ids_in_a_json_list(saved):
+    ids = [str(10**20 + 1), str(10**20 + 2)]
+    assert counts(saved(f'{{"order": 1, "items": [{", ".join(ids)}]}}', "a.json")).keys() == {*ids}
 
 
 def test_header_and_skip(saved):
