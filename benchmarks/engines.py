@@ -157,8 +157,11 @@ def mllib_rules(spark, workload):
 
     baskets = spark.sql("select collect_set(item) as items from lines group by basket_id").cache()
     miner = FPGrowth(minSupport=workload.support, minConfidence=workload.confidence)
-    rules = miner.fit(baskets).associationRules.toArrow().to_pandas()
-    baskets.unpersist()
+    model = miner.fit(baskets)
+    # The rules read the itemsets twice, and would otherwise mine them twice.
+    model.freqItemsets.cache()
+    rules = model.associationRules.toArrow().to_pandas()
+    spark.catalog.clearCache()
     return len(rules), None
 
 

@@ -27,6 +27,13 @@ _TYPES_OF_KIND: dict[Kind, str] = {
 }
 _KIND_OF_TYPE = {name: kind for kind, names in _TYPES_OF_KIND.items() for name in names.split()}
 
+_SETTINGS = {
+    # Spark fails on a union of checkpoints whose filters it remembers.
+    "spark.sql.constraintPropagation.enabled": "false",
+    # A few baskets or bit sets make much work, which the stock 1 MB would leave to one core.
+    "spark.sql.adaptive.coalescePartitions.minPartitionSize": "100KB",
+}
+
 
 class Spark(Engine):
     """A work table is a temporary view of a checkpoint, which the executors hold.
@@ -50,9 +57,12 @@ class Spark(Engine):
             self._is_reliable = bool(con.conf.get("spark.checkpoint.dir", None))
 
     @contextmanager
-    def _cancellable(self) -> Iterator[None]:
-        """Ctrl-C stops our jobs on the cluster too."""
-        tag = f"basket_sql_{id(self)}"
+    def _job(self) -> Iterator[None]:
+        """Run under our settings. Ctrl-C stops our jobs on the cluster too."""
+        tag, conf = f"basket_sql_{id(self)}", self.session.conf
+        before = {name: conf.get(name) for name in _SETTINGS}
+        for name, value in _SETTINGS.items():
+            conf.set(name, value)
         self.session.addTag(tag)
         try:
             yield
@@ -61,6 +71,8 @@ class Spark(Engine):
             raise
         finally:
             self.session.removeTag(tag)
+            for name, value in before.items():
+                conf.set(name, value)
 
     def explain(self, step: str, error: Exception) -> Exception:
         if "TABLE_OR_VIEW_ALREADY_EXISTS" in str(error):
@@ -81,10 +93,11 @@ class Spark(Engine):
         return 0
 
     def _store(self, name: str, rows: DataFrame) -> int:
-        with self._cancellable():
-            rows = rows.checkpoint() if self._is_reliable else rows.localCheckpoint()
+        with self._job():
+            rows = rows.checkpoint() if self._is_reliable else rows.localCheckpoint(eager=False)
             self._checkpoints[name] = rows
-            rows.createTempView(name)
+            # Only a cache tells the planner the true size, so that small tables are broadcast.
+            rows.cache().createTempView(name)
             return rows.count()
 
     def drop(self, name: str) -> None:
@@ -95,11 +108,11 @@ class Spark(Engine):
             rows._jdf.logicalPlan().rdd().unpersist(False)
 
     def fetch(self, select: str) -> list[tuple[Any, ...]]:
-        with self._cancellable():
+        with self._job():
             return [tuple(row) for row in self.session.sql(select).collect()]
 
     def arrow(self, select: str) -> pa.Table:
-        with self._cancellable():
+        with self._job():
             return self.session.sql(select).toArrow()
 
     def describe(self, select: str) -> dict[str, Kind]:
@@ -109,7 +122,7 @@ class Spark(Engine):
         }
 
     def save(self, table: str, select: str, *, replace: bool) -> None:
-        with self._cancellable():
+        with self._job():
             rows = self.session.sql(select)
             if replace:
                 # Spark's own catalog drops the old table first, so finish the query before that.

@@ -20,8 +20,14 @@
 {%- endmacro %}
 
 {% macro postgres__bit_sets(places, largest) -%}
-  select pair, bit_or(set_bit(cast(repeat('0', cast(size as integer)) as varbit), place, 1)) as bits
-  from {{ places }}
+  {#- Setting a bit copies the set, so set them in short parts. "bit" pads to a given width. -#}
+  select pair, bit_or("bit"(part_bits, size, true) >> part * 1024) as bits
+  from (
+    select pair, min(size) as size, place / 1024 as part,
+      bit_or("bit"(b'1', least(size, 1024), true) >> place % 1024) as part_bits
+    from {{ places }}
+    group by pair, part
+  ) as parts
   group by pair
 {%- endmacro %}
 
