@@ -74,12 +74,12 @@ def swatches(colours: Mapping[str, str]) -> dict[str, Patch]:
 
 
 class LiftBands:
-    """Up to four bands with round edges that share out these lifts, and two for the low ones."""
+    """Bands with round edges that share out these lifts, and two more for the low ones."""
 
-    def __init__(self, lifts: Iterable[float]) -> None:
+    def __init__(self, lifts: Iterable[float], shades: int = 4) -> None:
         self._lifts = sorted(lifts)
         high = [lift for lift in self._lifts if lift >= _ROUND_LIFTS[0]] or [_ROUND_LIFTS[0]]
-        cuts = [high[int(share * len(high))] for share in (0, 0.45, 0.75, 0.95)]
+        cuts = [high[int(share * len(high))] for share in (0, 0.45, 0.8, 0.95)[:shades]]
         self._edges = sorted({_ROUND_LIFTS[bisect_right(_ROUND_LIFTS, cut) - 1] for cut in cuts})
         self._colours = [COLOUR["below"], COLOUR["even"], *SHADES[-len(self._edges) :]]
 

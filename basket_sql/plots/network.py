@@ -50,7 +50,8 @@ def draw_network(chart: Chart, title: str, note: str, rules: Sequence[Row]) -> N
     axes.set(xlim=(middle - half, middle + half), ylim=(high[1] + 0.3, low[1] - 0.3))
     axes.set_axis_off()
 
-    bands = LiftBands(rule["lift"] for rule in rules)
+    # The palest shade is too faint for a line.
+    bands = LiftBands((rule["lift"] for rule in rules), shades=3)
     shapes: list[Patch] = []
     for (kind, name), (x, y) in zip(nodes, places, strict=True):
         if kind == "junction":

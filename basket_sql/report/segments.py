@@ -98,9 +98,15 @@ def _worded(row: Row, rare: set[Any]) -> Row:
     for side in ("over", "under"):
         name = row[f"{side}_bin"]
         if row["significant"] and name is not None and (row["attribute"], name) not in rare:
-            shares = (percent(row[f"{side}_{share}"]) for share in ("share", "population_share"))
-            worded[side] = f"“{name}” ({' against '.join(shares)})"
+            worded[side] = f"“{name}” ({' against '.join(_shares(row, side))})"
     return worded
+
+
+def _shares(row: Row, side: str) -> list[str]:
+    """The segment's share of a bin and the comparison's, with digits enough to differ."""
+    shares = [row[f"{side}_share"], row[f"{side}_population_share"]]
+    rounded = list(map(percent, shares))
+    return rounded if rounded[0] != rounded[1] else [f"{share:.2%}" for share in shares]
 
 
 def _answer(rows: list[Row], others: str) -> str:
@@ -115,10 +121,8 @@ def _answer(rows: list[Row], others: str) -> str:
     where = f"{opening} is in {top['attribute']}, for the segment {top['segment']}"
     if not top["over"]:
         return f"{where}."
-    return (
-        f"{where}: {percent(top['over_share'])} are “{top['over_bin']}”, "
-        f"against {percent(top['over_population_share'])} of {others}."
-    )
+    own, theirs = _shares(top, "over")
+    return f"{where}: {own} are “{top['over_bin']}”, against {theirs} of {others}."
 
 
 def _summary(rows: list[Row], others: str) -> list[str]:
