@@ -66,7 +66,9 @@ class Baskets(Analysis):
             )
             encoded = plan.macros._encode_with_details(plan, self._lines.relation, details)
             self._encoded = encoded | {"fisher_test": fisher_test}
-            self._recommender = Recommender(shape, details, options)
+            self._recommender = Recommender(
+                shape | {"quantity": False if quantity is False else None}, details, options
+            )
             if self._lines.item_kind == "text":
                 self._notice_case_twins(plan)
 

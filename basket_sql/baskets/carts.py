@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from basket_sql.baskets.arguments import plain_values
 from basket_sql.baskets.details import Details, carried
 from basket_sql.baskets.mining import Miner
 from basket_sql.baskets.reading import read_lines
@@ -14,10 +15,10 @@ from basket_sql.result import Result
 
 @dataclass(frozen=True)
 class _Mined:
-    asked: str
+    asked: Mapping[str, Any]
     given: Mapping[str, Any]
     plan: Plan
-    steps: Mapping[str, str]
+    steps: Mapping[str, Any]
 
 
 @dataclass
@@ -31,6 +32,8 @@ class Recommender:
 
     def recommend(self, miner: Miner, carts: Any, top_k: int, given: dict[str, Any]) -> Result:
         overrides = {name: given.pop(name) for name in given.keys() & self.reading.keys()}
+        if getattr(carts, "ndim", None) == 1:
+            carts = carts.tolist()
         is_one = isinstance(carts, list | tuple | set | frozenset) and not any(
             isinstance(each, list | tuple | set | frozenset | dict) for each in carts
         )
@@ -47,14 +50,25 @@ class Recommender:
         self._mined = None
 
     def _rules(self, miner: Miner, given: dict[str, Any]) -> _Mined:
-        asked = repr(sorted(given.items()))
-        mined = self._mined
-        if mined is None or mined.asked != asked:
+        given = plain_values(given)
+        if (kept := self._mined) and kept.asked == given:
+            return kept
+        last_trial: list[tuple[Plan, Mapping[str, Any]]] = []
+
+        def mine(settings: Mapping[str, Any]) -> int:
             with miner.new_plan() as plan:
-                given = miner.complete(plan, "recommend", given)
-                settings = plan.macros._basket_settings(given, "recommend", miner.encoded)
-                steps = plan.macros._recommender(plan, miner.encoded, settings)
-                mined = self._mined = _Mined(asked, given, plan.branch(), steps)
+                checked = plan.macros._basket_settings(settings, "recommend", miner.encoded)
+                steps = plan.macros._recommender(plan, miner.encoded, checked)
+                last_trial[:] = [(plan.branch(), steps)]
+            return int(steps["itemsets"])
+
+        with miner.new_plan() as choosing:
+            settings = miner.complete(choosing, "recommend", given, mine)
+        if not last_trial:
+            mine(settings)
+        [(plan, steps)] = last_trial
+        plan.notices = choosing.notices
+        mined = self._mined = _Mined(given, settings, plan, steps)
         return mined
 
     def _encode(self, plan: Plan, miner: Miner, carts: Any, overrides: Mapping[str, Any]) -> str:

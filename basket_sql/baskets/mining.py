@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from decimal import ROUND_FLOOR, Context
+from functools import partial
 from itertools import count
 from typing import Any
 
@@ -12,9 +13,11 @@ from basket_sql.plan import Plan
 from basket_sql.result import Result
 
 Settings = Mapping[str, Any]
+Trial = Callable[[Settings], int]
 
 USEFUL_ROWS = 200
-ITEMSETS_TO_RECOMMEND = 50_000
+# Recommending gains from many rules, but each slows the scoring of carts: enough, and too many.
+ITEMSETS_TO_RECOMMEND = (30_000, 200_000)
 FEWEST_IN_GROUP = 5
 # Choosing a support never starts a search that would keep the user waiting.
 MOST_ITEMSETS_UNASKED = 500_000
@@ -39,8 +42,13 @@ class Miner:
             grouping = {"by": self.encoded["by"]} if "by" in self.encoded else {}
             return Result(plan, name, select, **given, **grouping)
 
-    def complete(self, plan: Plan, name: str, given: Settings) -> dict[str, Any]:
-        """The options, checked against the data, with a support if the table needs one."""
+    def complete(
+        self, plan: Plan, name: str, given: Settings, count_rows: Trial | None = None
+    ) -> dict[str, Any]:
+        """The options, checked against the data, with a support if the table needs one.
+
+        A caller that can use the last trial search runs them itself, in `count_rows`.
+        """
         given = plain_values(given)
         options = plan.macros._basket_options(name)
         check_names(plan, self.encoded, options, given)
@@ -48,7 +56,9 @@ class Miner:
             if "groups" in self.encoded:
                 given["min_count"] = FEWEST_IN_GROUP
             plan.macros._basket_settings(given | {"min_support": 1}, name, self.encoded)
-            given["min_support"] = self._choose_support(plan, name, given)
+            given["min_support"] = self._choose_support(
+                plan, name, given, count_rows or partial(self._count_rows, name)
+            )
         return given
 
     def _search(self, plan: Plan, name: str, given: Settings) -> tuple[str, int]:
@@ -67,15 +77,18 @@ class Miner:
             settings = plan.macros._basket_settings(given, name, self.encoded)
             return plan.row_count(plan.macros._trial_rows(plan, self.encoded, name, settings))
 
-    def _choose_support(self, plan: Plan, name: str, given: Settings) -> float:
+    def _choose_support(self, plan: Plan, name: str, given: Settings, count_rows: Trial) -> float:
         """The highest round support that gives a useful number of rows, or else the lowest."""
-        recommends = name in ("recommend", "evaluate")
-        useful = ITEMSETS_TO_RECOMMEND if recommends else max(USEFUL_ROWS, given.get("top_k") or 0)
+        useful, most = max(USEFUL_ROWS, given.get("top_k") or 0), MOST_ITEMSETS_UNASKED
+        if name in ("recommend", "evaluate"):
+            useful, most = ITEMSETS_TO_RECOMMEND
+        elif "groups" in self.encoded and name in ("itemsets", "rules"):
+            useful *= plan.row_count(self.encoded["groups"])
         chosen = None
         for support in self._round_supports(plan):
-            trial = {"max_itemsets": MOST_ITEMSETS_UNASKED, **given, "min_support": support}
+            trial = {"max_itemsets": most, **given, "min_support": support}
             try:
-                rows = self._count_rows(name, trial)
+                rows = count_rows(trial)
             except LimitError:
                 chosen = chosen or support
                 break
@@ -122,8 +135,15 @@ class Miner:
         if not total:
             return "No basket holds an item: summary() says what was dropped."
         reached = {"min_count": baskets, "min_support": support}
+        narrowing = " and ".join(
+            f"{option}="
+            for option, value in given.items()
+            if value and option.startswith(("require", "exclude", "significance", "min_customers"))
+        )
         if _rows_of(name) == "rules":
             reached = self._strong_pair(plan, given)
+            if not reached and narrowing:
+                return f"No pair of items passes {narrowing}."
             if not reached:
                 return "No basket holds two items: check the basket and item columns."
         lowered = [
@@ -131,25 +151,21 @@ class Miner:
             for threshold, value in reached.items()
             if value < (given.get(threshold) or 0)
         ]
-        narrowing = " and ".join(
-            f"{option}="
-            for option, value in given.items()
-            if value and option.startswith(("require", "exclude", "significance", "min_customers"))
-        )
         if not lowered:
             return f"Some pass the thresholds, but none passes {narrowing or 'the other settings'}."
-        caveat = f", though those rows may not pass {narrowing}" if narrowing else ""
-        return f"Try {' and '.join(lowered)}{caveat}."
+        return f"Try {' and '.join(lowered)}{f', and check {narrowing}' if narrowing else ''}."
 
     def _strong_pair(self, plan: Plan, given: Settings) -> dict[str, float]:
         """The figures of the best rule of two items, at the given support or the next with any."""
         thresholds = [{name: given.get(name) for name in _THRESHOLDS}]
-        thresholds += [{"min_support": support} for support in self._round_supports(plan, 1)]
+        ceiling = given.get("min_support") or 2
+        thresholds += [{"min_support": s} for s in self._round_supports(plan, 1) if s < ceiling]
+        sides = {k: v for k, v in given.items() if k.startswith(("require", "exclude"))}
         columns = ("baskets", "support", "confidence", "lift")
         best = "lift" if given.get("min_lift") else "confidence"
         for threshold in thresholds:
             with self.new_plan() as trial_plan:
-                select, rows = self._search(trial_plan, "rules", {**threshold, "max_len": 2})
+                select, rows = self._search(trial_plan, "rules", threshold | sides | {"max_len": 2})
                 if rows:
                     [figures] = trial_plan.fetch(
                         f"select {', '.join(columns)} from ({select}) as rules "

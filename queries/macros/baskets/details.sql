@@ -170,11 +170,15 @@ where {{ binning.label }} is not null
 {% endmacro %}
 
 
-{# A row is a basket with a known customer. #}
+{# A row is a basket with a known customer, as a number: those group faster than text. #}
 {% macro _basket_customers(lines) -%}
-select basket, grp, min({{ basket_sql._binary_order(basket_sql._text('customer')) }}) as customer
+select basket, grp, cast(min(number) as integer) as customer
 from {{ lines }} as lines
-where customer is not null
+join (
+  select customer, row_number() over (order by {{ basket_sql._any_type_order('customer') }}) as number
+  from {{ lines }} as lines
+  group by customer
+) as numbers using (customer)
 group by basket, grp
 {%- endmacro %}
 

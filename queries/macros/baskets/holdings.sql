@@ -4,15 +4,18 @@
 #}
 {% macro _holdings(itemsets, baskets) -%}
 with members as (
-  select id, length, codes, code, row_number() over (partition by id order by code desc) as rarity
-  from (select id, length, codes, {{ basket_sql._each('codes') }} as code from {{ itemsets }} as itemsets) as members
+  select id, code, row_number() over (partition by id order by code desc) as rarity
+  from (select id, {{ basket_sql._each('codes') }} as code from {{ itemsets }} as itemsets) as members
 ),
 
 keyed as (
-  select id, length, codes, max(code) as anchor, min(code) as partner
+  select
+    id,
+    max(code) as anchor,
+    min(code) filter (where rarity <= 2) as partner,
+    {{ basket_sql._collect_codes('case when rarity > 2 then code end') }} as others
   from members
-  where rarity <= 2
-  group by id, length, codes
+  group by id
 ),
 
 pairings as (
@@ -24,5 +27,5 @@ pairings as (
 select id, basket, grp
 from pairings
 join keyed using (anchor, partner)
-where length <= 2 or {{ basket_sql._has_all('pairings.codes', 'keyed.codes') }}
+where {{ basket_sql._has_all('codes', 'others') }}
 {%- endmacro %}

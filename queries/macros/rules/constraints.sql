@@ -56,7 +56,9 @@ exists (
   {% set apart = basket_sql._step(plan, 'related_pairs', basket_sql._related_pairs(encoded)) if 'ancestors' in encoded else none %}
 
   {% set required = settings.require_consequent or settings.require_antecedent or settings.require %}
-  {% if not required %}
+  {# For an item in a third of the baskets, one search of all costs less than the two below. #}
+  {% set share = basket_sql._fetch(plan, basket_sql._share_of_baskets(encoded, required)) if required else none %}
+  {% if not required or (share and share[0][0] > 1 / 3) %}
     {% do return(basket_sql._search_itemsets(plan, searched, settings, apart=apart)) %}
   {% endif %}
 
@@ -75,4 +77,12 @@ where exists (
   where lines.basket = baskets.basket and lines.grp = baskets.grp
     and code in ({{ basket_sql._codes_of(encoded, items) }})
 )
+{%- endmacro %}
+
+
+{# One row: the sum of these items' supports. #}
+{% macro _share_of_baskets(encoded, items) -%}
+select coalesce({{ basket_sql._double('sum(baskets)') }} / nullif((select count(*) from {{ encoded.baskets }}), 0), 0)
+from {{ encoded.item_counts }}
+where {{ basket_sql._item_is_among(items) }}
 {%- endmacro %}

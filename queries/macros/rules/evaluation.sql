@@ -65,7 +65,8 @@ select
   row_number() over (order by grp, {{ basket_sql._text('basket') }}) as basket,
   grp,
   hidden,
-  {{ basket_sql._collect_codes('code') }} as codes
+  {{ basket_sql._collect_codes('code') }} as codes,
+  count(*) as size
 from lines
 join hidden using (basket, grp)
 where code <> hidden

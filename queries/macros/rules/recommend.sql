@@ -1,6 +1,6 @@
 {#
-  Mine the rules to recommend by. Returns the names of two steps: `antecedents`, and `choices`, in
-  which a row is a rule or a best seller. A best seller is a rule from the empty set, whose id is 0,
+  Mine the rules to recommend by. Returns the number of `itemsets`, and the steps `frequent`,
+  `antecedents` and `choices`. A choice is a rule or a best seller. A best seller is a rule from the empty set, whose id is 0,
   and comes after every other. `priority` orders all choices, and `place` those of one antecedent.
 #}
 {% macro _recommender(plan, encoded, settings) %}
@@ -36,8 +36,9 @@ select *, row_number() over (partition by grp, antecedent_id order by priority) 
   {% set choices = basket_sql._step(plan, 'choices', choices) %}
   {% set antecedents = 'select id, length, codes from %s where id in (select antecedent_id from %s)' % (found.itemsets, choices) %}
   {% set antecedents = basket_sql._step(plan, 'antecedents', antecedents) %}
+  {% set size = basket_sql._row_count(plan, found.itemsets) %}
   {% do basket_sql._release(plan, [rules, found.itemsets]) %}
-  {% do return({'choices': choices, 'antecedents': antecedents, 'frequent': found.frequent}) %}
+  {% do return({'choices': choices, 'antecedents': antecedents, 'frequent': found.frequent, 'itemsets': size}) %}
 {% endmacro %}
 
 
@@ -69,6 +70,7 @@ select
   grp,
   row_number() over (order by grp, {{ basket_sql._any_type_order('basket') }}) as basket,
   {{ basket_sql._collect_codes('code') }} as codes,
+  count(code) as size,
   count(name) - count(code) as unknown_lines
 from items
 left join known using (name, grp)
@@ -80,45 +82,59 @@ group by basket, grp
 {% endmacro %}
 
 
-{# Add a step in which a row is a cart (basket), a rank, an item's code and the choice behind it. #}
+{#
+  Add a step in which a row is a cart (basket), a rank, an item's code and the choice behind it.
+
+  Few choices can matter. Each antecedent's first gives a cart a rough list, and no choice below
+  the end of that list can make the true one. Nor can one past top_k more than the cart holds.
+#}
 {% macro _best_choices(plan, recommender, carts, top_k, use_rules=true) %}
-  {% set select -%}
-with contents as (select basket, {{ basket_sql._each('codes') }} as code from {{ carts }}),
-
-{#- Even if the cart has all that an antecedent suggests first, this many of its choices suffice. #}
-depths as (
-  select basket, grp, {{ top_k }} + coalesce(size, 0) as depth
-  from {{ carts }} as carts
-  left join (select basket, count(*) as size from contents group by basket) as sizes using (basket)
-),
-
-matches as (
-  select basket, 0 as antecedent_id from {{ carts }}
+  {% set matches -%}
+with matches as (
+  select basket, grp, 0 as id from {{ carts }}
   {%- if use_rules %}
   union all
-  select basket, id from ({{ basket_sql._holdings(recommender.antecedents, carts) }}) as holdings
+  select basket, grp, id from ({{ basket_sql._holdings(recommender.antecedents, carts) }}) as holdings
   {%- endif %}
-),
-
-suggestions as (
-  select basket, code, min(priority) as priority
-  from matches
-  join depths using (basket)
-  join {{ recommender.choices }} as choices using (grp, antecedent_id)
-  where place <= depth and place <= (select max(depth) from depths)
-  group by basket, code
-),
-
-ranked as (
-  select *, row_number() over (partition by basket order by priority) as rank
-  from suggestions
-  where not exists (select 1 from contents where contents.basket = suggestions.basket and contents.code = suggestions.code)
 )
 
-select * from ranked where rank <= {{ top_k }}
+select basket, antecedent_id, code, priority
+from matches
+join {{ recommender.choices }} as choices on choices.grp = matches.grp and antecedent_id = id and place = 1
   {%- endset %}
-  {% do return(basket_sql._step(plan, 'best_choices', select)) %}
+  {% set matches = basket_sql._step(plan, 'matches', matches) %}
+
+  {% set reach -%}
+select basket, grp, {{ top_k }} + size as depth, coalesce(priority, {{ 2 ** 62 }}) as last_priority
+from {{ carts }} as carts
+left join (select * from ({{ basket_sql._ranked_choices(matches, carts) }}) as rough where rank = {{ top_k }}) as ends using (basket)
+  {%- endset %}
+  {% set reach = basket_sql._step(plan, 'reach', reach) %}
+
+  {% set choices -%}
+(
+  select basket, choices.code, choices.priority
+  from (select * from {{ matches }} as matches join {{ reach }} as reach using (basket) where priority <= last_priority) as near
+  join {{ recommender.choices }} as choices using (grp, antecedent_id)
+  where choices.priority <= last_priority and place <= depth and place <= (select max(depth) from {{ reach }})
+)
+  {%- endset %}
+  {% set best = 'select * from (%s) as ranked where rank <= %d' % (basket_sql._ranked_choices(choices, carts), top_k) %}
+  {% set best = basket_sql._step(plan, 'best_choices', best) %}
+  {% do basket_sql._release(plan, [matches, reach]) %}
+  {% do return(best) %}
 {% endmacro %}
+
+
+{# A row is an item that a cart lacks, ranked by the best of its choices. #}
+{% macro _ranked_choices(choices, carts) -%}
+select basket, code, priority, row_number() over (partition by basket order by priority) as rank
+from (select basket, code, min(priority) as priority from {{ choices }} as choices group by basket, code) as suggested
+where not exists (
+  select 1 from (select basket, {{ basket_sql._each('codes') }} as code from {{ carts }}) as contents
+  where contents.basket = suggested.basket and contents.code = suggested.code
+)
+{%- endmacro %}
 
 
 {# A row is an item to suggest for a cart, with the rule behind it. #}

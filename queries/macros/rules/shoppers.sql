@@ -1,19 +1,39 @@
-{# Who and what is behind a rule, from the baskets that hold all its items. #}
-
-{% macro _rule_holdings(encoded, found, rules) %}
-  {% set itemsets = '(select * from %s where id in (select id from %s))' % (found.itemsets, rules) %}
-  {% do return(basket_sql._holdings(itemsets, encoded.baskets)) %}
+{# Add a step of rules with their customers, their value or both: whichever the baskets have. #}
+{% macro _add_shoppers(plan, encoded, found, rules, settings) %}
+  {% set holdings = basket_sql._rule_holdings(plan, encoded, found, rules) %}
+  {% if 'customers' in encoded %}
+    {% set rules = basket_sql._step(plan, 'rules_with_customers', basket_sql._with_customers(encoded, rules, holdings, settings)) %}
+  {% endif %}
+  {% if 'line_values' in encoded %}
+    {% set rules = basket_sql._step(plan, 'rules_with_values', basket_sql._with_values(encoded, found, rules, holdings)) %}
+  {% endif %}
+  {% do basket_sql._release(plan, [holdings]) %}
+  {% do return(rules) %}
 {% endmacro %}
 
 
-{# Add a step of the rules that reach min_customers. A basket without a customer counts for nobody. #}
-{% macro _add_customers(plan, encoded, found, rules, settings) %}
-  {% set select -%}
-with holdings as ({{ basket_sql._rule_holdings(encoded, found, rules) }}),
+{# Add a step of the rules' itemsets, each with every basket that holds it. #}
+{% macro _rule_holdings(plan, encoded, found, rules) %}
+  {% set most = 200000000 %}
+  {% set itemsets = '(select * from %s where id in (select id from %s))' % (found.itemsets, rules) %}
+  {% set size = basket_sql._fetch(plan, 'select coalesce(sum(baskets), 0) from %s as itemsets' % itemsets) %}
+  {% if size and size[0][0] > most %}
+    {% do basket_sql._too_large(
+      'customer= and value= look at each basket of each rule, and these rules have more than {:,} in all.
+      Keep fewer rules with min_confidence, significance= or redundant=False, or set top_k with a rank_by
+      that needs neither.'.format(most)
+    ) %}
+  {% endif %}
+  {% set baskets = basket_sql._spread(plan, encoded.baskets, encoded.threads) %}
+  {% do return(basket_sql._step(plan, 'holdings', basket_sql._holdings(itemsets, baskets))) %}
+{% endmacro %}
 
-visits as (
+
+{# A row is a rule that reaches min_customers. A basket without a customer counts for nobody. #}
+{% macro _with_customers(encoded, rules, holdings, settings) -%}
+with visits as (
   select id, count(*) as visits
-  from holdings
+  from {{ holdings }} as holdings
   join {{ encoded.customers }} as customers using (basket, grp)
   group by id, customer
 ),
@@ -29,22 +49,20 @@ left join reach using (id)
 {%- if settings.min_customers %}
 where customers >= {{ settings.min_customers }}
 {%- endif %}
-  {%- endset %}
-  {% do return(basket_sql._step(plan, 'rules_with_customers', select)) %}
-{% endmacro %}
+{%- endmacro %}
 
 
-{# Add a step of rules with the value of their items, and of their consequent's, in their baskets. #}
-{% macro _add_values(plan, encoded, found, rules, settings) %}
-  {% set select -%}
-with holdings as ({{ basket_sql._rule_holdings(encoded, found, rules) }}),
-
-members as (select id, {{ basket_sql._each('codes') }} as code from {{ found.itemsets }}),
+{# A row is a rule, with the value of its items, and of its consequent's, in its baskets. #}
+{% macro _with_values(encoded, found, rules, holdings) -%}
+with members as (select id, {{ basket_sql._each('codes') }} as code from {{ found.itemsets }}),
 
 item_values as (
   select id, code, sum(line_value) as item_value
-  from holdings
-  join members using (id)
+  from (
+    select id, basket, {{ basket_sql._each('codes') }} as code
+    from {{ holdings }} as holdings
+    join {{ found.itemsets }} as itemsets using (id)
+  ) as lines
   join {{ encoded.line_values }} as line_values using (basket, code)
   group by id, code
 ),
@@ -66,6 +84,4 @@ select
 from {{ rules }} as rules
 left join whole using (id)
 left join right_side using (id, consequent_id)
-  {%- endset %}
-  {% do return(basket_sql._step(plan, 'rules_with_values', select)) %}
-{% endmacro %}
+{%- endmacro %}

@@ -24,8 +24,7 @@
   {# Costly columns wait for the top_k cut, unless the cut depends on them. #}
   {% set costly = [
     (basket_sql._add_fisher_p, [] if settings.significance else ['fisher_p']),
-    (basket_sql._add_customers, ['customers', 'top_customer_share']),
-    (basket_sql._add_values, ['value', 'consequent_value']),
+    (basket_sql._add_shoppers, ['customers', 'top_customer_share', 'value', 'consequent_value']),
   ] %}
   {% set deciding = [settings.rank_by, 'customers' if settings.min_customers] %}
   {% for add, columns in costly if columns | select('in', deciding) | list %}
