@@ -20,6 +20,7 @@ from statistics import median
 
 import click
 import duckdb
+import pandas  # noqa: F401  Imports are not timed.
 import pyarrow.parquet
 from workloads import BY_NAME
 

@@ -10,7 +10,7 @@ from basket_sql.errors import InputError
 __all__ = ["Engine", "Kind", "connect"]
 
 # A URL, with or without SQLAlchemy's driver name, or libpq's "host=... dbname=...".
-_POSTGRES = re.compile(r"postgres(ql)?(\+\w+)?://|\s*(host|dbname|user|port|service|password)\s*=")
+_POSTGRES = re.compile(r"(?i)\s*(postgres(ql)?(\+\w+)?:|(host|dbname|user|service|.*password)\s*=)")
 
 
 def connect(con: Any, memory_limit: str | None, threads: int | None) -> Engine:

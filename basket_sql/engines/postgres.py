@@ -118,6 +118,13 @@ class Postgres(Engine):
 
     def save(self, table: str, select: str, *, replace: bool) -> None:
         with self._cursor() as cursor:
+            # A bare name is made in the first schema of the path, but dropped from any.
+            [(table,)] = cursor.execute(
+                "select case when cardinality(parse_ident(%(table)s)) = 1 "
+                "then coalesce(quote_ident(current_schema) || '.', '') else '' end || %(table)s",
+                {"table": table},
+                prepare=False,
+            )
             if replace:
                 # The query may read the table that it replaces.
                 _execute(cursor, f"create temporary table basket_sql_saved as {select}")

@@ -89,7 +89,8 @@ class Spark(Engine):
 
     def add_view(self, name: str, rows: DataFrame) -> int:
         """Name a DataFrame of the user's, without running it, and so without a row count."""
-        rows.createTempView(name)
+        # Dropping a view of the very same plan would drop the user's cache of it too.
+        rows.where("true").createTempView(name)
         return 0
 
     def _store(self, name: str, rows: DataFrame) -> int:

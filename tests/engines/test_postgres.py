@@ -126,6 +126,15 @@ def test_to_table_overwrites_only_when_asked_and_whole(on_postgres, url):
     assert on_postgres.run('table "Kept Sets"') == many.arrow().to_pylist()
 
 
+def test_replacing_spares_a_namesake_further_down_the_path(connection):
+    connection.execute("create schema mine; set local search_path = mine, public")
+    connection.execute("create table public.namesake as select 1 as kept")
+    orders(connection).itemsets(0.1).to_table("namesake", replace=True)
+    assert connection.execute("table public.namesake").fetchall() == [{"kept": 1}]
+    assert "itemset" in connection.execute("table mine.namesake").fetchone()
+    connection.rollback()
+
+
 @pytest.mark.parametrize("temporary", [True, False])
 def test_reading_is_right_enough(on_postgres, answer, temporary):
     with reader(on_postgres, temporary=temporary) as url:
@@ -174,6 +183,7 @@ def test_items_of_other_types(connection, sql_type, items):
         "postgresql://nobody:{secret}%zz@127.0.0.1:{port}/shop",
         "postgresql://nobody:x@{secret}@127.0.0.1:{port}/shop",
         "host=127.0.0.1 port={port} password=x {secret}",
+        "postgresql:/nobody:{secret}@127.0.0.1:{port}/shop",
         "mysql://nobody:{secret}@127.0.0.1:{closed}/shop",
     ],
 )
@@ -185,6 +195,22 @@ def test_no_message_shows_the_password(url, address):
     run = CliRunner().invoke(main, ["rules", "orders", "--db", address])
     assert run.exit_code == 2
     assert SECRET not in run.output
+
+
+def test_many_items_and_long_bit_sets(url):
+    """Enough to count pairs in parts, and to fill bit sets of several parts."""
+    lines = """
+        select basket, item from generate_series(1, 6000) as baskets (basket), (values
+          (-1, 2), (-2, 3), (-3, 5), (-4, 7)) as common (item, skipped)
+        where basket % skipped > 0
+        union all select basket, basket % 800 from generate_series(1, 6000) as baskets (basket)
+    """
+    rows, expected = (
+        bs.Baskets(lines, "basket", "item", con=con).itemsets(min_count=6).arrow()
+        for con in (url, ":memory:")
+    )
+    assert max(rows["length"].to_pylist()) >= 4
+    assert rows.to_pylist() == expected.to_pylist()
 
 
 def test_the_command_reads_and_writes_there(on_postgres, url, answer):

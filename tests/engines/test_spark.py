@@ -1,6 +1,10 @@
 """What is particular to Spark: work tables, saving, DataFrames and Spark Connect."""
 
 import gc
+import os
+import signal
+import threading
+import time
 import traceback
 
 import pytest
@@ -38,7 +42,8 @@ def test_work_tables_go_after_success_and_failure(on_spark):
 
 def test_a_dataframe_is_read_in_place_and_saved_without_overwriting(on_spark):
     spark = on_spark.con
-    baskets = numbered(spark, spark.table("numbered_lines").where("item < 100"))
+    frame = spark.table("numbered_lines").where("item < 100").cache()
+    baskets = numbered(spark, frame)
     one, two = (baskets.itemsets(min_count=count, max_len=1) for count in (10, 1))
     one.to_table("kept")
     with pytest.raises(bs.InputError, match="replace=True"):
@@ -46,6 +51,34 @@ def test_a_dataframe_is_read_in_place_and_saved_without_overwriting(on_spark):
     assert [row.itemset for row in spark.table("kept").collect()] == [[9]]
     two.to_table("kept", replace=True)
     assert sorted(row.itemset for row in spark.table("kept").collect()) == [[9], [10]]
+    del baskets, one, two
+    gc.collect()
+    assert frame.storageLevel.useMemory
+    frame.unpersist()
+
+
+def test_ctrl_c_cancels_the_job_and_drops_the_tables(on_spark, tmp_path):
+    spark = on_spark.con
+    (tmp_path / "slow.sql").write_text(
+        "{% macro _item_counts() %}{% do varargs %}"
+        "select max(hash(id)) from range(0, 1000000000000, 1, 7){% endmacro %}"
+    )
+    tracker, views = spark.sparkContext.statusTracker(), held(spark)[0]
+
+    def is_slow_stage_running():
+        stages = map(tracker.getStageInfo, tracker.getActiveStageIds())
+        return any(stage and stage.numTasks == 7 for stage in stages)
+
+    def wait_until(condition):
+        return any(condition() or time.sleep(0.05) for _ in range(1200))
+
+    threading.Thread(
+        target=lambda: wait_until(is_slow_stage_running) and os.kill(os.getpid(), signal.SIGINT)
+    ).start()
+    with pytest.raises(KeyboardInterrupt):
+        bs.Baskets("numbered_lines", "basket", "item", con=spark, macros=tmp_path)
+    assert wait_until(lambda: not is_slow_stage_running())
+    assert held(spark)[0] == views
 
 
 def test_spark_connect(spark, answer):

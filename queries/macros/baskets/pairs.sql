@@ -37,7 +37,7 @@ from (
     {% set wanted = basket_sql._wanted_pairs(search.only) %}
     {% set counts = basket_sql._count_pairs(pairings, batch, basket_sql._look_up(wanted, 'pair') ~ ' as wanted using (pair)') %}
   {% elif not counters %}
-    {% set counts = basket_sql._count_pairs(pairings, batch) %}
+    {% set counts = basket_sql._count_in_parts(pairings, batch) %}
   {% else %}
     {% set full = basket_sql._counting_step(plan, 'full_counters', basket_sql._full_counters(pairings, batch, counters)) %}
     {% do sieve.append(full) %}

@@ -34,7 +34,7 @@
 {% endmacro %}
 
 {% macro postgres__any_type_order(column) %}
-  case when {{ basket_sql._has_type(column, 'text|character') }}
+  case when pg_typeof({{ column }}) = any(cast('{text,varchar,bpchar}' as regtype[]))
     then {{ basket_sql._text(column) }} end collate "C", {{ column }}
 {% endmacro %}
 

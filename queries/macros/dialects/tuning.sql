@@ -58,6 +58,27 @@
 {% endmacro %}
 
 
+{# As `_count_pairs`, where there are no counters. #}
+{% macro _count_in_parts(pairings, batch) %}
+  {% do return(adapter.dispatch('count_in_parts', 'basket_sql')(pairings, batch)) %}
+{% endmacro %}
+
+{% macro default__count_in_parts(pairings, batch) %}
+  {% do return(basket_sql._count_pairs(pairings, batch)) %}
+{% endmacro %}
+
+{# Many small hash tables stay in cache, which halves the time. Their lists cannot spill to disk. #}
+{% macro postgres__count_in_parts(pairings, batch) -%}
+{%- if batch.pairings and batch.pairings < 20000000 and batch.pairs > 200000 -%}
+select counts.*
+from (select array_agg(pair) as pairs from ({{ pairings }}) as pairings group by pair % 509) as parts
+cross join lateral ({{ basket_sql._count_pairs('select unnest(pairs) as pair', batch) }}) as counts
+{%- else -%}
+{{ basket_sql._count_pairs(pairings, batch) }}
+{%- endif -%}
+{%- endmacro %}
+
+
 {#
   A column of distinct values, to join a far larger side to. DuckDB takes an unnest to add no rows,
   and would hash that side, unless this one seems to have a single row.
