@@ -127,6 +127,8 @@ class OfferModel(Analysis):
             select = plan.macros._policies(plan, self._data, estimates, scores, self._metrics)
             conclusion = verdict(plan.arrow(select))
             plan.notice(conclusion)
+            if self._learnt.uplift is None:
+                self._learnt.uplift, self._learnt.verdict = experiment.uplift(), conclusion
             return self._result(plan, "policies", select, verdict=conclusion)
 
     def save(self, path: str | Path) -> None:

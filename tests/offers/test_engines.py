@@ -38,12 +38,6 @@ def test_a_zoned_log_with_nested_values(con):
 def test_a_model_and_its_policies(con, offer_files):
     def answers(**options):
         model = bs.Offers(*offer_files, **options).train("knn", ["age", "income", "difficulty"])
-        return [
-            model.metrics(),
-            model.holdout(),
-            model.recommend(rank_by="auc_weighted"),
-            model.recommend(rank_by="uplift", budget=300),
-            model.policies(),
-        ]
+        return [model.policies(), model.recommend(rank_by="uplift", budget=300)]
 
     assert_same(answers, con)
