@@ -11,14 +11,12 @@ from basket_sql.plan import Plan
 _MOST_ITEMS_LISTED = 5
 
 
-def plain_values(given: Mapping[str, Any]) -> dict[str, Any]:
-    """NumPy's numbers as Python's, and any collection as a list."""
-    return {name: _plain(value) for name, value in given.items()}
-
-
-def _plain(value: Any) -> Any:
-    if isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping):
-        return [_plain(each) for each in value]
+def plain(value: Any) -> Any:
+    """NumPy's numbers as Python's, and any collection as a list or dict, at every depth."""
+    if isinstance(value, Mapping):
+        return {name: plain(each) for name, each in value.items()}
+    if isinstance(value, Iterable) and not isinstance(value, str | bytes):
+        return [plain(each) for each in value]
     return value.item() if isinstance(value, np.generic) else value
 
 
@@ -31,7 +29,7 @@ def check_names(
         if name not in options:
             raise unknown("option", name, sorted(options))
         if name.startswith(("require", "exclude")):
-            items += map(str, plan.macros._as_list(value))
+            items += map(plan.macros._spelling, plan.macros._as_list(value))
     if items:
         present = _first_column(plan, plan.macros._item_names(encoded, items))
         for item in sorted({*items} - {*present}):
@@ -45,7 +43,7 @@ def _check_groups(plan: Plan, encoded: Mapping[str, Any], groups: list[Any]) -> 
     known = _first_column(plan, plan.macros._group_names(encoded))
     named = [name for name in known if name is not None]
     for group in groups:
-        if (None if group is None else str(group)) not in known:
+        if (None if group is None else plan.macros._spelling(group)) not in known:
             raise unknown("group", group, named)
     if not groups and len(named) != 2:
         raise InputError(

@@ -1,10 +1,10 @@
 """Recommend items for carts."""
 
-from collections.abc import Mapping
+from collections.abc import Generator, Mapping, Set
 from dataclasses import dataclass, field
 from typing import Any
 
-from basket_sql.baskets.arguments import plain_values
+from basket_sql.baskets.arguments import plain
 from basket_sql.baskets.details import Details, carried
 from basket_sql.baskets.mining import Miner
 from basket_sql.baskets.reading import read_lines
@@ -32,14 +32,11 @@ class Recommender:
 
     def recommend(self, miner: Miner, carts: Any, top_k: int, given: dict[str, Any]) -> Result:
         overrides = {name: given.pop(name) for name in given.keys() & self.reading.keys()}
-        if getattr(carts, "ndim", None) == 1:
-            carts = carts.tolist()
-        is_one = isinstance(carts, list | tuple | set | frozenset) and not any(
-            isinstance(each, list | tuple | set | frozenset | dict) for each in carts
-        )
         mined = self._rules(miner, given)
         with mined.plan.branch() as plan:
             plan.macros._check_count("top_k", top_k)
+            carts = _as_plain_list(plan, miner, carts)
+            is_one = isinstance(carts, list) and not any(isinstance(x, list | dict) for x in carts)
             encoded = self._encode(plan, miner, [carts] if is_one else carts, overrides)
             select = plan.macros._recommendations(
                 plan, miner.encoded, mined.steps, encoded, top_k, show_cart=not is_one
@@ -50,7 +47,7 @@ class Recommender:
         self._mined = None
 
     def _rules(self, miner: Miner, given: dict[str, Any]) -> _Mined:
-        given = plain_values(given)
+        given = plain(given)
         if (kept := self._mined) and kept.asked == given:
             return kept
         last_trial: list[tuple[Plan, Mapping[str, Any]]] = []
@@ -72,9 +69,9 @@ class Recommender:
         return mined
 
     def _encode(self, plan: Plan, miner: Miner, carts: Any, overrides: Mapping[str, Any]) -> str:
-        details = self.details | {"customer": None, "value": None}
+        details: Details = self.details | {"customer": None, "value": None}
         reading = self.reading
-        if isinstance(carts, list | tuple) and not any(isinstance(row, dict) for row in carts):
+        if isinstance(carts, list) and not any(isinstance(row, dict) for row in carts):
             # Items are matched as text, which lets ids stand beside attributes.
             carts = [[str(item) for item in cart if item is not None] for cart in carts]
             reading, details = {"layout": "rows"}, details | {"by": None, "attributes": []}
@@ -86,6 +83,7 @@ class Recommender:
             keep_empty=True,
             options=self.options,
         )
+        details["float_ids"] |= lines.item_kind == "float"
         encoded: str = plan.macros._encode_carts(plan, miner.encoded, lines.relation, details)
         [(unknown, ungrouped)] = plan.fetch(plan.macros._cart_gaps(encoded))
         if unknown:
@@ -96,3 +94,13 @@ class Recommender:
                 "Leave out by= to recommend from all baskets."
             )
         return encoded
+
+
+def _as_plain_list(plan: Plan, miner: Miner, carts: Any) -> Any:
+    """One item, or a flat collection of items or of carts, as a list. A source stays as it is."""
+    if isinstance(carts, str):
+        return [carts] if plan.fetch(plan.macros._item_names(miner.encoded, [carts])) else carts
+    is_column = hasattr(carts, "dtype") and len(carts.shape) <= 1
+    if is_column or isinstance(carts, list | tuple | Set | Generator | int):
+        return plan.macros._as_list(plain(carts))
+    return carts

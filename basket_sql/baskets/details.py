@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from datetime import date
 from typing import Any
 
+from basket_sql.baskets.arguments import plain
 from basket_sql.baskets.reading import Carried, Lines, read_lines
 from basket_sql.errors import InputError
 from basket_sql.options import Options
@@ -21,10 +22,11 @@ def read_details(
     """The lines, and the details as the macro `_encode_with_details` takes them."""
     has_products = given["products"] is not None
     details: Details = plan.macros._basket_details(
-        given | {"products": has_products, "period": _period(given["period"])}
+        plain(given | {"products": has_products, "period": _period(given["period"])})
     )
     lines = read_lines(plan, source, **reading, carry=carried(plan, details), options=options)
     details["fold_case"] = lines.audit["fold_case"]
+    details["float_ids"] = lines.item_kind == "float"
     if details["attributes"]:
         details["bins"] = _weekdays(plan, lines, details) | details["bins"]
     if has_products:
@@ -77,6 +79,7 @@ def _open_products(
     names = details["names"] and table.column(details["names"])
     level = list(dict.fromkeys(map(table.column, details["level"])))
     relation = table.read(dict.fromkeys(filter(None, [product_id, names, *level])))
+    details["float_ids"] |= table.columns[product_id] == "float"
     return {"products": relation, "product_id": product_id, "names": names, "level": level}
 
 

@@ -7,7 +7,7 @@ from functools import partial
 from itertools import count
 from typing import Any
 
-from basket_sql.baskets.arguments import check_names, plain_values
+from basket_sql.baskets.arguments import check_names, plain
 from basket_sql.errors import LimitError
 from basket_sql.plan import Plan
 from basket_sql.result import Result
@@ -49,7 +49,7 @@ class Miner:
 
         A caller that can use the last trial search runs them itself, in `count_rows`.
         """
-        given = plain_values(given)
+        given = dict(plain(given))
         options = plan.macros._basket_options(name)
         check_names(plan, self.encoded, options, given)
         if "min_support" in options and all(given.get(each) is None for each in _THRESHOLDS):

@@ -269,3 +269,17 @@ def test_the_planted_substitutes_come_first(fixtures):
     every = orders.substitutes().df()
     wanted = every[((every["item"] == "tea") | (every.substitute == "tea")) & (every.lift <= 0.7)]
     assert orders.substitutes(require="tea", max_lift=0.7).df().z.tolist() == wanted.z.tolist()
+
+
+def test_ids_that_became_floats_find_their_names_and_flags_name_groups():
+    products = pd.DataFrame({"item": [1, 20], "name": ["gin", "tonic"]})
+    lines = enumeration.as_lines([[1, 20, None], [1, 20]]).assign(member=lambda d: d.basket == 0)
+    shop = open_lines(lines, products=products, names="name", by="member")
+    compared = keyed(shop.compare(min_count=1, groups=[True, False]).df())
+    assert compared.keys() == {(("gin",), ("tonic",)), (("tonic",), ("gin",))}
+
+
+def test_an_infinite_value_is_refused_by_name():
+    lines = enumeration.as_lines([[1, 2]]).assign(amount=[1, math.inf])
+    with pytest.raises(bs.BasketSQLError, match="value= holds inf"):
+        open_lines(lines, value="amount")

@@ -117,3 +117,25 @@ def test_every_option_of_a_macro_is_documented(table):
     [arguments] = [each["arguments"] for each in documents if each["name"] == table]
     names = {argument["name"] for argument in arguments}
     assert {*macros._basket_options(table)} - {"significance"} <= names
+
+
+@pytest.mark.parametrize(
+    ("details", "method", "options"),
+    [
+        ({"by": "store"}, "rules", {"min_count": 9, "significance": 0.05, "require": "limes"}),
+        ({}, "substitutes", {"significance": 0.05}),
+        (
+            {"attributes": ["ordered_on", "amount"], "bins": {"amount": [2]}},
+            "itemsets",
+            {"min_count": 60, "exclude": "milk", "top_k": 50},
+        ),
+        ({"by": "store"}, "recommend", {"carts": [["beer"], []], "min_count": 9}),
+    ],
+)
+def test_postgres_agrees(fixtures, postgres, details, method, options):
+    ours, theirs = (
+        getattr(open_orders(fixtures, con=con, **details), method)(**options).df()
+        for con in (None, postgres)
+    )
+    assert len(ours) > 0
+    pd.testing.assert_frame_equal(ours, theirs, check_dtype=False)

@@ -48,6 +48,12 @@ def test_one_cart_an_empty_one_and_unknown_items(fixtures):
     assert orders.recommend([], 1, min_count=5, exclude="milk").df()["item"].tolist() == ["bread"]
 
 
+def test_a_cart_may_be_any_collection_or_one_item(fixtures):
+    orders = open_orders(fixtures)
+    for cart in ("pasta", ("pasta",), pd.Series(["pasta"]), (item for item in ["pasta"])):
+        assert orders.recommend(cart, 1, min_count=5).df()["item"].tolist() == ["tomato sauce"]
+
+
 def test_rules_are_mined_once(fixtures, caplog):
     orders = open_orders(fixtures)
     first = orders.recommend(["pasta"])

@@ -31,7 +31,7 @@
     ) %}
   {% endif %}
   {% if details.by and details.by | lower in basket_sql._result_columns() %}
-    {% do exceptions.raise_compiler_error('The results have a column %r of their own. Rename the column in by=.' % details.by) %}
+    {% do exceptions.raise_compiler_error('The results use the name %r for a column of their own. Rename the column in by=.' % details.by) %}
   {% endif %}
   {% do return(details) %}
 {% endmacro %}
@@ -41,7 +41,7 @@
   {% do return(
     basket_sql._rule_measures() | list + basket_sql._further_measures() | list + [
       'antecedent', 'consequent', 'itemset', 'length', 'baskets', 'customers', 'value', 'cart', 'carts',
-      'rank', 'item', 'items', 'pairs', 'reason', 'method', 'substitute', 'expected', 'z',
+      'rank', 'item', 'items', 'pairs', 'reason', 'method', 'substitute', 'expected', 'z', 'basket', 'id', 'total',
     ]
   ) %}
 {% endmacro %}
@@ -185,9 +185,13 @@ group by basket, grp
 
 {# A row is an item in a basket. Decimals add up the same in any order. #}
 {% macro _line_values(lines, encoded) -%}
-select basket, code, sum(cast(nullif({{ basket_sql._double('line_value') }}, {{ basket_sql._double("'NaN'") }}) as decimal(18, 4))) as line_value
+{%- set amount = 'nullif(%s, %s)' % (basket_sql._double('line_value'), basket_sql._double("'NaN'")) -%}
+select basket, code, sum(cast({{ amount }} as decimal(18, 4))) as line_value
 from {{ lines }} as lines
 join {{ encoded.item_counts }} as items using (item, grp)
+where case when abs({{ amount }}) >= 1e14
+  then {{ basket_sql._fail("'value= holds ' || line_value || ', which is too large to be an amount. Leave that line out with where=.'") }}
+  else true end
 group by basket, code
 {%- endmacro %}
 

@@ -17,9 +17,13 @@ join {{ labels }} as upper_level on upper_level.product = lower_level.product an
 {% endmacro %}
 
 
-{# Ids are compared as text, since a text file and a typed table may hold the same ones. #}
+{#
+  Ids are compared as text, since a text file and a typed table may hold the same ones. With
+  `float_ids`, as pandas makes of a column with a gap, 12.0 is 12.
+#}
 {% macro _product_key(column, details) %}
-  {% do return(('lower(%s)' if details.get('fold_case') else '%s') % basket_sql._text(column)) %}
+  {% set key = ("regexp_replace(%s, '[.]0$', '')" if details.get('float_ids') else '%s') % basket_sql._text(column) %}
+  {% do return('lower(%s)' % key if details.get('fold_case') else key) %}
 {% endmacro %}
 
 

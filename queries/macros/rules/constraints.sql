@@ -4,9 +4,15 @@
 {% macro _item_is_among(items) %}
   {% set names = [] %}
   {% for item in items %}
-    {% do names.append(basket_sql._literal(item | string)) %}
+    {% do names.append(basket_sql._literal(basket_sql._spelling(item))) %}
   {% endfor %}
   {% do return('%s in (%s)' % (basket_sql._text('item'), names | join(', ')) if names else 'false') %}
+{% endmacro %}
+
+
+{# A value as SQL casts it to text. #}
+{% macro _spelling(value) %}
+  {% do return(value | string | lower if value is boolean else value | string) %}
 {% endmacro %}
 
 

@@ -54,7 +54,7 @@ where fisher_p * correction <= {{ settings.significance }}
     ) %}
   {% endif %}
   {% set counts = 'baskets, antecedent_baskets, consequent_baskets, total' %}
-  {% set p_values = encoded.fisher_test(plan, 'select distinct %s from %s' % (counts, rules)) %}
+  {% set p_values = encoded.fisher_test(plan, 'select distinct %s from %s as rules' % (counts, rules)) %}
   {% set tested = basket_sql._step(plan, 'tested_rules', 'select * from %s as rules join %s as tests using (%s)' % (rules, p_values, counts)) %}
   {% do basket_sql._release(plan, [p_values]) %}
   {% do return(tested) %}
