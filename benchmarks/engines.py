@@ -11,6 +11,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from decimal import Decimal
 from functools import partial
@@ -30,17 +31,22 @@ ROOT = Path(__file__).parent.parent
 MOST_SECONDS = 300
 
 
-def race(name, contenders, runs, warm_up=False):
-    """Print a row of median times. Each contender gives its rule count, and they alternate."""
+def race(name, contenders, runs):
+    """Print a row of median times. Contenders alternate; one that takes a minute runs only once.
+
+    Each returns its rule count, or None if it was stopped, and its time if it keeps its own.
+    """
     seconds = {contender: [] for contender in contenders}
     counts = set()
-    for _ in range(runs + warm_up):
-        for contender in contenders:
+    for _ in range(runs):
+        for contender, times in seconds.items():
+            if times and times[0] > 60:
+                continue
             start = time.perf_counter()
             rules, own_time = contender()
-            seconds[contender].append(own_time or time.perf_counter() - start)
+            times.append(own_time or time.perf_counter() - start)
             counts |= {rules} - {None}
-    ours, theirs = (median(times[warm_up:]) for times in seconds.values())
+    ours, theirs = map(median, seconds.values())
     over = "over " if theirs >= MOST_SECONDS else ""
     rules = " or ".join(f"{count:,}" for count in sorted(counts))
     cells = [name, rules, f"{ours:.2f} s", f"{over}{theirs:.2f} s", f"{over}{theirs / ours:.2f}"]
@@ -158,22 +164,31 @@ def mllib_rules(spark, workload):
 
     baskets = spark.sql("select collect_set(item) as items from lines group by basket_id").cache()
     miner = FPGrowth(minSupport=workload.support, minConfidence=workload.confidence)
-    model = miner.fit(baskets)
-    # The rules read the itemsets twice, and would otherwise mine them twice.
-    model.freqItemsets.cache()
-    rules = model.associationRules.toArrow().to_pandas()
-    spark.catalog.clearCache()
-    return len(rules), None
+    deadline = threading.Timer(MOST_SECONDS, spark.sparkContext.cancelAllJobs)
+    deadline.start()
+    try:
+        model = miner.fit(baskets)
+        # The rules read the itemsets twice, and would otherwise mine them twice.
+        model.freqItemsets.cache()
+        return len(model.associationRules.toArrow().to_pandas()), None
+    except Exception as error:
+        if "cancelled" not in str(error):
+            raise
+        return None, None
+    finally:
+        deadline.cancel()
+        spark.catalog.clearCache()
 
 
 @command("retail", "instacart-x10")
 @click.option("--master", default="local[*]", show_default=True)
 def spark(data, only, runs, master):
-    """From a Parquet file to rules in pandas, in one session, after a run each to warm the JVM.
+    """From a Parquet file to rules in pandas, in one session, after Groceries has warmed the JVM.
 
-    The driver accepts 64 MB of results at most, which is far less than the larger input.
+    The driver accepts 32 MB of results at most, which is less than the larger input's baskets.
     """
     os.environ["SPARK_LOCAL_IP"] = "127.0.0.1"
+    os.environ["SPARK_LOCAL_HOSTNAME"] = "127.0.0.1"
     import pyspark
 
     os.environ.setdefault("SPARK_HOME", str(Path(pyspark.__file__).parent))
@@ -181,8 +196,9 @@ def spark(data, only, runs, master):
     with tempfile.TemporaryDirectory() as folder:
         settings = {
             "spark.driver.host": "127.0.0.1",
+            "spark.driver.bindAddress": "127.0.0.1",
             "spark.driver.memory": "6g",
-            "spark.driver.maxResultSize": "64m",
+            "spark.driver.maxResultSize": "32m",
             "spark.executor.memory": "4g",
             "spark.ui.enabled": "false",
             "spark.ui.showConsoleProgress": "false",
@@ -194,13 +210,13 @@ def spark(data, only, runs, master):
         builder = pyspark.sql.SparkSession.builder.master(master).config(map=settings)
         with builder.getOrCreate() as session:
             heading("basket_sql", "MLlib FPGrowth")
-            for workload in map(BY_NAME.get, only):
+            for workload in map(BY_NAME.get, dict.fromkeys(["groceries", *only])):
                 session.read.parquet(str(workload.path(data))).createOrReplaceTempView("lines")
                 contenders = [
                     partial(our_rules, "lines", workload, session),
                     partial(mllib_rules, session, workload),
                 ]
-                race(workload.name, contenders, runs, warm_up=True)
+                race(workload.name, contenders, runs)
 
 
 def dbt_rules(project):
