@@ -30,6 +30,16 @@ def test_batches_and_shared_counters_change_nothing(tmp_path, seed, counters):
     assert itemsets_of(result) == enumeration.itemsets(baskets, 3)
 
 
+@pytest.mark.parametrize("max_len", [None, 5])
+def test_a_level_taken_in_parts_changes_nothing(tmp_path, max_len):
+    override(tmp_path, "_parts_of_level(rows, batch)", "3 if rows > 9 else 1")
+    baskets = [list("abcdefg"), list("abcdef"), list("bcdeg"), list("acefg")]
+    opened = bs.Baskets(as_lines(baskets), "basket", "item", macros=tmp_path)
+    result = opened.itemsets(min_count=1, max_len=max_len)
+    assert "part_of_level" in result.sql
+    assert itemsets_of(result) == enumeration.itemsets(baskets, 1, max_len)
+
+
 @pytest.mark.parametrize(("items", "threads"), [(60, 1), (5000, 3)])
 def test_many_baskets_agree_with_counting_in_python(items, threads):
     chance = random.Random(items)
@@ -64,7 +74,7 @@ def test_limits_are_inclusive_and_adjustable():
     baskets = bs.Baskets(as_lines([list("abcd")]), "basket", "item")
     assert len(baskets.itemsets(min_count=1, max_itemsets=15)) == 15
     assert len(baskets.rules(min_count=1, max_rules=28)) == 28
-    with pytest.raises(bs.LimitError, match=r"level 4.*max_len=3.*max_itemsets"):
+    with pytest.raises(bs.LimitError, match=r"level 4.*max_len below 4.*max_itemsets"):
         baskets.itemsets(min_count=1, max_itemsets=14)
     with pytest.raises(bs.LimitError, match="max_rules"):
         baskets.rules(min_count=1, max_rules=27)

@@ -13,7 +13,7 @@
 {% macro _pair_batches(plan, search) %}
   {% set anchors -%}
     select code, baskets, pairings, min_count,
-      {{ basket_sql._double('pairings') }} / {{ basket_sql._batch_budget().pairings }} 
+      {{ basket_sql._double('pairings') }} / {{ basket_sql._batch_budget().pairings }}
         / case when min_count < 5 then 1 else min_count end as load
     from {{ search.frequent }}
   {%- endset %}
@@ -35,10 +35,22 @@
 {% endmacro %}
 
 
+{# How many parts keep the level after one of `rows` itemsets within the budget. #}
+{% macro _parts_of_level(rows, batch) %}
+  {% if rows is none %}
+    {% do return(1) %}
+  {% endif %}
+  {# A bit set takes an eighth of a byte a basket, and a level may be four times the one before. #}
+  {% set parts = rows * batch.typical // 2 // basket_sql._batch_budget().bytes + 1 %}
+  {% do return([parts, rows] | min) %}
+{% endmacro %}
+
+
 {# Cut anchors into batches with a load of about 1 each. #}
 {% macro _batches(plan, search, anchors) %}
   {% set extents -%}
-    select min(code), max(code), count(*), cast(sum(pairings) as bigint), min(min_count), max(baskets)
+    select min(code), max(code), count(*), cast(sum(pairings) as bigint), min(min_count), max(baskets),
+      cast(avg(baskets) as bigint)
     from (select *, floor(sum(load) over (order by code) - load / 2) as batch from ({{ anchors }}) as anchors) as batched
     group by batch
     order by batch
@@ -54,7 +66,7 @@
   {% endif %}
 
   {% set batches = [] %}
-  {% for first, last, anchors, pairings, min_count, largest in extents %}
+  {% for first, last, anchors, pairings, min_count, largest, typical in extents %}
     {% set end = last * (last + 1) // 2 %}
     {% set has_gaps = 2 * anchors < last - first %}
     {% do batches.append({
@@ -64,6 +76,7 @@
       'pairs': end - first * (first - 1) // 2,
       'pairings': pairings,
       'largest': largest,
+      'typical': typical,
     }) %}
   {% endfor %}
   {% do return(batches) %}

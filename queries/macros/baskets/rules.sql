@@ -29,6 +29,7 @@
   {% set largest = [[settings.max_consequent or found.longest, found.longest - 1] | min, 1] | max %}
   {% set room = namespace(rules=settings.max_rules if basket_sql._row_count(plan, found.itemsets) is not none else none) %}
   {% set sizes = [] %}
+  {% do basket_sql._keep_row_order(plan, false) %}
   {% for size in range(1, largest + 1) %}
     {% set smaller = basket_sql._spread(plan, sizes[-1] if sizes else found.itemsets, encoded.threads) %}
     {% set select = basket_sql._grow_consequents(found, smaller, size, size == largest, settings) %}
@@ -43,6 +44,7 @@
       {% endif %}
     {% endif %}
   {% endfor %}
+  {% do basket_sql._keep_row_order(plan, true) %}
   {% if largest == 1 %}
     {% do return(sizes[0]) %}
   {% endif %}

@@ -35,7 +35,8 @@
 
   {% for pairs in spent[:] if settings.max_len != 2 %}
     {% for batch in basket_sql._level_batches(plan, search, pairs) %}
-      {% do spent.append(basket_sql._search_levels(plan, search, pairs, batch)) %}
+      {% set bits = basket_sql._step(plan, 'pair_bits', basket_sql._pair_bits(plan, search, pairs, batch)) %}
+      {% do spent.append(basket_sql._search_levels(plan, search, batch, bits, 2)) %}
       {% do found.append('select * from ' ~ spent[-1]) %}
     {% endfor %}
   {% endfor %}
@@ -47,21 +48,34 @@
 {% endmacro %}
 
 
-{# Search one batch from level 3 to the first empty level. Returns the step of its itemsets. #}
-{% macro _search_levels(plan, search, pairs, batch) %}
+{# Search on from a level of bit sets until one is empty. Returns a step of the itemsets found. #}
+{% macro _search_levels(plan, search, batch, start, start_length) %}
   {% set max_len = search.settings.max_len %}
-  {% set levels = [basket_sql._step(plan, 'pair_bits', basket_sql._pair_bits(plan, search, pairs, batch))] %}
+  {% set spent = [start] %}
   {% set found = [] %}
-  {% for length in range(3, (max_len or 99) + 1) %}
-    {% set next_level = basket_sql._next_level(plan, search, levels[-1], keep_bits=length != max_len) %}
+  {% for length in range(start_length + 1, (max_len or 99) + 1) %}
+    {% set next_level = basket_sql._next_level(plan, search, spent[-1], keep_bits=length != max_len) %}
     {% set level = basket_sql._step(plan, 'level_%d' % length, next_level) %}
+    {% set rows = basket_sql._row_count(plan, level) %}
     {% do basket_sql._count_found(plan, search, level, length) %}
-    {% do levels.append(level) %}
+    {% do spent.append(level) %}
     {% do found.append('select id, %d as length, codes, baskets from %s' % (length, level)) %}
-    {% if basket_sql._row_count(plan, level) in (0, 1) %}{% break %}{% endif %}
+    {% if rows in (0, 1) or length == max_len %}{% break %}{% endif %}
+
+    {# Siblings need only each other, so a level that is too large goes on a part at a time. #}
+    {% set parts = basket_sql._parts_of_level(rows, batch) %}
+    {% if parts > 1 %}
+      {% for number in range(parts) %}
+        {% set part = 'select * from %s where parent %% %d = %d' % (level, parts, number) %}
+        {% set part = basket_sql._step(plan, 'part_of_level', part) %}
+        {% do spent.append(basket_sql._search_levels(plan, search, batch, part, length)) %}
+        {% do found.append('select * from ' ~ spent[-1]) %}
+      {% endfor %}
+      {% break %}
+    {% endif %}
   {% endfor %}
   {% set itemsets = basket_sql._step(plan, 'longer_itemsets', found | join('\nunion all\n')) %}
-  {% do basket_sql._release(plan, levels) %}
+  {% do basket_sql._release(plan, spent) %}
   {% do return(itemsets) %}
 {% endmacro %}
 
@@ -78,7 +92,7 @@
       {% do basket_sql._too_large(
         'The search passed {:,} itemsets at level {} (sets of that many items). Raise min_support or
         min_count{}; or raise max_itemsets if you want them all.'.format(
-          search.settings.max_itemsets, length, ', or set max_len=%d' % (length - 1) if length > 2 else ''
+          search.settings.max_itemsets, length, ', or set a max_len below %d' % length if length > 2 else ''
         )
       ) %}
     {% endif %}
