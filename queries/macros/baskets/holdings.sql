@@ -26,6 +26,6 @@ pairings as (
 
 select id, basket, grp
 from pairings
-join keyed using (anchor, partner)
+join {{ basket_sql._look_up('keyed', 'id, anchor, partner, others') }} as keyed using (anchor, partner)
 where {{ basket_sql._has_all('codes', 'others') }}
 {%- endmacro %}

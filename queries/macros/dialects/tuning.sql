@@ -80,7 +80,7 @@ cross join lateral ({{ basket_sql._count_pairs('select unnest(pairs) as pair', b
 
 
 {#
-  A column of distinct values, to join a far larger side to. DuckDB takes an unnest to add no rows,
+  Columns of distinct rows, to join a far larger side to. DuckDB takes an unnest to add no rows,
   and would hash that side, unless this one seems to have a single row.
 #}
 {% macro _look_up(relation, column) %}
@@ -92,7 +92,7 @@ cross join lateral ({{ basket_sql._count_pairs('select unnest(pairs) as pair', b
 {%- endmacro %}
 
 {% macro duckdb__look_up(relation, column) -%}
-  (select unnest(list({{ column }})) as {{ column }} from {{ relation }})
+  (select {% for name in column.split(', ') %}unnest(list({{ name }})) as {{ name }}{{ ', ' if not loop.last }}{% endfor %} from {{ relation }})
 {%- endmacro %}
 
 
