@@ -53,6 +53,12 @@ class Spark(Engine):
             raise InputError(f"con must be a SparkSession, not a {type(con).__name__}.")
         self.session = con
         self._checkpoints: dict[str, DataFrame] = {}
+        self._is_classic = hasattr(con, "_jsc")
+        self._tagging = (con.addTag, con.removeTag, con.interruptTag)
+        if self._is_classic:
+            # A classic session's tags belong to a JVM thread, which Ctrl-C replaces.
+            context = con.sparkContext
+            self._tagging = (context.addJobTag, context.removeJobTag, context.cancelJobsWithTag)
         with self.running("connect"):
             self._is_reliable = bool(con.conf.get("spark.checkpoint.dir", None))
 
@@ -63,14 +69,15 @@ class Spark(Engine):
         before = {name: conf.get(name) for name in _SETTINGS}
         for name, value in _SETTINGS.items():
             conf.set(name, value)
-        self.session.addTag(tag)
+        add_tag, remove_tag, cancel = self._tagging
+        add_tag(tag)
         try:
             yield
         except KeyboardInterrupt:
-            self.session.interruptTag(tag)
+            cancel(tag)
             raise
         finally:
-            self.session.removeTag(tag)
+            remove_tag(tag)
             for name, value in before.items():
                 conf.set(name, value)
 
@@ -105,7 +112,7 @@ class Spark(Engine):
         self.session.catalog.dropTempView(name)
         rows = self._checkpoints.pop(name, None)
         # Spark Connect frees a checkpoint with its DataFrame. A local JVM waits for its collector.
-        if rows is not None and hasattr(self.session, "_jsc"):
+        if rows is not None and self._is_classic:
             rows._jdf.logicalPlan().rdd().unpersist(False)
 
     def fetch(self, select: str) -> list[tuple[Any, ...]]:

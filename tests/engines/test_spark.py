@@ -77,7 +77,9 @@ def test_ctrl_c_cancels_the_job_and_drops_the_tables(on_spark, tmp_path):
     ).start()
     with pytest.raises(KeyboardInterrupt):
         bs.Baskets("numbered_lines", "basket", "item", con=spark, macros=tmp_path)
-    assert wait_until(lambda: not is_slow_stage_running())
+    was_cancelled = wait_until(lambda: not is_slow_stage_running())
+    spark.sparkContext.cancelAllJobs()
+    assert was_cancelled
     assert held(spark)[0] == views
 
 
