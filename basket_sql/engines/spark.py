@@ -4,6 +4,7 @@ import re
 import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
+from types import SimpleNamespace
 from typing import Any
 
 import pyarrow as pa
@@ -81,6 +82,16 @@ class Spark(Engine):
             for name, value in before.items():
                 conf.set(name, value)
 
+    @contextmanager
+    def _active(self) -> Iterator[None]:
+        """Spark Connect hands a checkpoint to the thread's active session, whichever made it."""
+        thread = SimpleNamespace() if self._is_classic else self.session._active_session
+        before, thread.session = getattr(thread, "session", None), self.session
+        try:
+            yield
+        finally:
+            thread.session = before
+
     def explain(self, step: str, error: Exception) -> Exception:
         if "TABLE_OR_VIEW_ALREADY_EXISTS" in str(error):
             return table_exists(step)
@@ -101,7 +112,7 @@ class Spark(Engine):
         return 0
 
     def _store(self, name: str, rows: DataFrame) -> int:
-        with self._job():
+        with self._job(), self._active():
             rows = rows.checkpoint() if self._is_reliable else rows.localCheckpoint(eager=False)
             self._checkpoints[name] = rows
             # Only a cache tells the planner the true size, so that small tables are broadcast.
