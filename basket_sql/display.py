@@ -13,6 +13,11 @@ if TYPE_CHECKING:
 
 # Longer text wraps to this width before any column is left out.
 _NARROWEST_TEXT, _NARROWEST_PROSE = 16, 36
+# What readers miss least. The last goes first.
+_DETAILS = (
+    "contribution", "antecedent_support", "consequent_support", "psi",
+    "smoothed", "js", "kld_reverse", "bin_order",
+)  # fmt: skip
 
 
 @dataclass
@@ -121,13 +126,14 @@ def _cells(values: list[Any]) -> list[str]:
 
 
 def _fitting(columns: list[_Column], width: int) -> list[_Column]:
-    """Leave out variants of another column, such as antecedent_support, then the last figures."""
+    """Leave out details, then variants such as over_share of a column, then the last figures."""
     shown = [*columns]
     names = {column.name for column in columns}
     while len(shown) > 1 and sum(column.least_width + 2 for column in shown) > width + 2:
+        details = [each for name in _DETAILS for each in shown[1:] if each.name == name]
         variants = [each for each in shown[1:] if each.name.partition("_")[2] in names]
         figures = [each for each in shown[1:] if not each.is_prose]
-        shown.remove((variants or figures or shown)[-1])
+        shown.remove((details or variants or figures or shown)[-1])
     return shown
 
 

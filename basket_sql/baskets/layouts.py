@@ -15,6 +15,7 @@ from basket_sql.sources.ragged import RaggedText
 
 # As we name a column without a header, and as pandas does.
 _UNNAMED = re.compile(r"unnamed_\d+|Unnamed: \d+")
+_TOTAL = re.compile(r"(grand )?total|sum|all|gesamt(ergebnis)?", re.IGNORECASE)
 _BRACKETED = re.compile(r"""\[\s*(["'].*["']|[-\d., ]*)\s*\]""")
 
 
@@ -71,7 +72,7 @@ def item_columns(table: Source, taken: Sequence[str]) -> list[str]:
 
 
 def onehot_columns(
-    plan: Plan, table: Source, keys: list[str], carried: Sequence[str]
+    plan: Plan, table: Source, keys: list[str], carried: Sequence[str], where: str | None
 ) -> tuple[list[str], list[str]]:
     """In the one-hot layout: the columns of the basket's id, if there are any, and of the items."""
 
@@ -94,7 +95,47 @@ def onehot_columns(
                 f"Each row has its own value in {items[0]!r}, so it looks like an id and not an "
                 f"item. Name it with basket={items[0]!r}."
             )
+    for label in [*keys, *ids, *unnamed, *table.labels][:1]:
+        _refuse_margins(plan, table.read({label: None}, where), label)
     return keys, items
+
+
+def _refuse_margins(plan: Plan, source: str, label: str) -> None:
+    """A row of units or totals shows by its label: a word, where the others are numbered."""
+    [(rows, words, first, last)] = plan.fetch(plan.macros._labels_without_digits(source, label))
+    if 0 < words <= 2 < rows - words:
+        listed = ", ".join(map(plan.macros._literal, dict.fromkeys([first, last])))
+        raise InputError(
+            f"The row {first!r} is not numbered like the others in {label!r}, so it seems to hold "
+            "units or totals. Give it a number if it is a basket, or leave it out with where=: "
+            f"{plan.macros._quote(label)} not in ({listed})"
+        )
+
+
+def without_total(plan: Plan, source: str, items: list[str]) -> list[str]:
+    """One-hot columns, less a last one that is named as their total and behaves like it."""
+    *others, last = items
+    is_named = len(others) > 1 and _TOTAL.fullmatch(last)
+    if not is_named or plan.fetch(plan.macros._rows_unlike_total(source, others, last)):
+        return items
+    plan.notice(f"The column {last!r} is the total of the others, and not an item.")
+    return others
+
+
+def refuse_spoiled_ids(plan: Plan, source: str, keys: list[str], item: str) -> None:
+    """An export can give one id to unrelated lines, or add a line of totals."""
+    [spoiled] = plan.fetch(plan.macros._spoiled_ids(source, keys, item))
+    for column, value in zip([*keys, item], spoiled, strict=True):
+        if value:
+            cause = (
+                "a long id that a spreadsheet has rounded. Export the column as text"
+                if "E+" in value
+                else "which is no basket's id. Leave such cells empty"
+            )
+            raise InputError(
+                f"The column {column!r} holds {value!r}, {cause}, or leave those lines out with "
+                "where=."
+            )
 
 
 def _named_as_ids(table: Source) -> list[str]:

@@ -171,6 +171,8 @@ class _Reader:
             if counted and repr(counted) in str(error) and not isinstance(quantity, str):
                 raise InputError(f"{error} With quantity=False it is not used.") from None
             raise
+        if table.is_text:
+            layouts.refuse_spoiled_ids(self.plan, source, keys, item)
         arguments = self._items_in(source, keys, item, sep, {**numbers, item: None})
         return {**arguments, "basket": keys, "quantity": counted}
 
@@ -195,14 +197,21 @@ class _Reader:
         if item:
             raise InputError("In layout='onehot' each column is an item, so item= has no use.")
         macros = self.plan.macros
-        keys, columns = layouts.onehot_columns(self.plan, self.table, keys, list(self.carried))
+        keys, columns = layouts.onehot_columns(
+            self.plan, self.table, keys, list(self.carried), self.where
+        )
         try:
             source = self._read(keys, dict.fromkeys(columns, "boolean"))
         except InputError as error:
             raise InputError(
                 f"{error} In layout='onehot' each column is an item, but for those in basket=."
             ) from None
-        items = macros._present_values([*map(macros._onehot_cell, columns)])
+        columns = layouts.without_total(self.plan, source, columns)
+        # Beside a column Milk, milk had to be renamed to something like milk_2.
+        pairs = zip(self.table.columns, self.table.headers(), strict=False)
+        headers = {name: header for name, header in pairs if name.startswith(header)}
+        cells = [macros._onehot_cell(name, headers.get(name, name)) for name in columns]
+        items = macros._present_values(cells)
         return self._gathered(source, keys, items) | {"lists": True, "keep_empty": True}
 
     def _read(self, keys: list[str], items: Wanted) -> str:
@@ -268,6 +277,11 @@ class _Reader:
             self.item_kind = self.plan.engine.describe(f"select item from {lines} as lines")["item"]
         if self.item_kind in ("list", "struct"):
             raise InputError(f"The baskets hold {self.item_kind}s. An item is one value.")
+        if self.item_kind == "boolean":
+            raise InputError(
+                "The baskets hold true and false, not items. Give a one-hot array as a DataFrame "
+                "with the items as its columns."
+            )
         return {**arguments, "lists": True}
 
     def _gathered(self, source: str, keys: list[str], items: str) -> dict[str, Any]:

@@ -176,6 +176,11 @@ class BorrowedDuckDB(DuckDB):
                 )
                 if theirs != ours:
                     cursor.execute(f"set session {name} = ?", [theirs])
+        # These hold for a whole database, and the SQL counts on their usual values.
+        cursor.execute(
+            "set session default_order = 'asc'; set session default_null_order = 'nulls_last'; "
+            "set session preserve_insertion_order = true"
+        )
         return cursor
 
     @contextmanager

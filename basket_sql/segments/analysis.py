@@ -173,7 +173,9 @@ class Segments(Analysis):
         """Write an HTML page on what sets each segment apart."""
         from basket_sql.report import page, segments
 
-        page.write(self, path, lambda: segments.compose(self, attributes, bins, options), title, sql)
+        page.write(
+            self, path, lambda: segments.compose(self, attributes, bins, options), title, sql
+        )
 
     def close(self) -> None:
         self._counts = None

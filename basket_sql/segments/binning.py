@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import filterfalse
 from numbers import Integral, Real
 from typing import Any
 
@@ -23,6 +24,7 @@ _FEW_VALUES = 12
 _MANY_VALUES = 200
 _TIMES = ("date", "timestamp")
 _UNITS = {"day": 0, "week": 3, "month": 18, "quarter": 48, "year": math.inf}  # months spanned
+_DATE_NUMBER = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])(\.0)?")
 _ID_WORDS = {"id", "uuid", "guid", "key"}
 _CODE_WORDS = {"code", "zip", "zipcode", "postcode", "phone"}
 
@@ -57,10 +59,13 @@ def choose_attributes(
         columns = [name for name in source.columns if name not in population.own_columns]
     else:
         columns = [source.column(name) for name in ([names] if isinstance(names, str) else names)]
-    attributes = [
-        _ruled(name, kind, rules.get(name))
-        for name, kind in source.kinds(dict.fromkeys(columns)).items()
-    ]
+    kinds = source.kinds(dict.fromkeys(columns))
+    texts = [name for name in kinds if kinds[name] == "text" and rules.get(name) != "values"]
+    for name, (kind, words) in source.figures_in([*filterfalse(_is_code, texts)]).items():
+        kinds[name] = kind
+        if words:
+            plan.notice(f"Counted as missing in {name!r}: {', '.join(map(repr, words))}.")
+    attributes = [_ruled(name, kind, rules.get(name)) for name, kind in kinds.items()]
     for attribute in attributes:
         if attribute.kind in ("list", "struct") and names is not None:
             raise InputError(f"{attribute.name!r} holds {attribute.kind}s, which have no bins.")
@@ -136,7 +141,7 @@ def _settle(
         profile = look.fetch(macros._segment_profile(sample, [each.kind for each in attributes]))
         for attribute, (number, distinct, present, span) in zip(attributes, profile, strict=True):
             spread = (span or 0) * fraction
-            is_code = _last_word(attribute.name) in _ID_WORDS | _CODE_WORDS
+            is_code = _is_code(attribute.name)
             if attribute.rule is None and drop_ids and not present and fraction == 1:
                 attribute.left_out = "no numbers, dates or text"
             elif (
@@ -158,13 +163,19 @@ def _last_word(name: str) -> str:
     return words[-1].lower() if words else ""
 
 
+def _is_code(name: str) -> bool:
+    return _last_word(name) in _ID_WORDS | _CODE_WORDS
+
+
 def _is_id(attribute: Attribute, distinct: int, present: float, spread: float) -> bool:
     """`spread` is the range of an integer column, scaled down as the sample is."""
     word = _last_word(attribute.name)
     is_unique = distinct > 0.8 * present
     if word in _ID_WORDS:
         return is_unique or distinct > _MANY_VALUES
-    if word in ("no", "number") and (distinct > _MANY_VALUES or distinct == present > _FEW_VALUES):
+    if word in ("no", "number", "unnamed") and (
+        distinct > _MANY_VALUES or distinct == present > _FEW_VALUES
+    ):
         return attribute.kind in ("text", "integer")
     if attribute.kind == "text" or word in _CODE_WORDS:
         return is_unique and distinct > _FEW_VALUES
@@ -176,6 +187,10 @@ def roundest(low: float, high: float) -> int | float:
     """The roundest number above `low` and up to `high`; of equally round ones, the most central."""
     if low < 0 <= high:
         return 0
+    if _DATE_NUMBER.fullmatch(repr(low)) and _DATE_NUMBER.fullmatch(repr(high)):
+        # Dates stored as numbers such as 20150817 are cut at the start of a year or month.
+        starts = (high // 10_000 * 10_000 + 101, high // 100 * 100 + 1, high)
+        return int(next(start for start in starts if start > low))
     start, end = Decimal(repr(low)), Decimal(repr(high))
     step = Decimal(10) ** max(abs(start), abs(end)).adjusted()
     while True:

@@ -36,7 +36,7 @@ class Population:
         self.notices = plan.notices
         source.hold(where)
         self.own_columns = self._own_columns(plan, max_segments)
-        select = plan.macros._segment_census(self.reading({}), self.weight, self.count)
+        select = plan.macros._segment_census(self.reading({}))
         self.census = plan.step("segment_census", select)
         self._take_census(plan, max_segments)
 

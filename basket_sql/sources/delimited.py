@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import islice
+from unicodedata import normalize
 
 import duckdb
 
@@ -43,6 +44,9 @@ class DelimitedText(CopiedSource):
         columns = self._parts[0][1].names
         mark = records.usual_decimal_mark(heads[0])
         super().__init__(plan, "", options, dict.fromkeys(columns, "text"), mark)
+
+    def headers(self) -> Iterable[str]:
+        return [*map(_tidy, self._parts[0][1].header)] or self.columns
 
     def _copy(self, columns: list[str]) -> str:
         try:
@@ -84,8 +88,12 @@ def _shape(file: File, head: records.Head, options: Options) -> _Shape:
         return _Shape(tuple(names), (), head.delimiter, places[0])
     # Cells past the last header are columns only if the header has an empty cell for them.
     header = rows[0][: max(_width(row[: len(rows[0])]) for row in rows)]
-    names = distinct_names(" ".join(cell.split()) for cell in header)
+    names = distinct_names(map(_tidy, header))
     return _Shape(tuple(names), tuple(header), head.delimiter, places[0] + 1)
+
+
+def _tidy(header: str) -> str:
+    return normalize("NFC", " ".join(header.split()))
 
 
 def _width(record: records.Record) -> int:

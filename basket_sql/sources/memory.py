@@ -1,7 +1,9 @@
 """Frames, Arrow data, DuckDB relations and Python's own lists."""
 
+import os
 import sys
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from typing import Any
 
 import duckdb
@@ -40,7 +42,7 @@ def open_object(plan: Plan, engine: DuckDB, source: Any, options: Options) -> So
     if (
         isinstance(source, Iterable)
         and not isinstance(source, bytes)
-        and not hasattr(source, "read")
+        and not any(hasattr(source, name) for name in ("read", "ngroups"))
     ):
         rows = source.to_pylist() if hasattr(source, "to_pylist") else list(source)
         return _Frame(plan, engine, _from_rows(rows), options)
@@ -54,6 +56,7 @@ class _Frame(CopiedSource):
     def __init__(self, plan: Plan, engine: DuckDB, table: pa.Table, options: Options) -> None:
         if not table.num_columns:
             raise InputError("The source has no columns.")
+        self._headers: list[str] = table.column_names
         self._table = table.rename_columns(distinct_names(table.column_names))
         with engine.running("open the source"):
             no_rows: duckdb.DuckDBPyRelation = engine.session.from_arrow(
@@ -61,6 +64,9 @@ class _Frame(CopiedSource):
             )
             columns = column_kinds(no_rows)
         super().__init__(plan, "", options, columns)
+
+    def headers(self) -> Iterable[str]:
+        return self._headers
 
     def _copy(self, columns: list[str]) -> str:
         return self._plan.upload("source", self._table.select(columns))
@@ -102,21 +108,33 @@ def _from_rows(rows: list[Any]) -> pa.Table:
     if rows and all(isinstance(row, Mapping) for row in rows):
         names = dict.fromkeys(name for row in rows for name in row)
         return _from_columns({name: [row.get(name) for row in rows] for name in names})
+    if rows and all(isinstance(row, os.PathLike) for row in rows):
+        raise InputError("Give several files as a glob, such as 'sales/*.csv', or as their folder.")
     if not rows:
         return pa.table({"items": pa.array([], pa.list_(pa.string()))})
+    _refuse_records(rows)
     return pa.table({"items": _array([list(row) if _is_list(row) else row for row in rows])})
+
+
+def _refuse_records(rows: list[Any]) -> None:
+    """Tuples such as (7, "milk"), as a cursor gives them, would pass for baskets of two items."""
+    types = [*map(type, rows[0])] if isinstance(rows[0], tuple) else []
+    if {int, str} <= {*types} and all(
+        isinstance(row, tuple) and [*map(type, row)] == types for row in rows
+    ):
+        raise InputError(
+            f"Rows such as {rows[0]!r} look like lines of a table. Give them as a DataFrame with "
+            "named columns or, if each is a basket, as lists."
+        )
 
 
 def _array(values: Any) -> Any:
     """A column in its own type or, if it mixes types, as text."""
-    try:
+    with suppress(*_CONVERSION_ERRORS):
         return pa.array(values, from_pandas=True)
-    except _CONVERSION_ERRORS:
-        plain = [list(value) if _is_list(value) else value for value in values]
-    try:
+    plain = [list(value) if _is_list(value) else value for value in values]
+    with suppress(*_CONVERSION_ERRORS):
         return pa.array(plain, from_pandas=True)
-    except _CONVERSION_ERRORS:
-        pass
     if any(isinstance(value, list) for value in plain):
         lists = (value if isinstance(value, list) else [value] for value in plain)
         return pa.array([[*map(_text, elements)] for elements in lists], pa.list_(pa.string()))
@@ -130,4 +148,6 @@ def _is_list(value: Any) -> bool:
 def _text(value: Any) -> str | None:
     import pandas as pd
 
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
     return None if pd.isna(value) is True else str(value)

@@ -11,6 +11,11 @@ from basket_sql.sources import records
 from basket_sql.sources.delimited import DelimitedText, write_rows
 from basket_sql.sources.files import File
 
+_TITLE = re.compile(
+    r"^#|:$|\b(baskets?|transactions?|orders|customer|export(ed)?|report|sales|data)\b|\D20\d\d\b",
+    re.IGNORECASE,
+)
+
 
 class RaggedText(DelimitedText):
     """Rewritten with a row for each item, under the columns `basket` and `item`."""
@@ -44,7 +49,7 @@ def _baskets(
         delimiter = "\0"
     else:
         delimiter = head.delimiter
-        sep = sep or _separator_in_cells(plan, file, head)
+        sep = _separator_in_cells(plan, file, head) if sep is None else sep
     rows = [row for row in head.records[head.skip :] if any(row)]
     # Lists as Python prints them: ['a', 'b'].
     is_printed = all(row[0].startswith("[") and row[-1].endswith("]") for row in rows)
@@ -72,26 +77,59 @@ def _separator_in_cells(plan: Plan, file: File, head: records.Head) -> str | Non
         plan.notice(
             f"Each row of {file.name!r} is one cell, split here at {sep!r}. sep= sets this."
         )
+    elif sum(" " in cell for cell in cells) > len(cells) / 2:
+        raise InputError(
+            f"Each row of {file.name!r} is one cell, such as {max(cells, key=len)[:80]!r}. Set "
+            "sep= to what parts its items, such as ' ', or sep='' if each is one item."
+        )
     return sep
 
 
 def _refuse_title(file: File, head: records.Head) -> None:
-    """A title would pass for a basket, but for the only empty rows of the file, right below it."""
-    sizes = "".join(str(min(records.filled(row), 2)) for row in head.records[head.skip :])
-    if found := re.fullmatch(r"(0*[12]{1,4}0+)[12]{3,}0*", sizes):
-        first = next(cell for row in head.records[head.skip :] for cell in row if cell)
+    """A title would pass for a basket, but for the empty rows below it, or for its words."""
+    rows = [[cell for cell in row if cell] for row in head.records[head.skip :]]
+    sizes = "".join(str(min(len(row), 2)) for row in rows)
+    set_apart = re.fullmatch(r"(0*[12]{1,4}0+)[12]{3,}0*", sizes)
+    lines = len(set_apart[1]) if set_apart else _title_lines(rows)
+    if lines:
+        first = next(cell for row in rows for cell in row)
         raise InputError(
-            f"{file.name!r} starts with {first!r}, set apart like a title. Set "
-            f"skip={head.skip + len(found[1])} if it is one, or skip=0 if it is a basket."
+            f"{file.name!r} starts with {first!r}, which looks like a title or header. Set "
+            f"skip={head.skip + lines} if it is one, or skip=0 if it is a basket."
         )
+
+
+def _title_lines(rows: list[records.Record]) -> int:
+    """How many of the first rows share no cell with the baskets below, and read unlike them."""
+    for lines in range(min(4, len(rows) - 2), 0, -1):
+        top = [row for row in rows[:lines] if row]
+        items = {cell for row in rows[lines:] for cell in row}
+        if top and items and all(_is_title(row, items) for row in top):
+            return lines
+    return 0
+
+
+def _is_title(row: records.Record, items: set[str]) -> bool:
+    if not items.isdisjoint(row):
+        return False
+    if any(map(_TITLE.search, row)) and not any(map(_TITLE.search, items)):
+        return True
+    return len(row) == 1 and row[0].count(" ") > 1 + max(item.count(" ") for item in items)
 
 
 def _refuse_ids(file: File, head: records.Head) -> None:
-    """Numbers in front of rows of names are ids, which would pass for items."""
+    """Numbers, dates or codes such as T7 in front of rows of names would pass for items."""
     rows = [row for row in head.records[head.skip :] if any(row)]
-    has_names = any(cell and not cell.isdigit() for row in rows for cell in row[1:])
-    if len(rows) > 2 and has_names and all(row[0].isdigit() for row in rows):
+    shapes = {_digits_masked(row[0]) for row in rows}
+    others = {_digits_masked(cell) for row in rows for cell in row[1:] if cell}
+    if len(rows) < 3 or len(shapes) > 1 or "0" not in (shape := shapes.pop()):
+        return
+    if others - {shape} and (shape == "0" or shape not in others):
         raise InputError(
-            f"Each row of {file.name!r} starts with a number. Set basket='column1' if that is the "
-            "basket's id, or header=False if it is an item."
+            f"Each row of {file.name!r} starts with a number or code, such as {rows[0][0]!r}. Set "
+            "basket='column1' if that is the basket's id, or header=False if it is an item."
         )
+
+
+def _digits_masked(cell: str) -> str:
+    return re.sub(r"\d+", "0", cell)

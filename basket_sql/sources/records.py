@@ -47,7 +47,7 @@ def read_head(file: File, options: Options) -> Head:
         delimiter = "\t"
     if delimiter is None:
         delimiter = _likeliest_delimiter(lines[skip:])
-    if len(delimiter) != 1 or delimiter in '"\r\n':
+    if not isinstance(delimiter, str) or len(delimiter) != 1 or delimiter in '"\r\n':
         raise InputError(f"delimiter= is one character, such as ';', not {delimiter!r}.")
     return Head(_split(lines, delimiter), delimiter, skip, _is_regular(lines, delimiter))
 

@@ -58,6 +58,10 @@ class Source:
                 return alike[0]
         raise InputError(f"{unknown('column', name, self.columns)} {self.advice}".strip())
 
+    def headers(self) -> Iterable[str]:
+        """The columns' names as the user wrote them: unlike ours, they may differ only in case."""
+        return self.columns
+
     def kinds(self, columns: Iterable[str]) -> dict[str, Kind]:
         """What these columns hold. A text file's columns are judged by their values."""
         kinds = {column: self.columns[column] for column in columns}
@@ -66,6 +70,15 @@ class Source:
             return kinds
         # Every column is copied, so that `read` does not have to parse the file again.
         return kinds | self._values.guess(self._rows(list(self.columns)), judged)
+
+    def figures_in(self, columns: list[str]) -> dict[str, tuple[Kind, list[str]]]:
+        """Of these columns of text, those that hold numbers or times, but for a few words.
+
+        Each comes with its kind and its words, which `read` then takes for missing values.
+        """
+        if not columns or self._plan.engine.dialect != "duckdb":
+            return {}
+        return self._values.guess_despite_words(self._rows(columns), columns)
 
     def hold(self, where: str | None = None) -> None:
         """Make now any copy that `read` will need, for a caller that reads after its plan ends."""

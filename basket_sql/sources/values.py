@@ -11,6 +11,8 @@ from basket_sql.plan import Plan
 
 # Readings that fail on the first rows need not be tried on the rest.
 _SAMPLE_ROWS = 200
+# With more words than this, or fewer figures, a column holds categories.
+_MOST_WORDS, _FEWEST_FIGURES = 3, 13
 _RIVALS = {"plain": ",", ".": ",", ",": ".", "day first": "month first", "month first": "day first"}
 _GUESSED_KINDS: tuple[Kind, ...] = ("boolean", "integer", "float", "date", "timestamp", "list")
 _NOUNS = {
@@ -42,20 +44,59 @@ class ValueReader:
             raise InputError(f"decimal= is '.' or ',', not {self._mark!r}.")
         self._usual_mark = self._mark or usual_mark
         self._dayfirst = options.get("dayfirst")
+        if self._dayfirst not in (None, True, False):
+            raise InputError(f"dayfirst= is True or False, not {self._dayfirst!r}.")
         self._guesses: dict[str, Reading] = {}
+        self._despite_words: dict[str, Reading] = {}
         self._conversions: dict[tuple[str, Kind], str] = {}
 
     def guess(self, rows: str, columns: Iterable[str]) -> dict[str, Kind]:
         """What each column holds. An id such as 00123 or 12E3 makes its column text."""
         columns = list(columns)
-        readings = [reading for kind in _GUESSED_KINDS for reading in self._readings(kind)]
-        readings.remove(Reading("boolean", "loose"))
-        # Otherwise 1.234 could pass for a whole number where the point is the usual mark.
-        readings.sort(key=lambda reading: reading.spelling == self._unusual_mark())
         new = [column for column in columns if column not in self._guesses]
-        fitting = self._first_fitting(rows, new, readings, guessing=True)
+        fitting = self._first_fitting(rows, new, self._guessed_readings(), guessing=True)
         self._guesses |= {column: fitting.get(column, Reading("text", "")) for column in new}
         return {column: self._guesses[column].kind for column in columns}
+
+    def guess_despite_words(
+        self, rows: str, columns: list[str]
+    ) -> dict[str, tuple[Kind, list[str]]]:
+        """The columns that hold numbers or times but for a few words, which then read as null."""
+        macros = self._plan.macros
+
+        def census(rows: str, columns: list[str]) -> list[tuple[str, list[str], int]]:
+            select = macros._words_and_figures(rows, columns, _MOST_WORDS + 1)
+            found = self._plan.fetch(select) if columns else []
+            return [(columns[place], words, figures) for place, words, figures in found]
+
+        readings = self._guessed_readings()
+        # The first rows rule out most columns, and spare them a scan.
+        first = self._first_rows(rows)
+        ruled_out = {
+            column
+            for column, words, figures in census(first, columns)
+            if len(words) > (_MOST_WORDS if figures else 1)
+        }
+        if left := [column for column in columns if column not in ruled_out]:
+            misfits = self._misfits(
+                macros._figures_only(first, left), left, readings, guessing=True
+            )
+            left = [name for name in left if name not in misfits or None in misfits[name].values()]
+        found = {
+            column: words
+            for column, words, figures in census(rows, left)
+            if len(words) <= _MOST_WORDS and figures >= _FEWEST_FIGURES
+        }
+        figures = macros._figures_only(rows, found)
+        fitting = self._first_fitting(figures, list(found), readings, guessing=True)
+        # Whole numbers that are stored as text, without a word among them, are meant as codes.
+        fitting = {
+            column: reading
+            for column, reading in fitting.items()
+            if found[column] or reading.kind != "integer"
+        }
+        self._despite_words |= fitting
+        return {column: (reading.kind, found[column]) for column, reading in fitting.items()}
 
     def conversions(self, rows: str, wanted: Mapping[str, Kind]) -> dict[str, str]:
         """SQL that gives each column as the wanted kind. Refuses a misfit, or a doubt."""
@@ -66,7 +107,8 @@ class ValueReader:
                 by_kind[kind].append(column)
         for kind, columns in by_kind.items():
             readings = self._readings(kind)
-            known = {name: read for name, read in self._guesses.items() if read.kind == kind}
+            guesses = self._guesses | self._despite_words
+            known = {name: read for name, read in guesses.items() if read.kind == kind}
             unknown = [column for column in columns if column not in known]
             fitting = known | self._first_fitting(rows, unknown, readings, guessing=False)
             for column in columns:
@@ -80,6 +122,15 @@ class ValueReader:
         macros = self._plan.macros
         text: str = macros._text(macros._quote(column))
         return text if self._is_trimmed else f"({macros._trimmed(f'({text})')})"
+
+    def _first_rows(self, rows: str) -> str:
+        return f"(select * from {rows} as source limit {_SAMPLE_ROWS})"
+
+    def _guessed_readings(self) -> list[Reading]:
+        readings = [reading for kind in _GUESSED_KINDS for reading in self._readings(kind)]
+        readings.remove(Reading("boolean", "loose"))
+        # Otherwise 1.234 could pass for a whole number where the point is the usual mark.
+        return sorted(readings, key=lambda reading: reading.spelling == self._unusual_mark())
 
     def _unusual_mark(self) -> str:
         return "." if self._usual_mark == "," else ","
@@ -114,7 +165,7 @@ class ValueReader:
         """Leaves out the columns that no reading fits, and those without values."""
         left = {column: [*readings] for column in columns}
         if guessing and columns:
-            sample = f"(select * from {rows} as source limit {_SAMPLE_ROWS})"
+            sample = self._first_rows(rows)
             for column, misfit in self._misfits(sample, columns, readings, guessing).items():
                 left[column] = [reading for reading in readings if misfit[reading] is None]
         fitting: dict[str, Reading] = {}

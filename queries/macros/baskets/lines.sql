@@ -40,8 +40,8 @@
     item is not null and {{ fold }}({{ basket_sql._text('item') }}) in ({{ placeholders | join(', ') }})
   {%- endset %}
   {% do return({
-    'lines_without_basket': 'basket is null',
-    'lines_without_item': none if keep_empty else 'item is null',
+    'lines_without_basket': basket_sql._is_blank('basket'),
+    'lines_without_item': none if keep_empty else basket_sql._is_blank('item'),
     'returned_lines': 'coalesce(quantity, 1) <= 0' if quantity else none,
     'ignored_lines': is_ignored if placeholders else none,
   }) %}
@@ -146,13 +146,51 @@ from {{ source }} as source
 {% endmacro %}
 
 
-{# A one-hot column as a cell: its name where it is true. #}
-{% macro _onehot_cell(column) -%}
-  case when {{ basket_sql._quote(column) }} then {{ basket_sql._literal(column) }} end
+{# A one-hot column as a cell: its item where it is true. #}
+{% macro _onehot_cell(column, item) -%}
+  case when {{ basket_sql._quote(column) }} then {{ basket_sql._literal(item) }} end
 {%- endmacro %}
 
 
 {# One row: how many rows there are, and how many values of a key. #}
 {% macro _rows_and_values(source, key) %}
 select count(*), count(distinct {{ basket_sql._basket_key(key) }}) from {{ source }} as source
+{% endmacro %}
+
+
+{# One row: how many rows have a label, how many of those have no digit, and two such labels. #}
+{% macro _labels_without_digits(source, label) %}
+  {% set text = basket_sql._text(basket_sql._quote(label)) %}
+select count(*), count(word), min(word), max(word)
+from (
+  select case when {{ basket_sql._first_match(text, '[0-9]') }} is null then {{ text }} end as word
+  from {{ source }} as source
+  where {{ text }} is not null
+) as labels
+{% endmacro %}
+
+
+{# A row, if the one-hot column `total` is not true just where one of `items` is. #}
+{% macro _rows_unlike_total(source, items, total) %}
+select 1 from {{ source }} as source
+where coalesce({{ basket_sql._quote(total) }}, false) <> coalesce(
+  {%- for item in items %}{{ basket_sql._quote(item) }} or {% endfor %}false, false)
+limit 1
+{% endmacro %}
+
+
+{# One row: for each column of text, an id such as 4.00638E+12 or, for a basket, NULL or Total. #}
+{% macro _spoiled_ids(source, keys, item) %}
+select
+  {%- for column in keys + [item] %}
+  {%- set id = basket_sql._text(basket_sql._quote(column)) %}
+  min(case
+    when {{ id }} like '%E+%' then {{ basket_sql._first_match(id, '^[1-9][.,][0-9]{1,5}E[+][12][0-9]$') }}
+    {%- if not loop.last %}
+    when {{ id }} in ('NULL', '#N/A', 'Total', 'TOTAL', 'Grand Total', {{ basket_sql._literal('\\N') }}) then {{ id }}
+    {%- endif %}
+  end){{ ',' if not loop.last }}
+  {%- endfor %}
+from {{ source }} as source
+where {{ basket_sql._quote(item) }} is not null
 {% endmacro %}

@@ -16,6 +16,19 @@
 {%- endmacro %}
 
 
+{# Whether a value of any type is null or empty text. #}
+{% macro _is_blank(value) %}
+  {% do return(value ~ ' is null or ' ~ adapter.dispatch('is_empty_text', 'basket_sql')(value)) %}
+{% endmacro %}
+
+{% macro default__is_empty_text(value) %}{{ basket_sql._text(value) }} = ''{% endmacro %}
+
+{# The type is known before any row is read, so numbers are spared the cast. #}
+{% macro duckdb__is_empty_text(value) -%}
+  (typeof({{ value }}) similar to 'VARCHAR|ENUM.*' and {{ basket_sql.default__is_empty_text(value) }})
+{%- endmacro %}
+
+
 {# In a select list: a row for each element of a list, and one null for an empty list. #}
 {% macro _each_element(list) %}
   {% do return(adapter.dispatch('each_element', 'basket_sql')(list)) %}

@@ -10,15 +10,19 @@
 {%- endmacro %}
 
 
-{# The rows below a header, as trimmed text. Empty rows and repeats of the header are no rows. #}
+{#
+  The rows below a header, as trimmed text in one Unicode form. Empty rows, lines of dashes and
+  repeats of the header are no rows. Most rows show by their first character that they are none.
+#}
 {% macro _delimited_rows(paths, names, delimiter, skip, header) %}
   {% set cells = [] %}
   {% for name in names %}
     {% do cells.append(basket_sql._quote(name)) %}
   {% endfor %}
+  {% set initial = (header or [''])[0][:1] %}
 select
   {%- for cell in cells %}
-  {{ basket_sql._trimmed(cell) }} as {{ cell }}{{ ',' if not loop.last }}
+  nfc_normalize({{ basket_sql._trimmed(cell) }}) as {{ cell }}{{ ',' if not loop.last }}
   {%- endfor %}
 from read_csv(
   {{ basket_sql._file_list(paths) }},
@@ -27,12 +31,17 @@ from read_csv(
   header = false, auto_detect = false, hive_partitioning = false
 ) as file
 where case
-    when {{ cells[0] }} between '!' and '~' then true
-    else regexp_matches(concat({{ cells | join(', ') }}), '[^\s\pZ]')
+    when {{ cells[0] }} between '!' and '~'
+      and {{ cells[0] }}[1] not in ('-', {{ basket_sql._literal(initial.lower()) }}, {{ basket_sql._literal(initial.upper()) }})
+      then true
+    {%- if header %}
+    when {% for name in header[:3] -%}
+      coalesce(lower({{ basket_sql._trimmed(cells[loop.index0]) }}), '') = lower({{ basket_sql._literal(name) }})
+      {{ 'then false' if loop.last else 'and ' }}
+    {%- endfor %}
+    {%- endif %}
+    else not regexp_full_match(concat_ws(' ', {{ cells | join(', ') }}), '[\s\pZ]*|[-+\s]*---[-+\s]*')
   end
-  {%- if header %}
-  and ({{ cells[:3] | join(', ') }}) is distinct from ({% for name in header[:3] %}{{ basket_sql._literal(name or none) }}{{ ', ' if not loop.last }}{% endfor %})
-  {%- endif %}
 {% endmacro %}
 
 

@@ -36,7 +36,7 @@
 {% macro _trimmed(text) -%}
   case
     when {{ text }} between '!' and '~' and {{ text }}[-1] between '!' and '~' then {{ text }}
-    else nullif(trim({{ text }}, e' \t\r\n' || chr(160) || chr(12288)), '')
+    else nullif(trim({{ text }}, e' \t\r\n' || chr(160) || chr(8203) || chr(12288) || chr(65279)), '')
   end
 {%- endmacro %}
 
@@ -64,7 +64,7 @@
 
 {#
   The spelling is 'plain', or the decimal mark. With a mark, a number may have grouped digits and a
-  currency sign, and be negative as accountants write it: (12) or 12-.
+  currency sign, and be negative as accountants write it: (12) or 12-. 12% is 0.12.
 #}
 {% macro _read_number(text, kind, spelling) %}
   {% set type = basket_sql._type_of_kind(kind) %}
@@ -81,9 +81,11 @@
     {% set currency = '(\\p{Sc}|USD|EUR|GBP|CHF)' %}
     {% set amount = '(' ~ currency ~ '\\pZ?[-−]?)?' ~ digits ~ '(\\pZ?' ~ currency ~ ')?' %}
     {% set fits = '[-−+]?' ~ amount ~ '|' ~ amount ~ '-|\\(' ~ amount ~ '\\)' %}
+    {% set fits = fits ~ ('' if kind == 'integer' else '|[-−+]?' ~ digits ~ '\\pZ?%') %}
     {% set number -%}
       if(regexp_matches({{ text }}, '(^|[^eE])[-−(]'), '-', '')
       || replace(regexp_replace({{ text }}, '^[^\d{{ mark }}]+|\D+$|[{{ group }}''’\pZ]', '', 'g'), ',', '.')
+      || if(ends_with({{ text }}, '%'), 'e-2', '')
     {%- endset %}
   {% endif %}
   {% do return(
@@ -126,8 +128,8 @@
 {%- endmacro %}
 
 
-{# A row is a column's place in `columns` and one of its values. Words for "missing" are none. #}
-{% macro _distinct_values(rows, columns) %}
+{# A row is a column's place in `columns` and one of its values, words for "missing" included. #}
+{% macro _distinct_cells(rows, columns) %}
 select place, {{ basket_sql._trimmed('cell') }} as value
 from (
   select distinct
@@ -139,6 +141,11 @@ from (
     {%- endif %}
   from {{ rows }} as source
 )
+{% endmacro %}
+
+
+{% macro _distinct_values(rows, columns) %}
+select * from ({{ basket_sql._distinct_cells(rows, columns) }})
 where lower(value) not in (
   'na', 'n/a', '<na>', 'nan', 'nat', 'null', 'none', '\n', '-', '–', '?',
   '#n/a', '#div/0!', '#value!', '#ref!', '#num!', '#name?'
@@ -172,6 +179,29 @@ group by place
 {% endmacro %}
 
 
+{# A row is a column's place, a few of its values that have no digit, and how many others it has. #}
+{% macro _words_and_figures(rows, columns, most) %}
+select
+  place,
+  coalesce(min(value, {{ most }}) filter (where not regexp_matches(value, '\d')), []),
+  count(*) filter (where regexp_matches(value, '\d'))
+from ({{ basket_sql._distinct_cells(rows, columns) }})
+group by place
+{% endmacro %}
+
+
+{% macro _figures_only(rows, columns) -%}
+  (
+    select
+      {%- for column in columns %}
+      {%- set cell = basket_sql._quote(column) %}
+      case when regexp_matches({{ basket_sql._text(cell) }}, '\d') then {{ cell }} end as {{ cell }}{{ ',' if not loop.last }}
+      {%- endfor %}
+    from {{ rows }} as source
+  )
+{%- endmacro %}
+
+
 {# A row, if the rival reading fits the whole column too: a value that the two read differently. #}
 {% macro _disagreement(rows, column, reading, rival) %}
 select min(value) filter (where one <> other)
@@ -182,5 +212,6 @@ from (
     {{ basket_sql._read_as('value', rival) }} as other
   from ({{ basket_sql._distinct_values(rows, [column]) }})
 )
+where one is not null
 having count(other) = count(*) and bool_or(one <> other)
 {% endmacro %}

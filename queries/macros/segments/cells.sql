@@ -27,7 +27,9 @@
 {%- set is_named %}
   {%- for name in named %}segment = {{ basket_sql._literal(name) }} or {% endfor %}false
 {%- endset %}
-{%- set leading_number = basket_sql._first_match('bin', '^-?[0-9]{1,30}(?:[.][0-9]{1,30})?') %}
+{%- set number = '-?[0-9]{1,30}(?:[.][0-9]{1,30})?' %}
+{#- Labels such as (5, 30] and $50-99 are in the order of their numbers too. #}
+{%- set leading_number = basket_sql._first_match(basket_sql._first_match('bin', '^[(\\[$€£]?' ~ number), number) %}
 -- One row for each segment, attribute and bin: the segment's counts, and those of the other rows.
 with segments as (
   select

@@ -1,8 +1,9 @@
 {#
   Who is counted, as SQL expressions over a row of the source. A row stands for `observations`
   people, who together weigh `members`. It counts if it has a segment and weighs something.
+  With `guarded`, a row whose weight or count is impossible stops the query.
 #}
-{% macro _segment_population(source, segment, weight=none, count=none, where=none) %}
+{% macro _segment_population(source, segment, weight=none, count=none, where=none, guarded=false) %}
   {% if segment is not string %}
     {% do exceptions.raise_compiler_error(
       "Name the column that holds the segments, as in segment='cluster'."
@@ -10,15 +11,30 @@
   {% endif %}
   {% set factors = [] %}
   {% set positive = [] %}
+  {% set faults = [] %}
   {% for column in [count, weight] if column is not none %}
     {% set factor = basket_sql._double('source.' ~ basket_sql._quote(column)) %}
     {% do factors.append(factor) %}
     {% do positive.append(factor ~ ' > 0 and ' ~ factor ~ ' < ' ~ basket_sql._infinity()) %}
+    {% do faults.append(factor ~ ' < 0 or ' ~ factor ~ ' = ' ~ basket_sql._infinity()) %}
   {% endfor %}
+  {% if count is not none %}
+    {% do faults.append(factors[0] ~ ' <> round(' ~ factors[0] ~ ')') %}
+  {% endif %}
+  {% set is_wanted = '(' ~ where ~ ')' if where else 'true' %}
+  {% set weighs = positive | join(' and ') or 'true' %}
+  {% if guarded and faults %}
+    {% set refusal = basket_sql._fail(
+      "'A weight is finite and not negative, and a count is whole too. Mend, or leave out with where, the row that weighs ' || coalesce("
+      ~ basket_sql._text(factors | join(' * ')) ~ ", 'null')"
+    ) %}
+    {% set weighs %}case when {{ is_wanted }} and ({{ faults | join(' or ') }}) then {{ refusal }} else {{ weighs }} end{% endset %}
+  {% endif %}
   {% do return({
-    'rows': source ~ ' as source where ' ~ ('(' ~ where ~ ')' if where else 'true'),
+    'rows': source ~ ' as source where ' ~ is_wanted,
     'segment': 'source.' ~ basket_sql._quote(segment),
-    'weighs': positive | join(' and ') or 'true',
+    'weighs': weighs,
+    'is_faulty': faults | join(' or ') or 'false',
     'weighted': weight is not none,
     'observations': factors[0] if count is not none else '1',
     'members': factors | join(' * ') or '1',

@@ -1,21 +1,13 @@
 {# Looks at the data, from which Python chooses attributes and bins and writes its audit. #}
 
-{% macro _segment_census(population, weight, count) %}
-{%- set faults = ['false'] %}
-{%- for column in [weight, count] if column is not none %}
-  {%- set number = basket_sql._double('source.' ~ basket_sql._quote(column)) %}
-  {%- do faults.append(number ~ ' < 0 or ' ~ number ~ ' = ' ~ basket_sql._infinity()) %}
-  {%- if count is not none and loop.last %}
-    {%- do faults.append(number ~ ' <> round(' ~ number ~ ')') %}
-  {%- endif %}
-{%- endfor %}
+{% macro _segment_census(population) %}
 -- One row for each value of the segment column, null included.
 select
   {{ population.segment }} as segment,
   {{ basket_sql._segment_label(population.segment) }} as label,
   count(*) as source_rows,
   count(case when {{ population.weighs }} then 1 end) as weighed_rows,
-  count(case when {{ faults | join(' or ') }} then 1 end) as faulty_rows,
+  count(case when {{ population.is_faulty }} then 1 end) as faulty_rows,
   sum(case when {{ population.weighs }} then {{ population.members }} end) as members
 from {{ population.rows }}
 group by {{ population.segment }}

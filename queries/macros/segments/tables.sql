@@ -45,7 +45,7 @@
       against, smoothing, max_categories, weight, count and where.'
     ) %}
   {% endif %}
-  {% set population = basket_sql._segment_population(source, segment, weight, count, where) %}
+  {% set population = basket_sql._segment_population(source, segment, weight, count, where, guarded=true) %}
   {% set counts = basket_sql._segment_counts(plan, population, attributes, bins, max_categories) %}
   {% do return(basket_sql._segment_cells(plan, population, counts, against, smoothing)) %}
 {% endmacro %}

@@ -1,0 +1,131 @@
+"""Sources that would give a wrong count if they were read as they stand."""
+
+from pathlib import Path
+
+import duckdb
+import numpy as np
+import pandas as pd
+import pytest
+
+import basket_sql as bs
+from tests.input.reading import audit, counts, values
+
+ROWS, ONEHOT = {"layout": "rows"}, {"layout": "onehot"}
+BASKETS = "milk,bread\nmilk\nbread,blue cheese\n"
+MARKS = "1,1,0\n2,0,1\n3,1,1\n"
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["\ufefforder,item", "Order,ITEM", "order , item", "-----,----", "\u200b,"],
+)
+def test_lines_that_are_no_rows(saved, line):
+    assert counts(saved(f"order,item\no1,a\n{line}\n-2,a\n")) == {"a": 2}
+
+
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        ("order,item\n1,caf\u00e9\n2,cafe\u0301\u200b\n", {}),
+        ("caf\u00e9\ncafe\u0301\n", ROWS),
+        ("order,cafe\u0301\n1,1\n2,1\n", ONEHOT),
+    ],
+)
+def test_unicode_forms_are_one_item(saved, text, options):
+    assert counts(saved(text), **options) == {"caf\u00e9": 2}
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "cause", "fix"),
+    [
+        ("Weekly baskets\n" + BASKETS, ROWS, "skip=1", {"skip": 1}),
+        ("Shop sales,,\nMay 2024,,\n" + BASKETS, ROWS, "skip=2", {"skip": 2}),
+        ("What people bought from us\n" + BASKETS, ROWS, "skip=1", {"skip": 1}),
+        ("T1,milk,bread\nT2,milk\nT10,bread,blue cheese\n", ROWS, "'T1'", {"basket": "column1"}),
+        ("milk bread\nmilk\nbread cheese\n", ROWS, "sep=", {"sep": " "}),
+        ("id,milk,bread\nunits,,\n" + MARKS, ONEHOT, "'units'", {"where": "id not in ('units')"}),
+        ("cart,milk,bread\n" + MARKS + "All,2,2\n", ONEHOT, "'All'", {"where": "cart <> 'All'"}),
+    ],
+)  # fmt: skip
+def test_a_refusal_names_the_option_that_settles_it(saved, text, options, cause, fix):
+    with pytest.raises(bs.InputError, match=cause):
+        counts(saved(text), **options)
+    settled = audit(saved(text), **options, **fix)
+    assert settled["baskets"] == 3
+    assert settled["lines"] == (4 if options is ONEHOT else 5)
+
+
+@pytest.mark.parametrize("first", ["olive oil", "2024,7", "gift basket,milk", "item1,item2\nitem2"])
+def test_a_rare_first_basket_is_no_title(saved, first):
+    assert audit(saved(f"{first}\n{BASKETS}"), **ROWS)["baskets"] == 4 + first.count("\n")
+
+
+@pytest.mark.parametrize("line", ["1.23457E+15,a", "7,4.00638E+12", "NULL,a", "\\N,a", "Total,9"])
+def test_spoiled_ids_are_refused_however_late(saved, line):
+    with pytest.raises(bs.InputError, match="leave those lines out"):
+        counts(saved("order,item\n" + "1,a\n" * 500 + line))
+
+
+def test_a_row_of_dashes_for_no_is_a_basket(saved):
+    assert audit(saved("a,b,c,d,e\nx,-,-,-,x\n-,-,-,-,-\n"), **ONEHOT)["baskets"] == 2
+
+
+def test_a_column_of_totals_is_no_item(saved):
+    assert counts(saved("a,b,Total\n1,0,1\n1,1,2\n0,0,0\n"), **ONEHOT) == {"a": 2, "b": 1}
+    assert counts(saved("a,b,Total\n1,0,0\n1,1,1\n"), **ONEHOT) == {"a": 2, "b": 1, "Total": 1}
+
+
+@pytest.mark.parametrize("form", ["frame", "csv", "parquet"])
+def test_onehot_items_that_differ_in_case_keep_their_names(tmp_path, form):
+    source = frame = pd.DataFrame({"15056BL": [True, False], "15056bl": [True, True]})
+    if form != "frame":
+        source = tmp_path / f"marks.{form}"
+        getattr(frame, f"to_{form}")(source)
+    assert counts(source, **ONEHOT) == {"15056BL": 1, "15056bl": 2}
+    assert list(counts(source, **ONEHOT, fold_case=True).values()) == [2]
+
+
+@pytest.mark.parametrize("dtype", ["str", "category"])
+def test_empty_text_is_neither_basket_nor_item(dtype):
+    lines = pd.DataFrame({"order": ["1", "1", "", ""], "item": ["a", "", "a", "b"]}, dtype=dtype)
+    found = audit(lines)
+    assert (found["lines"], found["lines_without_basket"], found["lines_without_item"]) == (1, 2, 1)
+    assert counts([["a", "", ""], ["a", "b", ""]]) == {"a": 2, "b": 1}
+
+
+def test_a_whole_number_has_one_spelling_in_a_mixed_column():
+    assert counts([[85123, "85123A"], [85123.0]]) == {"85123": 2, "85123A": 1}
+
+
+@pytest.mark.parametrize(
+    ("source", "cause"),
+    [
+        (np.array([[True, False], [True, True]]), "one-hot"),
+        ([Path("may.csv"), Path("june.csv")], "glob"),
+        ([(1, "a"), (1, "b")], "lines of a table"),
+        (pd.DataFrame({"order": [1], "item": ["a"]}).groupby("order"), "not a source"),
+    ],
+)
+def test_objects_that_only_iterate_like_baskets(source, cause):
+    with pytest.raises(bs.InputError, match=cause):
+        bs.Baskets(source)
+
+
+@pytest.mark.parametrize("option", [{"delimiter": 5}, {"dayfirst": "yes"}])
+def test_options_of_the_wrong_type(saved, option):
+    with pytest.raises(bs.InputError, match=next(iter(option))):
+        bs.Baskets(saved("order,item\n1,a\n"), **option)
+
+
+def test_percentages(saved):
+    path = saved("share;n\n12,5%;1\n-3 %;2\n0,5;3\n")
+    assert values(path, "share", "float") == [0.125, -0.03, 0.5]
+
+
+def test_a_databases_sort_settings_change_nothing():
+    con = duckdb.connect()
+    con.execute("set default_order = 'desc'; set default_null_order = 'nulls_first'")
+    baskets = [["a", "b", "c"], ["a", "b"], ["a", "c", "d"], ["a"]]
+    ours, theirs = (bs.Baskets(baskets, con=each).rules(min_count=1) for each in (None, con))
+    assert theirs.arrow() == ours.arrow()
+    assert con.execute("select current_setting('default_order')").fetchall() == [("DESC",)]
