@@ -49,6 +49,8 @@ def lay_out(sql: str, dialect: str, renamed: Mapping[str, str]) -> str:
 def _parse(sql: str, dialect: str, renamed: Mapping[str, str]) -> list[_Node]:
     open_nodes, end = [_Node("", False, "")], 0
     for token in sqlglot.tokenize(sql, dialect):
+        if token.start < end:  # Spark's 1L comes as three tokens in one place.
+            continue
         gap, text, end = sql[end : token.start], sql[token.start : token.end + 1], token.end + 1
         comment = "\n".join(line.strip() for line in gap.splitlines() if line.strip())
         node = _Node(renamed.get(text, text), bool(gap), comment)

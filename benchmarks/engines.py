@@ -191,9 +191,11 @@ def spark(data, only, runs, master):
     os.environ["SPARK_LOCAL_HOSTNAME"] = "127.0.0.1"
     import pyspark
 
-    os.environ.setdefault("SPARK_HOME", str(Path(pyspark.__file__).parent))
-    os.environ.setdefault("SPARK_SCALA_VERSION", "2.13")
     with tempfile.TemporaryDirectory() as folder:
+        # A local cluster needs these, and writes its logs under SPARK_HOME.
+        os.environ.update(SPARK_HOME=folder, SPARK_SCALA_VERSION="2.13")
+        for part in ("bin", "jars", "python"):
+            Path(folder, part).symlink_to(Path(pyspark.__file__).with_name(part))
         settings = {
             "spark.driver.host": "127.0.0.1",
             "spark.driver.bindAddress": "127.0.0.1",

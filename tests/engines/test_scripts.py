@@ -98,6 +98,18 @@ def test_scripts_parse_are_tidy_and_repeat_exactly(dialect):
         assert max(map(len, script.splitlines())) < 140
 
 
+@pytest.mark.parametrize("dialect", ["duckdb", "postgres", "spark"])
+def test_the_layout_keeps_every_character_of_every_step(dialect, monkeypatch):
+    def checked(sql, dialect, _renamed):
+        laid_out = lay_out(sql, dialect, {})
+        assert "".join(laid_out.split()) == "".join(sql.split())
+        return laid_out
+
+    monkeypatch.setattr("basket_sql.script.lay_out", checked)
+    for case in CASES[len(KNOWN) :]:
+        bs.compile(case.table, *case.sources, dialect=dialect, **case.arguments | case.spelled_out)
+
+
 def test_the_layout_changes_only_white_space():
     text = (
         "with a as (select 'x  from\n (y' as \"case\", -- why\n"
