@@ -71,7 +71,7 @@ def compile(
         raise InputError(f"The arguments do not fit the {table} table: {error}.") from None
     return (
         f"-- The {table} table for {dialect}, from basket_sql {version('basket-sql')}.\n"
-        "-- Run it in one session: its steps are temporary.\n\n"
+        "-- Run it from top to bottom, in one session.\n\n"
         + script(plan.statements, select, dialect, into and user_sql.table_name(into, dialect))
     )
 

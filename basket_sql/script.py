@@ -1,6 +1,7 @@
 """Lay steps out as a script that runs on its own."""
 
-from collections.abc import Iterable
+import zlib
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, TypeAlias
 
 from basket_sql.layout import lay_out
@@ -16,18 +17,22 @@ _MOST_LITERAL_ROWS = 5_000
 
 
 def script(
-    statements: Iterable[Statement], select: str, dialect: str, into: str | None = None
+    statements: Sequence[Statement], select: str, dialect: str, into: str | None = None
 ) -> str:
-    """The steps as temporary tables, then the last SELECT, which `into` stores as a table."""
+    """The steps as work tables, then the last SELECT, which `into` stores as a table."""
     macros = load_macros(dialect)
     parts = [
         f"-- Settings for this session, where they are still the stock ones.\n{statement}"
         for statement in macros._tuning(local=False)
     ]
+    prefix = ""
+    if dialect == "spark":
+        prefix = f"basket_sql_{_fingerprint(statements, select)}_"
+        parts.append(f"-- Steps are tables in the current schema, named {prefix}step_*.")
     renamed: dict[str, str] = {}
     for number, (table, rows) in enumerate(statements, start=1):
         name = table.rpartition("_")[0]
-        renamed[table] = f"step_{number}_{name}"
+        renamed[table] = f"{prefix}step_{number}_{name}"
         title = f"-- Step {number}: {name.replace('_', ' ')}"
         if rows is None or (not isinstance(rows, str) and len(rows) > _MOST_LITERAL_ROWS):
             parts.append(f"{title}. Load {renamed[table]} first: its rows came from Python.")
@@ -37,5 +42,17 @@ def script(
             rows = macros._values(rows.column_names, [[*row.values()] for row in rows.to_pylist()])
         parts.append(f"{title}\n{macros._store(renamed[table], lay_out(rows, dialect, renamed))}")
     storing = f"create table {into} as\n" if into else ""
-    parts.append(f"-- The result\n{storing}{lay_out(select, dialect, renamed)};\n")
-    return "\n\n".join(parts)
+    parts.append(f"-- The result\n{storing}{lay_out(select, dialect, renamed)};")
+    if prefix:
+        remark = "" if into else "-- "
+        drops = [f"{remark}drop table {table};" for table in renamed.values()]
+        parts.append("\n".join(["-- Once the result has been read, the steps can go.", *drops]))
+    return "\n\n".join(parts) + "\n"
+
+
+def _fingerprint(statements: Sequence[Statement], select: str) -> str:
+    """The same for the same analysis, so that different scripts can share a schema."""
+    queries = "".join(rows for _, rows in statements if isinstance(rows, str)) + select
+    for table, _ in statements:
+        queries = queries.replace(table, "")
+    return f"{zlib.crc32(queries.encode()):08x}"

@@ -183,7 +183,7 @@ def mllib_rules(spark, workload):
 @command("retail", "instacart-x10")
 @click.option("--master", default="local[*]", show_default=True)
 def spark(data, only, runs, master):
-    """From a Parquet file to rules in pandas, in one session, after Groceries has warmed the JVM.
+    """From a Parquet file to rules in pandas, in one session. The first row warms the JVM.
 
     The driver accepts 32 MB of results at most, which is less than the larger input's baskets.
     """

@@ -41,7 +41,7 @@ _SCRIPT_OPTIONS = [
 
 @click.group("compile")
 def compile_group() -> None:
-    """Print a stand-alone SQL script for an analysis, with no connection.
+    """Print an analysis as a SQL script, with no connection.
 
     A script cannot look at the data, so spell out columns, thresholds, attributes and bins.
     Sources are table names or SELECTs or, for DuckDB, Parquet files.

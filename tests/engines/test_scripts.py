@@ -93,7 +93,7 @@ def test_scripts_parse_are_tidy_and_repeat_exactly(dialect):
         script = bs.compile(case.table, *case.sources, dialect=dialect, **arguments)
         assert script == bs.compile(case.table, *case.sources, dialect=dialect, **arguments)
         assert sqlglot.parse(script, dialect)
-        assert script.count("-- Step ") == script.count("temporary ") > 2
+        assert script.count("-- Step ") == script.count("\ncreate ") > 2
         assert "\n\n\n" not in script
         assert max(map(len, script.splitlines())) < 140
 

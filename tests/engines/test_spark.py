@@ -17,8 +17,7 @@ def held(spark):
     """The views that are ours, and the number of data sets that executors hold."""
     gc.collect()
     views = {table.name for table in spark.catalog.listTables() if table.isTemporary}
-    ours = {name for name in views - tables().keys() if not name.startswith("step_")}
-    return ours, spark.sparkContext._jsc.getPersistentRDDs().size()
+    return views - tables().keys(), spark.sparkContext._jsc.getPersistentRDDs().size()
 
 
 def numbered(con, source="numbered_lines"):

@@ -1,13 +1,14 @@
 """What a user does on each engine with its own driver: load tables, and run SQL."""
 
+from itertools import pairwise
+
 import sqlglot
 
 
 def statements(script, dialect):
     tokens = sqlglot.tokenize(script, dialect)
     ends = [token.end + 1 for token in tokens if token.token_type.name == "SEMICOLON"]
-    parts = [script[start:end] for start, end in zip([0, *ends], [*ends, None], strict=True)]
-    return [part for part in parts if part.strip()]
+    return [script[start:end] for start, end in pairwise([0, *ends])]
 
 
 class DuckDBWarehouse:
@@ -65,8 +66,5 @@ class SparkWarehouse:
         return self
 
     def run(self, script):
-        try:
-            *_, last = map(self.con.sql, statements(script, "spark"))
-            return last.toArrow().to_pylist()
-        finally:
-            self.con.catalog.clearCache()
+        *_, last = map(self.con.sql, statements(script, "spark"))
+        return last.toArrow().to_pylist()

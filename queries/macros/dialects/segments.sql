@@ -34,7 +34,7 @@
 {% endmacro %}
 
 {% macro postgres__any_type_order(column) %}
-  case when pg_typeof({{ column }}) = any(cast('{text,varchar,bpchar}' as regtype[]))
+  case when pg_typeof({{ column }}) in (pg_typeof(text ''), pg_typeof(varchar ''), pg_typeof(char ''))
     then {{ basket_sql._text(column) }} end collate "C", {{ column }}
 {% endmacro %}
 

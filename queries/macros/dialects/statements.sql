@@ -1,6 +1,6 @@
 {# The statements around the SELECTs, for scripts and staged models. #}
 
-{# Store a query's rows until the session ends. #}
+{# Store a step's rows. #}
 {% macro _store(name, select) %}
   {% do return(adapter.dispatch('store', 'basket_sql')(name, select)) %}
 {% endmacro %}
@@ -17,10 +17,11 @@ create temporary table {{ name }} as
 analyze {{ name }};
 {%- endmacro %}
 
+{# A cached view keeps its query plan, which doubles with each step, so Spark needs real tables. #}
 {% macro spark__store(name, select) -%}
-create or replace temporary view {{ name }} as
+drop table if exists {{ name }};
+create table {{ name }} using parquet as
 {{ select }};
-cache table {{ name }};
 {%- endmacro %}
 
 
