@@ -243,6 +243,7 @@ def dbt(data, only, runs):
         for name in ("dbt_project.yml", "profiles.yml"):
             shutil.copy(ROOT / "examples/shop" / name, project)
         shutil.copytree(ROOT / "queries", project / "dbt_packages/basket_sql")
+        (project / "packages.yml").write_text("packages: [local: dbt_packages/basket_sql]")
         (project / "models").mkdir()
         for workload in map(BY_NAME.get, only):
             path = workload.path(data).resolve()
