@@ -35,7 +35,7 @@ def _numbers(text: str) -> list[float]:
 
 def _time(text: str) -> float | str:
     try:
-        return float(text)
+        return int(text) if text.isdecimal() else float(text)
     except ValueError:
         return text
 

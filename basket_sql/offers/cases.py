@@ -134,3 +134,9 @@ def folds(consumers: Array, number: int = 3) -> list[tuple[Array, Array]]:
     distinct, index = np.unique(consumers, return_inverse=True)
     fold = (np.random.default_rng(0).permutation(len(distinct)) % number)[index]
     return [(fold != held, fold == held) for held in range(number)]
+
+
+def without_empty_columns(features: Array) -> Array:
+    """Boosting refuses a column with no value at all, such as income in a profile without it."""
+    is_empty = np.isnan(features).all(axis=0)
+    return np.where(is_empty, 0, features) if is_empty.any() else features

@@ -22,22 +22,25 @@ from sklearn.tree import DecisionTreeClassifier
 from threadpoolctl import ThreadpoolController
 
 from basket_sql.errors import InputError, unknown
-from basket_sql.offers.cases import Array, Rows, folds
+from basket_sql.offers.cases import Array, Rows, folds, without_empty_columns
+from basket_sql.offers.staged import Staged
 
 Grid = Mapping[str, Sequence[Any]]
 
 # Each model, and the settings that search=True tries.
 PRESETS: dict[str, tuple[Any, Grid]] = {
     "gradient_boosting": (
-        HistGradientBoostingClassifier(
-            learning_rate=0.05,
-            max_iter=250,
-            max_leaf_nodes=8,
-            min_samples_leaf=50,
-            l2_regularization=5,
-            max_features=0.3,
-            early_stopping=False,
-            random_state=0,
+        Staged(
+            HistGradientBoostingClassifier(
+                learning_rate=0.05,
+                max_iter=250,
+                max_leaf_nodes=8,
+                min_samples_leaf=50,
+                l2_regularization=5,
+                max_features=0.3,
+                early_stopping=False,
+                random_state=0,
+            )
         ),
         {"max_iter": [100, 250, 500], "max_leaf_nodes": [4, 8, 16], "min_samples_leaf": [20, 100]},
     ),
@@ -50,7 +53,7 @@ PRESETS: dict[str, tuple[Any, Grid]] = {
         CalibratedClassifierCV(
             AdaBoostClassifier(DecisionTreeClassifier(max_depth=2), random_state=0), cv=2
         ),
-        {"estimator__n_estimators": [50, 100], "estimator__learning_rate": [0.3, 1]},
+        {"n_estimators": [50, 100], "learning_rate": [0.3, 1]},
     ),
     "decision_tree": (
         DecisionTreeClassifier(max_depth=8, min_samples_leaf=50, random_state=0),
@@ -84,9 +87,9 @@ def pipeline(model: Any, pca: float | None) -> Any:
             "model must be a model's name, or a scikit-learn classifier with predict_proba, "
             "such as LogisticRegression()."
         )
-    if pca is not None and not (0 < pca < 1 or (pca >= 1 and pca == int(pca))):
+    if pca is not None and not (0 < pca < 1 or (pca >= 1 and pca % 1 == 0)):
         raise InputError("pca must be a number of components, or a share of variance below 1.")
-    takes_gaps = isinstance(classifier, HistGradientBoostingClassifier) and pca is None
+    takes_gaps = isinstance(classifier, HistGradientBoostingClassifier | Staged) and pca is None
     steps = [] if takes_gaps else filled_and_scaled()
     if pca is not None:
         steps.append(("pca", PCA(pca if pca < 1 else int(pca), random_state=0)))
@@ -101,7 +104,9 @@ def tuned(estimator: Any, model: Any, search: bool | Grid, rows: Rows) -> Any:
         if not isinstance(model, str):
             raise InputError("For your own estimator, give search a grid, as in {'C': [0.1, 1]}.")
         search = PRESETS[model][1]
-    grid = {f"model__{name}": list(values) for name, values in search.items()}
+    # A preset's wrapper is ours: the settings are those of the classifier inside it.
+    prefix = "model__estimator__" if model in ("gradient_boosting", "adaboost") else "model__"
+    grid = {prefix + name: list(values) for name, values in search.items()}
     searcher = RandomizedSearchCV(
         estimator,
         grid,
@@ -116,13 +121,16 @@ def tuned(estimator: Any, model: Any, search: bool | Grid, rows: Rows) -> Any:
 
 
 def fitted(estimator: Any, rows: Rows) -> Any:
-    return fit(estimator, rows.features, rows["used"])
+    """A copy of a pipeline, or of a search over one, fitted to the use of these receipts."""
+    is_staged = isinstance(getattr(estimator, "estimator", estimator)[-1], Staged)
+    more = {"model__viewed": rows["viewed"]} if is_staged else {}
+    return fit(estimator, rows.features, rows["used"], **more)
 
 
-def fit(estimator: Any, features: Array, outcome: Array) -> Any:
+def fit(estimator: Any, features: Array, outcome: Array, **more: Array) -> Any:
     """A fitted copy."""
     with threads_for(features):
-        return clone(estimator).fit(_without_empty_columns(features), outcome)
+        return clone(estimator).fit(without_empty_columns(features), outcome, **more)
 
 
 def probability(estimator: Any, features: Array) -> Array:
@@ -141,9 +149,3 @@ def threads_for(features: Array) -> AbstractContextManager[Any]:
         return nullcontext()
     limit: AbstractContextManager[Any] = _THREAD_POOLS.limit(limits=1)
     return limit
-
-
-def _without_empty_columns(features: Array) -> Array:
-    """Boosting refuses a column with no value at all, such as income in a profile without it."""
-    is_empty = np.isnan(features).all(axis=0)
-    return np.where(is_empty, 0, features) if is_empty.any() else features

@@ -11,6 +11,7 @@ from basket_sql.errors import InputError, unknown
 from basket_sql.options import Options
 from basket_sql.plan import Plan
 from basket_sql.sources import Source, open_source
+from basket_sql.sources.json_lines import Layout
 
 # The settings and relations that the macro _offer_data returns, and the other macros take.
 Data = dict[str, Any]
@@ -26,7 +27,7 @@ def prepare(plan: Plan, tables: dict[str, Any], settings: dict[str, Any], option
     _check_timezone(settings["timezone"])
     mapping = settings["columns"] or {}
     wanted = plan.macros._offer_columns(mapping)
-    sources = _open(plan, tables, options)
+    sources = _open(plan, tables, options, _layouts(plan, wanted["transcript"]))
     columns: dict[str, Any] = {}
     relations = []
     for table, source in sources.items():
@@ -64,12 +65,33 @@ def _check_timezone(timezone: str | None) -> None:
         ) from None
 
 
-def _open(plan: Plan, tables: dict[str, Any], options: Options) -> dict[str, Source]:
+def _layouts(plan: Plan, wanted: dict[str, str | None]) -> list[Layout]:
+    """The keys of a flat transcript in JSON, and of a nested one."""
+    defaults = plan.macros._offer_default_columns()["transcript"]
+    mapped = {role: name for role, name in wanted.items() if name != defaults[role]}
+    if None in mapped.values():
+        return []
+    names = {role: role for role in _REQUIRED & wanted.keys()} | mapped
+    keys = [key for each in plan.macros._offer_nested_keys().values() for key in each]
+    return [
+        {name: () for name in names.values() if name},
+        {name: keys if role == "value" else () for role, name in wanted.items() if name},
+    ]
+
+
+def _open(
+    plan: Plan, tables: dict[str, Any], options: Options, layouts: list[Layout]
+) -> dict[str, Source]:
     """One file given for all three is a workbook, with a sheet named after each table."""
     paths = [str(given) for given in tables.values() if isinstance(given, str | Path)]
     is_workbook = len(paths) == len(tables) and len(set(paths)) == 1
     return {
-        table: open_source(plan, given, options | {"sheet": table} if is_workbook else options)
+        table: open_source(
+            plan,
+            given,
+            options | {"sheet": table} if is_workbook else options,
+            layouts=layouts if table == "transcript" else (),
+        )
         for table, given in tables.items()
     }
 
@@ -125,12 +147,13 @@ def _kind(plan: Plan, source: Source, role: str, column: str, time_unit: str | N
     if role not in ("time", "joined"):
         return None
     kind = source.kinds([column])[column]
+    if kind in _DATED and role == "time" and time_unit not in (None, "timestamp"):
+        raise InputError(f"The column {column!r} holds dates or times. Leave time_unit out.")
     if kind in _DATED:
         return kind
     if role == "joined":
-        # A warehouse would not cast 20170212 to a date, so the macro takes its digits.
-        is_digits = kind == "float" or (kind == "integer" and plan.engine.dialect != "duckdb")
-        return kind if is_digits else "date"
+        # The macro takes 20170212 by its digits.
+        return kind if kind in _NUMERIC else "date"
     if time_unit == "timestamp":
         return "timestamp"
     if kind in _NUMERIC:

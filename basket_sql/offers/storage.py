@@ -26,6 +26,7 @@ _TABLES = ("metrics", "importances")
 _ESTIMATORS = ("estimator", "effect")
 # What our own models hold, beyond the types that skops trusts.
 _OUR_TYPES = (
+    "basket_sql.offers.staged.Staged",
     "numpy.dtype",
     "sklearn.calibration._CalibratedClassifier",
     "sklearn.calibration._SigmoidCalibration",

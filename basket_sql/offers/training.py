@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from numbers import Real
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -19,7 +18,7 @@ from basket_sql.offers.cases import Array, Cases, Rows, coupon_ids, folds
 from basket_sql.offers.reading import Data
 from basket_sql.plan import Plan
 
-RECEIPT_KEYS = ("consumer", "moment", "offer", "expiry", "received_at", "used")
+RECEIPT_KEYS = ("consumer", "moment", "offer", "expiry", "received_at", "viewed", "used")
 _FEWEST_OF_EACH_OUTCOME = 50
 _FEWEST_USES_FOR_A_THRESHOLD = 30
 _ROWS_FOR_IMPORTANCES = 5000
@@ -191,7 +190,7 @@ def _split(plan: Plan, data: Data, rows: Rows, test_from: Any) -> tuple[Rows, Ro
 
 def _moment(plan: Plan, settings: dict[str, Any], time: Any) -> int:
     if not settings["dated"]:
-        if not isinstance(time, Real):
+        if not plan.macros._is_plain_number(time):
             unit = settings["time_unit"]
             raise InputError(f"test_from must be a number of {unit}, like the log's time.")
         return round(float(time) * int(plan.macros._microseconds_in(settings["time_unit"])))

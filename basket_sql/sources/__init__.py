@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -16,7 +16,7 @@ from basket_sql.sources import files
 from basket_sql.sources.delimited import DelimitedText
 from basket_sql.sources.files import File
 from basket_sql.sources.inputs import inputs_of
-from basket_sql.sources.json_lines import JsonText
+from basket_sql.sources.json_lines import Layout, open_json
 from basket_sql.sources.source import Source
 
 __all__ = ["Source", "open_source"]
@@ -27,11 +27,16 @@ _QUERY = re.compile(r"(\s|\(|--.*\n|/\*(?s:.*?)\*/)*(select|with|from|values)[\s
 
 
 def open_source(
-    plan: Plan, source: Any, options: Options, open_text: TextOpener = DelimitedText
+    plan: Plan,
+    source: Any,
+    options: Options,
+    open_text: TextOpener = DelimitedText,
+    layouts: Sequence[Layout] = (),
 ) -> Source:
     """Open a path or glob, a frame, a stream or, on a connection, a table name or SELECT.
 
-    `open_text` makes a table of delimited files and spreadsheets.
+    `open_text` makes a table of delimited files and spreadsheets. JSON lines that fit one of the
+    `layouts` are read faster, and have only the keys of their first line.
     """
     paths: list[Path] = []
     if isinstance(source, str | os.PathLike):
@@ -60,13 +65,24 @@ def open_source(
         local = Plan(engine, load_macros(engine.dialect))
     if paths:
         found = [files.open_file(path, engine.scratch) for path in paths]
-        opened = _open_files(local, engine, found, options, open_text)
+        opened = _open_files(local, engine, found, options, open_text, layouts)
     else:
         from basket_sql.sources.memory import open_object
 
         opened = open_object(local, engine, source, options)
     opened.deliver_to(plan)
     return opened
+
+
+class _Parquet(Source):
+    def __init__(self, plan: Plan, found: list[File], options: Options) -> None:
+        self._first = found[0].path
+        super().__init__(plan, plan.macros._parquet_rows([file.pattern for file in found]), options)
+
+    def headers(self) -> Iterable[str]:
+        from pyarrow.parquet import read_schema
+
+        return list(read_schema(self._first).names)
 
 
 def _is_path(name: str, is_query: bool) -> bool:
@@ -81,16 +97,20 @@ def _is_path(name: str, is_query: bool) -> bool:
 
 
 def _open_files(
-    plan: Plan, engine: DuckDB, found: list[File], options: Options, open_text: TextOpener
+    plan: Plan,
+    engine: DuckDB,
+    found: list[File],
+    options: Options,
+    open_text: TextOpener,
+    layouts: Sequence[Layout],
 ) -> Source:
     first = found[0]
     for file in found:
         if file.format != first.format:
             raise InputError(f"{first.name!r} and {file.name!r} differ in format. Narrow the glob.")
     if first.format == "parquet":
-        relation = plan.macros._parquet_rows([file.pattern for file in found])
         try:
-            return Source(plan, relation, options)
+            return _Parquet(plan, found, options)
         except EngineError as error:
             reason = str(error.__cause__).splitlines()[0]
             raise InputError(f"{first.name!r} cannot be read as Parquet. {reason}") from None
@@ -101,5 +121,5 @@ def _open_files(
         return open_text(plan, sheets, options | {"delimiter": ","})
     texts = [files.as_utf8(plan, file, options.get("encoding")) for file in found]
     if first.format == "json":
-        return JsonText(plan, engine, texts, options)
+        return open_json(plan, engine, texts, options, layouts)
     return open_text(plan, texts, options)

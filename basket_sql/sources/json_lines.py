@@ -1,6 +1,9 @@
 """JSON lines, or one array of records."""
 
+import json
 import re
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 
 import duckdb
@@ -13,31 +16,73 @@ from basket_sql.plan import Plan
 from basket_sql.sources.files import File
 from basket_sql.sources.source import CopiedSource
 
+# The keys that a reader needs of each record, and for each, the keys that it needs inside.
+Layout = Mapping[str, Sequence[str]]
+
 _TEXT = duckdb.sqltypes.VARCHAR
+_LONGEST_FIRST_LINE = 1 << 16
 
 
 class JsonText(CopiedSource):
     is_text = True
 
-    def __init__(self, plan: Plan, engine: DuckDB, files: list[File], options: Options) -> None:
+    def __init__(
+        self, plan: Plan, files: list[File], types: Mapping[str, DuckDBPyType], options: Options
+    ) -> None:
         paths = [file.pattern for file in files]
-        try:
-            with engine.running("open the source"):
-                found = engine.interruptibly(
-                    partial(engine.session.sql, plan.macros._json_structure(paths))
-                )
-        except EngineError as error:
-            reason = re.split(r"\s*(\n|Try )", str(error.__cause__))[0]
-            raise InputError(
-                f"{files[0].name!r} is not JSON lines or a JSON array. {reason}"
-            ) from None
-        # Fractions are read as text, as they may be long ids. Their values tell, as in a CSV.
-        types = {
-            name: str(_TEXT if guessed.id == "double" else _as_written(guessed))
-            for name, guessed in zip(found.columns, found.types, strict=True)
-        }
-        rows = plan.macros._json_rows(paths, types, records=found.columns != ["json"])
+        spelled = {name: str(column_type) for name, column_type in types.items()}
+        rows = plan.macros._json_rows(paths, spelled, records=list(types) != ["json"])
         super().__init__(plan, f"({rows})", options)
+
+    def fills(self, layout: Layout) -> bool:
+        """Whether each record has a nested key that is needed. If not, it may go by another."""
+        quote, rows = self._plan.macros._quote, self._rows(list(self.columns))
+        gaps = " and ".join(
+            f"source.{quote(name)}.{quote(key)} is null" for name in layout for key in layout[name]
+        )
+        return not (gaps and self._plan.fetch(f"select 1 from {rows} source where {gaps} limit 1"))
+
+
+def open_json(
+    plan: Plan, engine: DuckDB, files: list[File], options: Options, layouts: Sequence[Layout]
+) -> JsonText:
+    """Records in an expected layout take one pass, as text. Others are scanned for keys first."""
+    first = _first_record(files[0])
+    for layout in (each for each in layouts if each.keys() <= first.keys()):
+        structs = {
+            name: duckdb.struct_type(dict.fromkeys(keys, _TEXT))
+            for name, keys in layout.items()
+            if keys
+        }
+        with suppress(EngineError):
+            source = JsonText(plan, files, dict.fromkeys(first, _TEXT) | structs, options)
+            if source.fills(layout):
+                return source
+            source.release()
+    return JsonText(plan, files, _scanned_types(plan, engine, files), options)
+
+
+def _first_record(file: File) -> dict[str, object]:
+    """Empty unless the first line is a whole record."""
+    with file.reading() as data, suppress(ValueError):
+        if isinstance(record := json.loads(data.readline(_LONGEST_FIRST_LINE)), dict):
+            return record
+    return {}
+
+
+def _scanned_types(plan: Plan, engine: DuckDB, files: list[File]) -> dict[str, DuckDBPyType]:
+    structure = plan.macros._json_structure([file.pattern for file in files])
+    try:
+        with engine.running("open the source"):
+            found = engine.interruptibly(partial(engine.session.sql, structure))
+    except EngineError as error:
+        reason = re.split(r"\s*(\n|Try )", str(error.__cause__))[0]
+        raise InputError(f"{files[0].name!r} is not JSON lines or a JSON array. {reason}") from None
+    # Fractions are read as text, as they may be long ids. Their values tell, as in a CSV.
+    return {
+        name: _TEXT if guessed.id == "double" else _as_written(guessed)
+        for name, guessed in zip(found.columns, found.types, strict=True)
+    }
 
 
 def _as_written(guessed: DuckDBPyType) -> DuckDBPyType:

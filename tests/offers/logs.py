@@ -125,3 +125,15 @@ def uses(events, who, offer):
                 credited.append(completed)
                 break
     return receipts
+
+
+def waits(events, who):
+    """The hours from receipt to first view, for each receipt of any offer that was viewed."""
+    found = []
+    for offer, duration in zip(PORTFOLIO.offer_id, PORTFOLIO.duration, strict=True):
+        views = _hours(events, who, "viewed", offer)
+        for received in _hours(events, who, "received", offer):
+            found += [view - received for view in views if 0 <= view - received <= 24 * duration][
+                :1
+            ]
+    return found

@@ -73,6 +73,11 @@ def test_mappings(offer_files, simulated, tmp_path):
         ("spend --bands low", "list of numbers"),
         ("spend extra.csv", "portfolio, profile and transcript"),
         ("predict --load x --model knn", "--model is for training"),
+        ("spend --column amount=", "as in --column transcript.amount=NAME."),
+        ("spend --event viewed=seen", "as in --event viewed=NAME, or --event viewed= if"),
+        ("spend --timezone UTC", "--timezone needs timestamps"),
+        ("spend --end soon", "--end must be on the log's clock"),
+        ("targets --coupons save_4", "Set --wide too"),
         ("daily --consumer-id nobody", "no consumer 'nobody'"),
     ],
 )

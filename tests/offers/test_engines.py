@@ -35,6 +35,16 @@ def test_a_zoned_log_with_nested_values(con):
     assert_same(answers, con)
 
 
+def test_bad_values_are_refused_by_name(con):
+    log = logs.transcript([("ann", "transaction", 0, 1)])[["consumer_id", "event", "time"]]
+    with pytest.raises(bs.InputError, match="amount 'five'"):
+        bs.Offers(logs.PORTFOLIO, logs.PROFILE, log.assign(value="{'amount': 'five'}"), con=con)
+    with pytest.raises(bs.InputError, match="joined on 20170230"):
+        bs.Offers(
+            logs.PORTFOLIO, logs.PROFILE.assign(joined=20170230), log.assign(value="{}"), con=con
+        )
+
+
 def test_a_model_and_its_policies(con, offer_files):
     def answers(**options):
         model = bs.Offers(*offer_files, **options).train("knn", ["age", "income", "difficulty"])

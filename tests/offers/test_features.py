@@ -2,6 +2,7 @@
 
 import random
 from math import ceil
+from statistics import geometric_mean, mean
 
 import pandas as pd
 import pytest
@@ -57,7 +58,7 @@ def test_daily_lists_each_days_spend_and_coupons(seed):
 
 @pytest.mark.parametrize("seed", range(6))
 def test_training_rows_are_the_same_figures_as_of_each_receipt(seed):
-    events = logs.random_events(seed)
+    events, rule = logs.random_events(seed, count=240), ["view", "valid"][seed % 2]
     expected = {
         (who, offer, hour): bool(completions)
         for who in logs.PROFILE.consumer_id
@@ -65,21 +66,36 @@ def test_training_rows_are_the_same_figures_as_of_each_receipt(seed):
         for hour, completions in logs.uses(events, who, offer).items()
         if hour + 24 * duration < DAYS * 24
     }
-    training = rows(logs.offers(events).training_set())
+    training = rows(logs.offers(events).training_set(window=rule))
     assert len(training) == len(expected)
     for row in training:
         who, offer, hour = row["consumer_id"], row["offer_id"], row["received_at"]
         before, days = [event for event in events if event[2] < hour], ceil(hour / 24)
         uses = {coupon: logs.uses(before, who, coupon) for coupon in logs.COUPONS}
-        amounts = [e[3] for e in before if e[:2] == (who, "transaction") and e[3] > 0]
+        purchases = [e for e in before if e[:2] == (who, "transaction") and e[3] > 0]
+        amounts, duration = [e[3] for e in purchases], logs.COUPONS[offer][1]
+        receipts, waits = {e for e in before if e[:2] == (who, "received")}, logs.waits(before, who)
+        pending = [
+            coupon
+            for coupon, (_, lasts) in logs.COUPONS.items()
+            for at, completions in uses[coupon].items()
+            if not completions and at + 24 * lasts >= hour
+        ]
         figures = {
             "used": expected[who, offer, hour],
             **logs.spend(before, who, days),
-            **logs.sensitivity(before, who, offer, days),
+            **logs.sensitivity(before, who, offer, days, rule),
             "avg_purchase": sum(amounts) / len(amounts) if amounts else None,
-            "offers_received": len({e for e in before if e[:2] == (who, "received")}),
+            "offers_received": len(receipts),
             "coupons_used": sum(bool(hours) for each in uses.values() for hours in each.values()),
             "this_coupon_received": len(uses[offer]),
+            "this_coupon_pending": sum(offer == coupon for coupon in pending),
+            "this_coupon_days_left": max([0, *((at - hour) / 24 + duration for at in uses[offer])]),
+            "coupons_pending": len(pending),
+            "typical_purchase": geometric_mean(amounts) if amounts else None,
+            "days_since_purchase": min(((hour - e[2]) / 24 for e in purchases), default=None),
+            "view_rate": len(waits) / len(receipts) if receipts else None,
+            "avg_hours_to_view": mean(waits) if waits else None,
         }
         assert {name: row[name] for name in figures} == pytest.approx(figures)
 

@@ -2,6 +2,7 @@
 
 import json
 from datetime import date
+from math import inf, nan
 
 import duckdb
 import pandas as pd
@@ -17,6 +18,7 @@ TABLES = {
     "transcript": logs.transcript(EVENTS),
 }
 PORTFOLIO, PROFILE, TRANSCRIPT = TABLES.values()
+DATED = TRANSCRIPT.assign(time=pd.to_datetime(TRANSCRIPT.time, unit="h"))
 
 
 @pytest.fixture(scope="module")
@@ -71,18 +73,55 @@ def test_one_workbook_holds_all_three(tmp_path, clean):
     assert_same(bs.Offers(path, path, path), clean)
 
 
-@pytest.mark.parametrize("form", ["json lines", "printed dicts", "frame of dicts"])
-def test_nested_values_in_the_starbucks_layout(form, tmp_path, clean):
+def nested(events):
     keys = {"transaction": "amount", "completed": "offer_id"}
-    records = [
+    return [
         {
             "person": who,
             "event": event if event == "transaction" else f"offer {event}",
             "value": {keys.get(event, "offer id"): what},
             "time": hour,
         }
-        for who, event, hour, what in EVENTS
+        for who, event, hour, what in events
     ]
+
+
+def from_json_lines(records, folder):
+    (folder / "log.json").write_text("\n".join(map(json.dumps, records)))
+    return bs.Offers(PORTFOLIO, PROFILE, folder / "log.json")
+
+
+@pytest.mark.parametrize(
+    "records", [nested(EVENTS), json.loads(TRANSCRIPT.to_json(orient="records"))]
+)
+def test_a_json_log_is_read_in_one_pass(records, tmp_path, monkeypatch, clean):
+    monkeypatch.delattr("basket_sql.sources.json_lines._scanned_types")
+    assert_same(from_json_lines(records, tmp_path), clean)
+
+
+@pytest.mark.parametrize(
+    ("late", "spend"),
+    [
+        ({"time": 23.6, "value": {"amount": 2.6}}, 25_002.6),
+        ({"time": 1, "value": {"amount": "2.6", "tip": 9}, "shop": 3}, 25_002.6),
+        ({"time": 1, "value": {"amount ": 2.6}}, 25_002.6),
+    ],
+)
+def test_a_late_odd_line_in_a_json_log(late, spend, tmp_path):
+    usual = nested([("ann", "transaction", 0, 1)])
+    offers = from_json_lines(usual * 25_000 + [usual[0] | late], tmp_path)
+    assert offers.daily(consumer_id="ann").df().spend.tolist() == [spend]
+
+
+@pytest.mark.parametrize("amount", ["five", "Infinity", True])
+def test_a_nested_amount_that_is_no_number_is_refused(amount, tmp_path):
+    with pytest.raises(bs.InputError, match=f"(?i)amount '{str(amount)[:3]}"):
+        from_json_lines(nested([*EVENTS, ("ann", "transaction", 0, amount)]), tmp_path)
+
+
+@pytest.mark.parametrize("form", ["json lines", "printed dicts", "frame of dicts"])
+def test_nested_values_in_the_starbucks_layout(form, tmp_path, clean):
+    records = nested(EVENTS)
     transcript = pd.DataFrame(records)
     if form == "json lines":
         transcript = tmp_path / "transcript.json"
@@ -117,6 +156,16 @@ def test_whole_number_ids_match_when_gaps_made_them_fractions(clean):
     offers = bs.Offers(portfolio, PROFILE, transcript)
     assert_same(offers, clean, but=["offer_id"])
     assert offers.portfolio_features().df().offer_id.tolist() == [9, 10, 11]
+
+
+def test_a_profile_whose_empty_row_made_its_ids_fractions(clean):
+    numbers = {"ann": 9, "bob": 10, "cy": 100, "idle": 101}
+    profile, transcript = (
+        table.assign(consumer_id=table.consumer_id.map(numbers)) for table in (PROFILE, TRANSCRIPT)
+    )
+    offers = bs.Offers(PORTFOLIO, profile.reindex(range(5)), transcript)
+    assert_same(offers, clean, but=["consumer_id"])
+    assert set(offers.daily(consumer_id=10).df().consumer_id) == {10}
 
 
 @pytest.mark.parametrize("zone", [None, "Asia/Kolkata", "America/Los_Angeles"])
@@ -201,10 +250,14 @@ def test_a_profile_of_ids_alone_is_enough():
         ({"columns": {"consumer_id": "card"}}, "no column 'card'"),
         ({"events": {"opened": "x"}}, "no kind of event 'opened'"),
         ({"timezone": "Mars/Olympus"}, "no time zone"),
-        ({"timezone": "UTC"}, "timezone needs timestamps"),
+        ({"timezone": "UTC"}, "timezone= needs timestamps"),
         ({"start": "2025-01-01"}, "a number of hours"),
         ({"start": 100, "end": 10}, "ends before it starts"),
         ({"start": 2400, "end": 2500}, "No usable event"),
+        ({"end": inf}, "a number of hours"),
+        ({"unknown_age": nan}, "must be a number"),
+        ({"transcript": DATED, "end": "2025-02-29"}, "a date such as"),
+        ({"transcript": DATED, "time_unit": "hours"}, "holds dates or times"),
         ({"refunds": "drop"}, "net, ignore"),
         ({"portfolio": PORTFOLIO.drop(columns="duration")}, "no duration column"),
         ({"portfolio": PORTFOLIO.assign(duration=0)}, "duration above 0"),
@@ -212,13 +265,21 @@ def test_a_profile_of_ids_alone_is_enough():
         ({"portfolio": PORTFOLIO.tail(1)}, "no coupon"),
         ({"profile": PROFILE.assign(consumer_id="ann")}, "consumer ann more than once"),
         ({"transcript": TRANSCRIPT.head(0)}, "no events"),
-        ({"transcript": TRANSCRIPT.replace({"viewed": "opened"})}, "'viewed': 'opened'"),
+        ({"transcript": TRANSCRIPT.replace({"viewed": "opened"})}, r"kind viewed, .*\['opened'\]"),
         ({"transcript": TRANSCRIPT.assign(consumer_id="x")}, "No event names a consumer"),
         ({"transcript": TRANSCRIPT.assign(offer_id="x")}, "No event names an offer"),
         ({"transcript": TRANSCRIPT.assign(time=20250131)}, "time_unit"),
         ({"transcript": TRANSCRIPT.assign(time=1.7e12)}, "time_unit"),
         ({"transcript": TRANSCRIPT.astype({"time": str}).replace({"24": "soon"})}, "'soon'"),
-        ({"profile": PROFILE.assign(joined=2017)}, "'joined' holds '2017'"),
+        ({"profile": PROFILE.assign(joined=2017)}, "joined on 2017, which"),
+        ({"profile": PROFILE.assign(joined=20170230)}, "joined on 20170230"),
+        ({"profile": PROFILE.assign(joined=20171301.0)}, "joined on 20171301"),
+        ({"profile": PROFILE.assign(income=inf)}, "income of 10 trillion"),
+        ({"portfolio": PORTFOLIO.assign(duration=inf)}, "over 100 years"),
+        ({"portfolio": PORTFOLIO.assign(reward=inf)}, "reward of 10 trillion"),
+        ({"transcript": TRANSCRIPT.replace({"amount": {31: inf}})}, "amount 'inf'"),
+        ({"transcript": TRANSCRIPT.replace({"amount": {31: -1e30}})}, "amount '-1e"),
+        ({"transcript": TRANSCRIPT.assign(time=-inf)}, "time_unit"),
     ],
 )
 def test_bad_input_is_refused_by_name(change, message):
@@ -231,6 +292,8 @@ def test_bad_input_is_refused_by_name(change, message):
     [
         ("spend", {"bands": [10, 5]}, "rising numbers"),
         ("spend", {"bands": 5}, "rising numbers"),
+        ("spend", {"bands": [5, inf]}, "rising numbers"),
+        *((name, {"coupons": ["a"]}, "wide=True") for name in ("daily", "sensitivity", "targets")),
         ("sensitivity", {"window": "open"}, "view, valid"),
         ("targets", {"wide": True, "coupons": ["z"]}, "no coupon 'z'"),
         ("daily", {"consumer_id": "o'hara"}, "no consumer 'o'hara'"),

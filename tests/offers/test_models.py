@@ -11,6 +11,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.svm import LinearSVC
 
 import basket_sql as bs
+from basket_sql.offers.staged import Staged
 from tests.offers import logs
 
 TEST_FROM = 672
@@ -53,6 +54,25 @@ def test_the_test_period_touches_neither_fit_nor_tuning_nor_threshold(offer_file
     assert second.probability.to_numpy() == pytest.approx(first.probability.to_numpy())
     assert after.metrics().df().threshold.tolist() == pytest.approx(before.metrics().df().threshold)
     assert not np.allclose(before.predict().df().probability, after.predict().df().probability)
+
+
+def test_the_default_model_learns_views_and_uses_in_stages():
+    rng = np.random.default_rng(0)
+    features = rng.integers(0, 2, (20_000, 2))
+    view, use = np.array([0.3, 0.9])[features[:, 0]], np.array([0.2, 0.7])[features[:, 1]]
+    viewed = rng.random(len(features)) < view
+    used = viewed & (rng.random(len(features)) < use)
+    staged = Staged(LogisticRegression()).fit(features, used, viewed)
+    for stage, chance in zip(staged.stages_, (view, use), strict=True):
+        assert stage.predict_proba(features)[:, 1] == pytest.approx(chance, abs=0.02)
+    assert staged.predict_proba(features)[:, 1] == pytest.approx(view * use, abs=0.025)
+
+
+def test_the_default_model_has_stages_only_where_the_log_has_views(offer_files, model):
+    log = pd.read_csv(offer_files[2]).query("event != 'viewed'")
+    unseen = bs.Offers(*offer_files[:2], log).train(search={"max_iter": [1, 20]})
+    assert [len(each.estimator[-1].stages_) for each in (model, unseen)] == [2, 0]
+    assert unseen.estimator[-1].use_.n_iter_ == 20
 
 
 def test_the_recommending_model_is_fitted_on_every_receipt(simulated):
@@ -204,6 +224,8 @@ def test_other_files_are_refused(simulated, model, offer_files, tmp_path):
         ({"features": ["used"]}, "no feature 'used'"),
         ({"recall": 90}, "at most 1"),
         ({"pca": 500}, "n_components"),
+        ({"pca": np.inf}, "number of components"),
+        ({"test_from": np.inf}, "number of hours"),
         ({"horizon": 0}, "horizon"),
         ({"test_from": 5000}, "earlier test_from"),
         ({"test_from": 24}, "later test_from"),
@@ -228,5 +250,5 @@ def test_starbucks_model_meets_its_marks(starbucks):
     figures = starbucks.train(test_from=408).metrics().df()
     knn = starbucks.train("knn", test_from=408).metrics().df()
     assert figures.receipts.sum() == 20_386
-    assert figures.roc_auc.mean() >= max(0.77, knn.roc_auc.mean())
+    assert figures.roc_auc.mean() >= max(0.78, knn.roc_auc.mean())
     assert figures.brier.mean() <= 0.175

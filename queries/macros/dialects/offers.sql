@@ -89,6 +89,20 @@
 {% macro spark__keyed_text(value) %}to_json(named_struct('value', {{ value }})){% endmacro %}
 
 
+{# A number, or null for text that is none. #}
+{% macro _try_double(value) %}
+  {% do return(adapter.dispatch('try_double', 'basket_sql')(value)) %}
+{% endmacro %}
+
+{% macro default__try_double(value) %}try_cast({{ value }} as double){% endmacro %}
+
+{% macro postgres__try_double(value) -%}
+  {{ basket_sql._double(basket_sql._first_group(
+    basket_sql._text(value), '^ *([-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][-+]?[0-9]{1,2})?) *$'
+  )) }}
+{%- endmacro %}
+
+
 {# The first group of a pattern's first match, or null. #}
 {% macro _first_group(text, pattern) %}
   {% set found = adapter.dispatch('first_group', 'basket_sql')(text, basket_sql._literal(pattern)) %}

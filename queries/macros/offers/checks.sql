@@ -1,5 +1,26 @@
 {# Input that would give wrong figures is refused, where the plan can look at the data. #}
 
+{% macro _check_joining_dates(plan, profile, settings) %}
+  {% set day = 'cast(substr(digits, 7, 2) as integer)' %}
+  {% set select %}
+    select digits
+    from (select distinct {{ basket_sql._joined_digits(settings) }} as digits from {{ profile }} as profile) as joinings
+    where case
+      when {{ basket_sql._first_group('digits', '^([1-9][0-9]{3}(0[1-9]|1[0-2])[0-3][0-9])([^0-9]|$)') }} is null
+        then digits is not null
+      else extract(day from {{ basket_sql._date_of_digits('digits', 1) }} + ({{ day }} - 1)) <> {{ day }}
+    end
+    order by 1 limit 1
+  {% endset %}
+  {% for (digits,) in basket_sql._fetch(plan, select) or [] %}
+    {% do exceptions.raise_compiler_error(
+      'A consumer joined on ' ~ digits ~ ', which is not a date such as 20170212. Mend it in the
+      profile, or leave it empty.'
+    ) %}
+  {% endfor %}
+{% endmacro %}
+
+
 {% macro _check_offer_lists(plan, offers, consumers) %}
   {% set faults %}
     select 'The portfolio lists the offer ', min({{ basket_sql._text('offer_id') }}),
@@ -13,6 +34,14 @@
     select 'The coupon ', {{ basket_sql._text('offer_id') }},
       ' needs a duration above 0 days and a difficulty of 0 or more. Mend it in the portfolio.'
     from {{ offers }} where is_coupon and not coalesce(duration > 0 and difficulty >= 0, false)
+    union all
+    select 'The coupon ', {{ basket_sql._text('offer_id') }},
+      ' lasts over 100 years, or has a difficulty or reward of 10 trillion or more. Mend it in the portfolio.'
+    from {{ offers }} where is_coupon and (duration > 36525 or difficulty >= 1e13 or abs(reward) >= 1e13)
+    union all
+    select 'The consumer ', {{ basket_sql._text('consumer_id') }},
+      ' has an age or income of 10 trillion or more. Mend it in the profile, or leave it empty.'
+    from {{ consumers }} where abs(age) >= 1e13 or abs(income) >= 1e13
     union all
     select 'The portfolio has no coupon', '', ': it is empty, or every offer is informational.'
     from {{ offers }} having count(*) filter (where is_coupon) = 0
@@ -39,15 +68,18 @@
     {% if odd_events %}
       {% do basket_sql._check_event_names(plan, data.settings, lines) %}
     {% endif %}
+    {% if no_amounts %}
+      {% do basket_sql._check_amounts(plan, lines) %}
+    {% endif %}
     {% if not events %}
       {% set fault = 'The transcript has no events.' %}
     {% elif first_day is none or last_day is none %}
       {% set fault = "No event has a time. Name its column, as in columns={'time': 'created_at'}." %}
     {% elif first_day > last_day %}
       {% set fault = 'The period ends before it starts. Check start= and end= against the log.' %}
-    {% elif last_day > 36525 and not data.settings.dated %}
+    {% elif (last_day > 36525 or first_day < -36525) and not data.settings.dated %}
       {% set fault = 'Read as ' ~ data.settings.time_unit ~ ", the log's time runs past 100 years.
-        Set time_unit to what it holds, such as 'seconds', or 'timestamp' for 20250131." %}
+        Set time_unit= to what it holds, such as 'seconds', or 'timestamp' for 20250131." %}
     {% elif last_day - first_day > 36525 %}
       {% set fault = 'The log spans more than 100 years. Set start= and end= to leave out stray times.' %}
     {% elif odd_consumers and not transactions + offer_events %}
@@ -69,17 +101,38 @@
 {% endmacro %}
 
 
+{# A missing amount is left out and counted. One that is there but is no sum of money is refused. #}
+{% macro _check_amounts(plan, lines) %}
+  {% set select %}
+    select odd_value from {{ lines }}
+    where fault = 'no_amount' and lower(trim(odd_value)) not in ('', 'nan')
+    order by 1 limit 1
+  {% endset %}
+  {% for (amount,) in basket_sql._fetch(plan, select) %}
+    {% do exceptions.raise_compiler_error(
+      "A transaction has the amount '" ~ amount ~ "', which is not a plain number below 10 trillion.
+      Mend it, or leave it empty."
+    ) %}
+  {% endfor %}
+{% endmacro %}
+
+
 {# A kind of event that never occurs, beside names that we do not know, is probably one of them. #}
 {% macro _check_event_names(plan, settings, lines) %}
   {% set kinds = basket_sql._fetch(plan, 'select distinct event from ' ~ lines) | map('first') | list %}
   {% set names = basket_sql._fetch(
     plan,
-    'select distinct unknown_name from ' ~ lines ~ ' where unknown_name is not null order by 1 limit 10'
+    "select distinct odd_value from " ~ lines ~ " where event is null and odd_value is not null order by 1 limit 10"
   ) | map('first') | list %}
+  {% set missing = [] %}
   {% for kind, listed in settings.events.items() if names and listed and kind not in kinds %}
-    {% do exceptions.raise_compiler_error(
-      "The transcript has no '" ~ listed[0] ~ "' event, but it has " ~ names ~ ". Say which is which,
-      as in events={'" ~ kind ~ "': '" ~ names[0] ~ "'}, or events={'" ~ kind ~ "': ''} if it has none."
-    ) %}
+    {% do missing.append(kind) %}
   {% endfor %}
+  {% if missing %}
+    {% do exceptions.raise_compiler_error(
+      'The transcript has no event of the kind ' ~ missing | join(' or ') ~ ', but it has ' ~ names ~ ".
+      Give the name of each kind, as in events={'" ~ missing[0] ~ "': 'NAME'}, or
+      events={'" ~ missing[0] ~ "': ''} if the log has none."
+    ) %}
+  {% endif %}
 {% endmacro %}

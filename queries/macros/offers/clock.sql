@@ -15,7 +15,7 @@
   {% endif %}
   {% set exact = basket_sql._double(time) ~ ' * ' ~ basket_sql._microseconds_in(settings.time_unit) %}
   {# A time in the wrong unit must not overflow before it can be reported. #}
-  {% do return('cast(case when ' ~ exact ~ ' > 4e18 then 4e18 else floor(' ~ exact ~ ' + 0.5) end as bigint)') %}
+  {% do return('cast(case when abs(' ~ exact ~ ') > 4e18 then 4e18 else floor(' ~ exact ~ ' + 0.5) end as bigint)') %}
 {% endmacro %}
 
 
@@ -44,16 +44,27 @@
   {% set date = (time | string)[:10] %}
   {% if time is none %}
     {% do return(default) %}
-  {% elif not settings.dated and time is number %}
+  {% elif not settings.dated and basket_sql._is_plain_number(time) %}
     {% do return(basket_sql._day_of(settings, basket_sql._moment(settings, time))) %}
-  {% elif settings.dated and date.split('-') | map('length') | list == [4, 2, 2] %}
+  {% elif settings.dated and basket_sql._is_iso_date(date) %}
     {% do return(basket_sql._day_of_date('cast(' ~ basket_sql._literal(date) ~ ' as date)')) %}
   {% endif %}
   {% do exceptions.raise_compiler_error(
-    option ~ " must be on the log's clock: "
+    option ~ "= must be on the log's clock: "
     ~ ("a date such as '2025-01-31'" if settings.dated else 'a number of ' ~ settings.time_unit)
     ~ ", not '" ~ time ~ "'."
   ) %}
+{% endmacro %}
+
+
+{% macro _is_iso_date(text) %}
+  {% if text.split('-') | map('length') | list != [4, 2, 2] %}
+    {% do return(false) %}
+  {% endif %}
+  {% set year, month, day = text.split('-') | map('int') | list %}
+  {% set is_leap = year % 4 == 0 and (year % 100 != 0 or year % 400 == 0) %}
+  {% set last = (29 if is_leap else 28) if month == 2 else 30 if month in [4, 6, 9, 11] else 31 %}
+  {% do return(year > 0 and 1 <= month <= 12 and 1 <= day <= last) %}
 {% endmacro %}
 
 

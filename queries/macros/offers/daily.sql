@@ -13,9 +13,9 @@
 
 
 {% macro _daily(plan, data, window='view', wide=false, coupons=none, consumer_id=none) %}
+{% do basket_sql._check_wide(wide, coupons) %}
 {% set data = basket_sql._one_consumer(plan, data, consumer_id) %}
-{% set histories = basket_sql._whole_histories(data) %}
-{% set marks = basket_sql._step(plan, 'coupon_days', basket_sql._coupon_days(data, histories, window)) %}
+{% set marks = basket_sql._step(plan, 'coupon_days', basket_sql._coupon_days(data, window)) %}
 {% set wide_coupons = basket_sql._wide_coupons(plan, data, coupons) if wide else [] %}
 {% set columns = {} %}
 {% for state in ['viewed', 'open', 'used'] %}
@@ -53,7 +53,7 @@ select
   {%- endfor %}
 from {{ data.consumers }} as consumers
 cross join calendar
-left join ({{ basket_sql._daily_spend(data, histories) }}) as daily_spend
+left join ({{ basket_sql._daily_spend(data) }}) as daily_spend
   on daily_spend.consumer = consumers.consumer and daily_spend.day = calendar.day
 left join marked on marked.consumer = consumers.consumer and marked.day = calendar.day
 order by consumers.consumer, calendar.day
@@ -61,13 +61,13 @@ order by consumers.consumer, calendar.day
 
 
 {# A row a consumer, coupon, day and state. A coupon is open on the days of its window. #}
-{% macro _coupon_days(data, histories, window) -%}
+{% macro _coupon_days(data, window) -%}
 with days as (
   select consumer, offer, day, 'viewed' as state
   from ({{ basket_sql._offer_views(data) }}) as views
   union
   select consumer, offer, {{ basket_sql._each_integer('first_day', 'last_day') }}, 'open'
-  from ({{ basket_sql._coupon_windows(data, histories, window) }}) as windows
+  from ({{ basket_sql._coupon_windows(data, window) }}) as windows
   union
   select consumer, offer, {{ basket_sql._day_of(data.settings, 'used_moment') }}, 'used'
   from ({{ basket_sql._receipt_outcomes(data, data.coupons) }}) as outcomes
@@ -86,8 +86,8 @@ inner join {{ data.consumers }} as consumers on consumers.consumer = days.consum
     {% do return(data) %}
   {% endif %}
   {% set select %}
-    select * from {{ data.consumers }} as consumers
-    where {{ basket_sql._text('consumer_id') }} = {{ basket_sql._literal(consumer_id | string) }}
+    select * from ({{ basket_sql._id_spellings(data.consumers, 'consumer_id') }}) as consumers
+    where spelling = {{ basket_sql._literal(consumer_id | string) }}
   {% endset %}
   {% set consumer = basket_sql._step(plan, 'one_consumer', select) %}
   {% if basket_sql._row_count(plan, consumer) == 0 %}

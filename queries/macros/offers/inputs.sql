@@ -34,8 +34,7 @@ with listed as (
     {{ basket_sql._offer_label(columns.gender) }} as gender,
     nullif({{ basket_sql._offer_number(columns.age) }}, {{ basket_sql._literal(settings.unknown_age) }}) as age,
     {{ basket_sql._offer_number(columns.income) }} as income,
-    {# A date, a timestamp and 20170212 all begin with these eight digits. #}
-    replace({{ basket_sql._offer_label(columns.joined) }}, '-', '') as joined_digits
+    {{ basket_sql._joined_digits(settings) }} as joined_digits
   from {{ profile }} as profile
   where {{ basket_sql._quote(columns.consumer_id) }} is not null
 ),
@@ -46,11 +45,7 @@ typed as (
     gender,
     age,
     income,
-    make_date(
-      cast(substr(joined_digits, 1, 4) as integer),
-      cast(substr(joined_digits, 5, 2) as integer),
-      cast(substr(joined_digits, 7, 2) as integer)
-    ) as joined
+    {{ basket_sql._date_of_digits('joined_digits', 'substr(joined_digits, 7, 2)') }} as joined
   from listed
 )
 
@@ -65,15 +60,35 @@ from typed
 {% endmacro %}
 
 
-{# A row a line of the log. `fault` says why a line cannot be used. #}
-{% macro _read_transcript(transcript, settings, offers, consumers) -%}
+{# A date, a timestamp and 20170212 all begin with the same eight digits. #}
+{% macro _joined_digits(settings) -%}
+  replace({{ basket_sql._offer_label(settings.columns.profile.joined) }}, '-', '')
+{%- endmacro %}
+
+
+{% macro _date_of_digits(digits, day) -%}
+  make_date(
+    cast(substr({{ digits }}, 1, 4) as integer), cast(substr({{ digits }}, 5, 2) as integer), cast({{ day }} as integer)
+  )
+{%- endmacro %}
+
+
+{# A row a line of the log. `fault` says why a line cannot be used, and `odd_value` what stood there. #}
+{% macro _read_transcript(transcript, settings, offers, consumers, is_checked) -%}
 {% set columns = settings.columns.transcript %}
 {% set time = basket_sql._quote(columns.time) %}
+{# Where no check follows, text that is no number must stop the query. #}
+{% set amount = basket_sql._transcript_field(
+  columns, 'amount', basket_sql._try_double if is_checked and not columns.amount else basket_sql._double
+) %}
 with named as (
   select
     {{ basket_sql._text(basket_sql._quote(columns.consumer_id)) }} as consumer_key,
-    {{ basket_sql._transcript_field(columns, 'offer_id', ['offer id', 'offer_id'], basket_sql._text) }} as offer_key,
-    {{ basket_sql._transcript_field(columns, 'amount', ['amount'], basket_sql._number_or_null) }} as amount,
+    {{ basket_sql._transcript_field(columns, 'offer_id', basket_sql._text) }} as offer_key,
+    {{ amount }} as amount,
+    case when not coalesce(abs({{ amount }}) < 1e13, false)
+      then {{ basket_sql._transcript_field(columns, 'amount', basket_sql._text) }}
+    end as odd_amount,
     {{ basket_sql._text(basket_sql._quote(columns.event)) }} as event_name,
     {{ time }} as logged_at,
     {{ basket_sql._moment(settings, time) }} as moment
@@ -103,14 +118,14 @@ select
   classed.logged_at,
   classed.moment,
   {{ basket_sql._day_of(settings, 'classed.moment') }} as day,
-  {{ basket_sql._cents('classed.amount') }} as cents,
-  case when classed.event is null then classed.event_name end as unknown_name,
+  case when classed.odd_amount is null then {{ basket_sql._cents('classed.amount') }} end as cents,
+  case when classed.event is null then classed.event_name else classed.odd_amount end as odd_value,
   case
     when classed.event is null then 'unknown_event'
     when classed.moment is null then 'no_time'
     when consumers.consumer is null then 'unknown_consumer'
     when classed.event <> 'transaction' and offers.offer is null then 'unknown_offer'
-    when classed.event = 'transaction' and classed.amount is null then 'no_amount'
+    when classed.event = 'transaction' and (classed.amount is null or classed.odd_amount is not null) then 'no_amount'
     {%- if settings.complete_only %}
     when not consumers.complete_profile then 'incomplete_profile'
     {%- endif %}
@@ -124,10 +139,11 @@ left join ({{ basket_sql._id_spellings(offers, 'offer_id') }}) as offers
 
 
 {#
-  A column of a flat log, or else the first of these keys in the nested column. That may be a
+  A column of a flat log, or else the first of the role's keys in the nested column. That may be a
   struct, JSON or a printed Python dict; {column: fields} names a struct's fields, which is faster.
 #}
-{% macro _transcript_field(columns, role, keys, cast) %}
+{% macro _transcript_field(columns, role, cast) %}
+  {% set keys = basket_sql._offer_nested_keys()[role] %}
   {% set found = [] %}
   {% if columns[role] %}
     {% do found.append(cast(basket_sql._quote(columns[role]))) %}
@@ -148,17 +164,17 @@ left join ({{ basket_sql._id_spellings(offers, 'offer_id') }}) as offers
 {% endmacro %}
 
 
-{# Ids meet as text. Id 7 is also "7.0", which it becomes in a data frame's column with gaps. #}
+{# Ids meet as text. Id 7 is also "7.0" and the reverse, as 7 becomes that in a data frame's column with gaps. #}
 {% macro _id_spellings(relation, id) %}
   select listed.*, {{ basket_sql._text(id) }} as spelling from {{ relation }} as listed
   union all
-  select listed.*, {{ basket_sql._text(id) }} || '.0' from {{ relation }} as listed
+  select listed.*, replace({{ basket_sql._text(id) }} || '.0', '.0.0', '') from {{ relation }} as listed
   where {{ basket_sql._is_whole_number(id) }}
 {% endmacro %}
 
 
 {% macro _is_whole_number(id) %}
-  {% do return(basket_sql._first_group(basket_sql._text(id), '^([0-9]{1,18})$') ~ ' is not null') %}
+  {% do return(basket_sql._first_group(basket_sql._text(id), '^([0-9]{1,18})([.]0)?$') ~ ' is not null') %}
 {% endmacro %}
 
 

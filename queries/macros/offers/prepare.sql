@@ -12,11 +12,13 @@
   {% endif %}
   {% set settings = basket_sql._offer_settings(options) %}
   {% set offers = basket_sql._step(plan, 'offers', basket_sql._read_portfolio(portfolio, settings)) %}
+  {% do basket_sql._check_joining_dates(plan, profile, settings) %}
   {% set consumers = basket_sql._step(plan, 'consumers', basket_sql._read_profile(profile, settings)) %}
   {% do basket_sql._check_offer_lists(plan, offers, consumers) %}
 
+  {% set is_checked = basket_sql._row_count(plan, offers) is not none %}
   {% set lines = basket_sql._step(
-    plan, 'log_lines', basket_sql._read_transcript(transcript, settings, offers, consumers)
+    plan, 'log_lines', basket_sql._read_transcript(transcript, settings, offers, consumers, is_checked)
   ) %}
   {% set period = basket_sql._step(plan, 'period', basket_sql._offer_period(settings, lines)) %}
   {% set data = {
@@ -106,30 +108,4 @@ select consumer, offer, moment, day
 from {{ data.offer_events }} as offer_events
 cross join {{ data.period }} as period
 where event = case when period.has_views then 'viewed' else 'received' end
-{% endmacro %}
-
-
-{#
-  A history is what one consumer did from the period's start until just before a cutoff. Spend and
-  sensitivity are figures of a history: of the whole period, or of the time before a receipt.
-  `cutoffs` has the columns consumer and cutoff.
-#}
-{% macro _histories(data, cutoffs) %}
-{% set last_day = basket_sql._day_of(data.settings, '(cutoffs.cutoff - 1)') %}
-select
-  cutoffs.consumer,
-  cutoffs.cutoff,
-  {{ last_day }} as last_day,
-  {{ last_day }} - period.first_day + 1 as days
-from {{ cutoffs }} as cutoffs
-cross join {{ data.period }} as period
-{% endmacro %}
-
-
-{% macro _whole_histories(data) %}
-(
-  select consumer, end_moment as cutoff, last_day, last_day - first_day + 1 as days
-  from {{ data.consumers }} as consumers
-  cross join {{ data.period }} as period
-)
 {% endmacro %}

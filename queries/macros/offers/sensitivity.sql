@@ -13,9 +13,8 @@
 
 
 {% macro _sensitivity(plan, data, window='view', wide=false, coupons=none) %}
-  {% set histories = basket_sql._whole_histories(data) %}
-  {% set daily_spend = basket_sql._step(plan, 'daily_spend', basket_sql._daily_spend(data, histories)) %}
-  {% set figures = basket_sql._sensitivity_steps(plan, data, histories, daily_spend, window) %}
+  {% do basket_sql._check_wide(wide, coupons) %}
+  {% set figures = basket_sql._sensitivity_steps(plan, data, basket_sql._whole_histories(data), window) %}
   {% if wide %}
     {% do return(basket_sql._column_a_coupon(plan, data, figures.viewed, 'sensitivity', coupons)) %}
   {% endif %}
@@ -36,21 +35,19 @@ order by consumers.consumer, coupons.offer
 
 
 {# Returns `baselines`, with a row a history, and `viewed`, with a row a history and viewed coupon. #}
-{% macro _sensitivity_steps(plan, data, histories, daily_spend, window) %}
-  {% set windows = basket_sql._step(plan, 'windows', basket_sql._coupon_windows(data, histories, window)) %}
-  {% set baselines = basket_sql._step(
-    plan, 'baselines', basket_sql._baseline_spend(histories, daily_spend, windows)
-  ) %}
+{% macro _sensitivity_steps(plan, data, histories, window) %}
+  {% set windows = basket_sql._step(plan, 'windows', basket_sql._coupon_windows(data, window)) %}
+  {% set baselines = basket_sql._step(plan, 'baselines', basket_sql._baseline_spend(data, histories, windows)) %}
   {% set viewed = basket_sql._step(
-    plan, 'sensitivities', basket_sql._effective_spend(data, daily_spend, windows, baselines)
+    plan, 'sensitivities', basket_sql._effective_spend(data, histories, windows, baselines)
   ) %}
   {% do basket_sql._release(plan, [windows]) %}
   {% do return({'baselines': baselines, 'viewed': viewed}) %}
 {% endmacro %}
 
 
-{# A row a history and view of a coupon: the days from the view on, cut at the history's end. #}
-{% macro _coupon_windows(data, histories, window) -%}
+{# A row a view of a coupon: the days from the view on, cut at the period's end. #}
+{% macro _coupon_windows(data, window) -%}
 {% do basket_sql._offer_choice('window', window, ['view', 'valid']) %}
 with spans as (
   {%- if window == 'view' %}
@@ -73,85 +70,76 @@ with spans as (
   {%- endif %}
 )
 
-select
-  histories.consumer,
-  histories.cutoff,
-  spans.offer,
-  spans.day as first_day,
-  least(spans.last_day, histories.last_day) as last_day
-from {{ histories }} as histories
-inner join spans on spans.consumer = histories.consumer and spans.moment < histories.cutoff
+select consumer, offer, moment, day as first_day, least(spans.last_day, period.last_day) as last_day
+from spans
+cross join {{ data.period }} as period
 {% endmacro %}
 
 
-{# The windows that share these keys, trimmed so that no day is in two of them. #}
-{% macro _united_windows(windows, keys) %}
-select *
-from (
+{#
+  A row a day in the windows that share these keys, and a row a transaction on such a day. The day
+  counts from the first view that covers it, so a view later in the day is not known at a receipt.
+#}
+{% macro _window_facts(data, windows, keys) -%}
+with trimmed as (
   select
     {{ keys }},
+    moment,
     greatest(first_day, 1 + max(last_day) over (
-      partition by {{ keys }} order by first_day, last_day
+      partition by {{ keys }} order by moment, last_day
       rows between unbounded preceding and 1 preceding
     )) as first_day,
     last_day
   from {{ windows }} as windows
-) as trimmed
-where first_day <= last_day
-{% endmacro %}
+),
 
+open_days as (
+  select {{ keys }}, moment, {{ basket_sql._each_integer('first_day', 'last_day') }} as day
+  from trimmed
+  where first_day <= last_day
+)
 
-{# A row for each value of the keys: the days in its windows, and the cents spent on them. #}
-{% macro _spend_in_windows(daily_spend, windows, keys) -%}
-{% set united_keys = 'united.' ~ keys | join(', united.') %}
-select
-  {{ keys | join(', ') }},
-  cast(sum(last_day - first_day + 1) as bigint) as days,
-  cast(coalesce(sum(cents), 0) as bigint) as cents
-from (
-  select {{ united_keys }}, first_day, last_day, sum(daily_spend.cents) as cents
-  from ({{ basket_sql._united_windows(windows, keys | join(', ')) }}) as united
-  left join {{ daily_spend }} as daily_spend
-    on daily_spend.consumer = united.consumer
-    and daily_spend.cutoff = united.cutoff
-    and daily_spend.day between united.first_day and united.last_day
-  group by {{ united_keys }}, first_day, last_day
-) as stretches
-group by {{ keys | join(', ') }}
+select {{ keys }}, day, moment, 1 as days, 0 as cents from open_days
+union all
+select open_days.{{ keys | replace(', ', ', open_days.') }}, open_days.day, greatest(open_days.moment, purchases.moment), 0, cents
+from open_days
+inner join {{ data.purchases }} as purchases
+  on purchases.consumer = open_days.consumer and purchases.day = open_days.day
 {% endmacro %}
 
 
 {# A row a history: the mean spend on the days outside every coupon's window. #}
-{% macro _baseline_spend(histories, daily_spend, windows) -%}
-with covered as ({{ basket_sql._spend_in_windows(daily_spend, windows, ['consumer', 'cutoff']) }}),
-
-totals as (
-  select consumer, cutoff, sum(cents) as cents from {{ daily_spend }} group by consumer, cutoff
-)
-
+{% macro _baseline_spend(data, histories, windows) -%}
+{% set facts %}
+  select consumer, day, moment, 0 as days, cents from {{ data.purchases }} as purchases
+  union all
+  select consumer, day, moment, days, -cents
+  from ({{ basket_sql._window_facts(data, windows, 'consumer') }}) as covered
+{% endset %}
+{% set figures = {'covered_days': ['sum', 'days'], 'free_cents': ['sum', 'cents']} %}
 select
   histories.consumer,
   histories.cutoff,
-  {{ basket_sql._offer_ratio(
-    'coalesce(totals.cents, 0) - coalesce(covered.cents, 0)',
-    '100 * (histories.days - coalesce(covered.days, 0))'
-  ) }} as baseline_spend
-from {{ histories }} as histories
-left join totals on totals.consumer = histories.consumer and totals.cutoff = histories.cutoff
-left join covered on covered.consumer = histories.consumer and covered.cutoff = histories.cutoff
+  {{ basket_sql._offer_ratio('coalesce(free_cents, 0)', '100 * (days - coalesce(covered_days, 0))') }}
+    as baseline_spend
+from {{ histories.rows }} as histories
+left join ({{ basket_sql._history_totals(data, histories, facts, figures) }}) as totals
+  on totals.consumer = histories.consumer and totals.cutoff = histories.cutoff
 {% endmacro %}
 
 
 {# A row a history and viewed coupon. #}
-{% macro _effective_spend(data, daily_spend, windows, baselines) -%}
+{% macro _effective_spend(data, histories, windows, baselines) -%}
+{% set facts = basket_sql._window_facts(data, windows, 'consumer, offer') %}
+{% set figures = {'days': ['sum', 'days'], 'cents': ['sum', 'cents']} %}
 with effective as (
   select
     consumer,
     cutoff,
     offer,
-    days as window_days,
+    cast(days as bigint) as window_days,
     {{ basket_sql._offer_ratio('cents', '100 * days') }} as effective_spend
-  from ({{ basket_sql._spend_in_windows(daily_spend, windows, ['consumer', 'cutoff', 'offer']) }}) as spent
+  from ({{ basket_sql._history_totals(data, histories, facts, figures, ['consumer', 'offer']) }}) as totals
 )
 
 select effective.*, (effective_spend - baseline_spend) / nullif(difficulty, 0) as sensitivity

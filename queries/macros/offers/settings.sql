@@ -20,6 +20,9 @@
   {% do basket_sql._offer_choice(
     'time_unit', settings.time_unit, ['hours', 'days', 'minutes', 'seconds', 'timestamp']
   ) %}
+  {% if not basket_sql._is_plain_number(settings.unknown_age) %}
+    {% do exceptions.raise_compiler_error('unknown_age must be a number, such as 118.') %}
+  {% endif %}
   {% do settings.update({
     'dated': settings.time_unit == 'timestamp',
     'columns': basket_sql._offer_columns(settings.columns),
@@ -27,8 +30,8 @@
   }) %}
   {% if settings.timezone and not settings.dated %}
     {% do exceptions.raise_compiler_error(
-      'timezone needs timestamps, but the time of this log is in ' ~ settings.time_unit
-      ~ '. Leave timezone out.'
+      'timezone= needs timestamps, but the time of this log is in ' ~ settings.time_unit
+      ~ '. Leave it out.'
     ) %}
   {% endif %}
   {% do return(settings) %}
@@ -51,6 +54,12 @@
       'offer_id': none, 'amount': none, 'value': 'value',
     },
   }) %}
+{% endmacro %}
+
+
+{# For each role that the column `value` can hold, its keys there. #}
+{% macro _offer_nested_keys() %}
+  {% do return({'offer_id': ['offer id', 'offer_id'], 'amount': ['amount']}) %}
 {% endmacro %}
 
 
@@ -110,13 +119,19 @@
 {% endmacro %}
 
 
+{# Not text, infinity or NaN. #}
+{% macro _is_plain_number(value) %}
+  {% do return(value is number and value is not boolean and value | abs < 1e300) %}
+{% endmacro %}
+
+
 {# The edges of bands, checked. #}
 {% macro _offer_edges(name, edges, default) %}
   {% set edges = default if edges is none else edges | list if edges is iterable else [] %}
-  {% set numbers = edges | select('number') | select('gt', 0) | list %}
+  {% set numbers = edges | select('number') | select('gt', 0) | select('lt', 1e13) | list %}
   {% if not numbers or numbers | unique | sort != edges %}
     {% do exceptions.raise_compiler_error(
-      name ~ ' must be a list of rising numbers above 0, such as ' ~ default ~ '.'
+      name ~ '= must be a list of rising numbers above 0, such as ' ~ default | join(', ') ~ '.'
     ) %}
   {% endif %}
   {% do return(numbers) %}

@@ -13,47 +13,64 @@
 
 
 {% macro _spend(plan, data, bands=none) %}
-{% set histories = basket_sql._whole_histories(data) %}
-{% set daily_spend = '(' ~ basket_sql._daily_spend(data, histories) ~ ')' %}
 select
   consumers.consumer_id
   {%- for column in basket_sql._spend_columns(bands) %},
   spend.{{ column }}
   {%- endfor %}
-from ({{ basket_sql._spend_figures(histories, daily_spend, bands) }}) as spend
+from ({{ basket_sql._spend_figures(data, basket_sql._whole_histories(data), bands) }}) as spend
 inner join {{ data.consumers }} as consumers on consumers.consumer = spend.consumer
 order by consumers.consumer
 {% endmacro %}
 
 
-{# A row a history and day with a transaction. A refund counts against the day it was logged. #}
-{% macro _daily_spend(data, histories) -%}
-select histories.consumer, histories.cutoff, purchases.day, cast(sum(purchases.cents) as bigint) as cents
-from {{ histories }} as histories
+{# A row a consumer and day with a transaction. A refund counts against the day it was logged. #}
+{% macro _daily_spend(data) -%}
+select consumer, day, max(moment) as moment, cast(sum(cents) as bigint) as cents
+from {{ data.purchases }} as purchases
+group by consumer, day
+{% endmacro %}
+
+
+{# A row a history whose cutoff falls among a day's transactions: the spend of the earlier ones. #}
+{% macro _cut_day_spend(data, histories) -%}
+select histories.consumer, cutoff, cast(sum(cents) filter (where moment < cutoff) as bigint) as cents
+from {{ histories.rows }} as histories
 inner join {{ data.purchases }} as purchases
-  on purchases.consumer = histories.consumer and purchases.moment < histories.cutoff
-group by histories.consumer, histories.cutoff, purchases.day
+  on purchases.consumer = histories.consumer and purchases.day = histories.last_day
+group by histories.consumer, cutoff
+having min(moment) < cutoff and max(moment) >= cutoff
 {% endmacro %}
 
 
 {# A row a history. Days without a transaction have no row to read, and count as 0. #}
-{% macro _spend_figures(histories, daily_spend, bands) -%}
+{% macro _spend_figures(data, histories, bands) -%}
 {% set bands = basket_sql._spend_bands(bands) %}
+{% set figures = {
+  'active_days': ['sum', '1'],
+  'spending_days': ['sum', 'case when cents > 0 then 1 end'],
+  'cents': ['sum', basket_sql._double('cents')],
+  'squares': ['sum', basket_sql._double('cents') ~ ' * cents'],
+  'most': ['max', 'cents'],
+  'fewest': ['min', 'case when cents > 0 then cents end'],
+} %}
+{% for column, condition in bands.items() %}
+  {% do figures.update({column: ['sum', 'case when ' ~ condition ~ ' then 1 end']}) %}
+{% endfor %}
+{% set whole_days = basket_sql._history_totals(data, histories, basket_sql._daily_spend(data), figures) %}
 with totals as (
-  select
-    consumer,
-    cutoff,
-    count(*) as active_days,
-    count(*) filter (where cents > 0) as spending_days,
-    {{ basket_sql._double('sum(cents)') }} as cents,
-    sum({{ basket_sql._double('cents') }} * cents) as squares,
-    max(cents) as most,
-    min(cents) filter (where cents > 0) as fewest
-    {%- for column, condition in bands.items() %},
-    count(*) filter (where {{ condition }}) as {{ column }}
-    {%- endfor %}
-  from {{ daily_spend }} as daily_spend
+  {%- if histories.are_whole %}
+  {{ whole_days }}
+  {%- else %}
+  select consumer, cutoff{% for name, (total, value) in figures.items() %}, {{ total }}({{ name }}) as {{ name }}{% endfor %}
+  from (
+    select consumer, cutoff, {{ figures | join(', ') }} from ({{ whole_days }}) as whole_days
+    union all
+    select consumer, cutoff, {{ figures.values() | map('last') | join(', ') }}
+    from ({{ basket_sql._cut_day_spend(data, histories) }}) as cut_days
+  ) as parts
   group by consumer, cutoff
+  {%- endif %}
 )
 
 select
@@ -67,11 +84,11 @@ select
   {{ basket_sql._double('fewest') }} / 100 as min_daily_spend,
   sqrt({{ basket_sql._offer_ratio('greatest(days * squares - cents * cents, 0)', 'days * (days - 1)') }}) / 100
     as std_daily_spend,
-  days - coalesce(spending_days, 0) as days_no_spend
+  days - cast(coalesce(spending_days, 0) as bigint) as days_no_spend
   {%- for column in bands %},
-  coalesce({{ column }}, 0) as {{ column }}
+  cast(coalesce({{ column }}, 0) as bigint) as {{ column }}
   {%- endfor %}
-from {{ histories }} as histories
+from {{ histories.rows }} as histories
 left join totals on totals.consumer = histories.consumer and totals.cutoff = histories.cutoff
 {% endmacro %}
 

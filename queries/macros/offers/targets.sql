@@ -13,6 +13,7 @@
 
 
 {% macro _targets(plan, data, wide=false, coupons=none) %}
+  {% do basket_sql._check_wide(wide, coupons) %}
   {% set select %}
     select consumer, offer, count(used_moment) > 0 as used
     from ({{ basket_sql._receipt_outcomes(data, data.coupons) }}) as outcomes

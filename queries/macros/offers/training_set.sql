@@ -47,6 +47,7 @@ order by cases.consumer, cases.moment, cases.offer
     moment,
     expiry,
     logged_at as received_at,
+    viewed_moment is not null as viewed,
     used_moment is not null as used
   from {{ outcomes }} as outcomes
   inner join {{ data.coupons }} as coupons on coupons.offer = outcomes.offer
@@ -61,22 +62,22 @@ order by cases.consumer, cases.moment, cases.offer
   plan, data, outcomes, cases, window='view', bands=none, age_bands=none, income_bands=none, categories=none
 ) %}
   {% set cutoffs = '(select distinct consumer, cutoff from ' ~ cases ~ ' as cases)' %}
-  {% set histories = basket_sql._step(plan, 'histories', basket_sql._histories(data, cutoffs)) %}
-  {% set daily_spend = basket_sql._step(plan, 'daily_spend', basket_sql._daily_spend(data, histories)) %}
-  {% set sensitivity = basket_sql._sensitivity_steps(plan, data, histories, daily_spend, window) %}
+  {% set histories = basket_sql._histories(plan, data, cutoffs) %}
+  {% set sensitivity = basket_sql._sensitivity_steps(plan, data, histories, window) %}
   {% set of_history = {
-    'histories': histories,
-    'spend': basket_sql._step(plan, 'spend', basket_sql._spend_figures(histories, daily_spend, bands)),
+    'histories': histories.rows,
+    'spend': basket_sql._step(plan, 'spend', basket_sql._spend_figures(data, histories, bands)),
     'baselines': sensitivity.baselines,
     'any_coupon': basket_sql._step(plan, 'mean_sensitivity', basket_sql._mean_sensitivity(sensitivity.viewed)),
     'bought': basket_sql._step(plan, 'purchase_history', basket_sql._purchase_history(data, histories)),
-    'offered': basket_sql._step(plan, 'offer_history', basket_sql._offer_history(data, histories, outcomes, false)),
+    'offered': basket_sql._step(plan, 'offer_history', basket_sql._offer_history(data, histories, outcomes, ['consumer'])),
   } %}
   {% set of_case = {
     'this_coupon': sensitivity.viewed,
-    'this_offered': basket_sql._step(plan, 'coupon_history', basket_sql._offer_history(data, histories, outcomes, true)),
+    'this_offered': basket_sql._step(
+      plan, 'coupon_history', basket_sql._offer_history(data, histories, outcomes, ['consumer', 'offer'])
+    ),
   } %}
-  {% do basket_sql._release(plan, [daily_spend]) %}
 
   {% set tables -%}
 {{ cases }} as cases
@@ -143,6 +144,7 @@ left join {{ relation }} as {{ alias }}
     'this_coupon_received': 'coalesce(this_offered.received, 0)',
     'this_coupon_used': 'coalesce(this_offered.used, 0)',
     'this_coupon_pending': 'coalesce(this_offered.pending, 0)',
+    'this_coupon_days_left': 'coalesce(this_offered.days_left, 0)',
   }) %}
 {% endmacro %}
 
@@ -157,50 +159,70 @@ group by consumer, cutoff
 
 {# A row a history with a purchase. #}
 {% macro _purchase_history(data, histories) -%}
+{% set facts = 'select * from ' ~ data.purchases ~ ' as purchases where cents > 0' %}
+{# Whole numbers add up to the same in any order. #}
+{% set figures = {
+  'purchases': ['sum', '1'],
+  'cents': ['sum', 'cents'],
+  'nano_logs': ['sum', 'cast(round(1e9 * ln(' ~ basket_sql._double('cents') ~ ')) as bigint)'],
+  'latest': ['max', 'moment'],
+} %}
 select
-  histories.consumer,
-  histories.cutoff,
-  count(*) as purchases,
-  {{ basket_sql._offer_ratio('sum(cents)', '100 * count(*)') }} as avg_purchase,
+  consumer,
+  cutoff,
+  cast(purchases as bigint) as purchases,
+  {{ basket_sql._offer_ratio('cents', '100 * purchases') }} as avg_purchase,
   {# The geometric mean, which one huge order does not carry off. #}
-  exp(avg(ln({{ basket_sql._double('cents') }}))) / 100 as typical_purchase,
-  {{ basket_sql._offer_ratio('min(histories.cutoff - moment)', basket_sql._microseconds_in('days')) }}
-    as days_since_purchase
-from {{ histories }} as histories
-inner join {{ data.purchases }} as purchases
-  on purchases.consumer = histories.consumer and purchases.moment < histories.cutoff
-where cents > 0
-group by histories.consumer, histories.cutoff
+  exp({{ basket_sql._offer_ratio('nano_logs', '1e9 * purchases') }}) / 100 as typical_purchase,
+  {{ basket_sql._offer_ratio('cutoff - latest', basket_sql._microseconds_in('days')) }} as days_since_purchase
+from ({{ basket_sql._history_totals(data, histories, facts, figures) }}) as totals
 {% endmacro %}
 
 
 {# A row a history with a receipt, or a history and offer: what had come of its receipts by then. #}
-{% macro _offer_history(data, histories, outcomes, by_offer) -%}
-{% set keys = 'consumer, cutoff, offer' if by_offer else 'consumer, cutoff' %}
-with earlier as (
+{% macro _offer_history(data, histories, outcomes, keys) -%}
+{% set facts %}
+  {%- for stage, moment, condition in [
+    ['received', 'moment', 'true'],
+    ['viewed', 'viewed_moment', 'viewed_moment is not null'],
+    ['used', 'used_moment', 'is_coupon and used_moment is not null'],
+    ['expired', 'expiry', 'is_coupon and used_moment is null'],
+  ] %}
   select
-    histories.consumer,
-    histories.cutoff,
+    consumer,
     outcomes.offer,
-    offers.is_coupon,
-    expiry >= cutoff as unexpired,
-    case when viewed_moment < cutoff then viewed_moment - moment end as time_to_view,
-    offers.is_coupon and coalesce(used_moment < cutoff, false) as used
-  from {{ histories }} as histories
-  inner join {{ outcomes }} as outcomes
-    on outcomes.consumer = histories.consumer and outcomes.moment < histories.cutoff
+    is_coupon,
+    '{{ stage }}' as stage,
+    {{ basket_sql._day_of(data.settings, moment) }} as day,
+    {{ moment }} as moment,
+    expiry,
+    {{ moment }} - outcomes.moment as wait
+  from {{ outcomes }} as outcomes
   inner join {{ data.offers }} as offers on offers.offer = outcomes.offer
-)
-
+  where {{ condition }}
+  {{ 'union all' if not loop.last }}
+  {%- endfor %}
+{% endset %}
+{% set counts = {
+  'received': "stage = 'received'",
+  'coupons': "stage = 'received' and is_coupon",
+  'viewed': "stage = 'viewed'",
+  'used': "stage = 'used'",
+  'expired': "stage = 'expired'",
+} %}
+{% set figures = {'waits': ['sum', "case when stage = 'viewed' then wait end"], 'expiry': ['max', 'expiry']} %}
+{% for name, condition in counts.items() %}
+  {% do figures.update({name: ['sum', 'case when ' ~ condition ~ ' then 1 else 0 end']}) %}
+{% endfor %}
 select
-  {{ keys }},
-  count(*) as received,
-  count(*) filter (where is_coupon) as coupons,
-  count(time_to_view) as viewed,
-  count(*) filter (where used) as used,
-  count(*) filter (where is_coupon and unexpired and not used) as pending,
-  {{ basket_sql._offer_ratio('sum(time_to_view)', 'count(time_to_view) * ' ~ basket_sql._microseconds_in('hours')) }}
-    as avg_hours_to_view
-from earlier
-group by {{ keys }}
+  {{ keys | join(', ') }},
+  cutoff,
+  {%- for name in ['received', 'coupons', 'viewed', 'used'] %}
+  cast({{ name }} as bigint) as {{ name }},
+  {%- endfor %}
+  cast(coupons - used - expired as bigint) as pending,
+  {# Until then, a completion is credited to the earlier receipt. #}
+  {{ basket_sql._offer_ratio('greatest(expiry - cutoff, 0)', basket_sql._microseconds_in('days')) }} as days_left,
+  {{ basket_sql._offer_ratio('waits', 'viewed * ' ~ basket_sql._microseconds_in('hours')) }} as avg_hours_to_view
+from ({{ basket_sql._history_totals(data, histories, facts, figures, keys) }}) as totals
 {% endmacro %}

@@ -1,3 +1,10 @@
+{% macro _check_wide(wide, coupons) %}
+  {% if coupons is not none and not wide %}
+    {% do exceptions.raise_compiler_error('coupons= picks the columns of a wide table. Set wide=True too.') %}
+  {% endif %}
+{% endmacro %}
+
+
 {# The coupons that get columns of their own. #}
 {% macro _wide_coupons(plan, data, coupons) %}
   {% set select = 'select offer_id from ' ~ data.coupons ~ ' as coupons order by offer' %}

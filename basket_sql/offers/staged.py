@@ -1,0 +1,51 @@
+"""A classifier of a coupon's use in stages. Saved models name it, so it may not move."""
+
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin, clone
+
+from basket_sql.offers.cases import Array, without_empty_columns
+
+_FEWEST_OF_EACH_OUTCOME = 50
+
+
+class Staged(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """The mean of two estimates: P(use), and P(view) times P(use, given a view).
+
+    Who looks at a coupon and who spends enough depend on different things, so the stages learn
+    what the outcome alone blurs.
+    """
+
+    def __init__(self, estimator: Any) -> None:
+        self.estimator = estimator
+
+    def fit(self, features: Array, used: Array, viewed: Array | None = None) -> Self:
+        """Without enough receipts that end at each stage, only the first estimate is made."""
+        self.use_ = self._fitted(features, used)
+        self.classes_ = self.use_.classes_
+        self.stages_ = []
+        if viewed is not None and _is_mixed(viewed) and _is_mixed(used[viewed]):
+            self.stages_ = [
+                self._fitted(features, viewed),
+                self._fitted(features[viewed], used[viewed]),
+            ]
+        return self
+
+    def predict_proba(self, features: Array) -> Array:
+        chance = self.use_.predict_proba(features)[:, 1]
+        if self.stages_:
+            view, use = (stage.predict_proba(features)[:, 1] for stage in self.stages_)
+            chance = (chance + view * use) / 2
+        return np.column_stack([1 - chance, chance])
+
+    def predict(self, features: Array) -> Array:
+        predicted: Array = self.classes_[self.predict_proba(features).argmax(axis=1)]
+        return predicted
+
+    def _fitted(self, features: Array, outcome: Array) -> Any:
+        return clone(self.estimator).fit(without_empty_columns(features), outcome)
+
+
+def _is_mixed(outcome: Array) -> bool:
+    return bool(min(outcome.sum(), (~outcome).sum()) >= _FEWEST_OF_EACH_OUTCOME)
