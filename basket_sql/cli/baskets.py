@@ -32,7 +32,7 @@ def open_baskets(source: str, **options: Any) -> tuple["Baskets", dict[str, Any]
 @rule_options
 @emits_result
 def rules(**options: Any) -> "Result":
-    """Find what sells together, as rules with support, confidence and lift.
+    """Find what sells together, as association rules.
 
     SOURCE is a file or glob or, with --db, a table or a SELECT.
 
@@ -65,7 +65,7 @@ def itemsets(**options: Any) -> "Result":
 @basket_options
 @emits_result
 def summary(**options: Any) -> "Result":
-    """Count baskets, items and lines, and say what was dropped or looks odd.
+    """Say what was read, what was dropped and what looks odd.
 
     SOURCE is a file or glob or, with --db, a table or a SELECT.
     """

@@ -22,7 +22,7 @@ _groups = click.option(
 @_groups
 @emits_result
 def check(**options: Any) -> "Result":
-    """Find rules in one period, and see whether they hold in a later one.
+    """See whether one period's rules hold in a later one.
 
     \b
     basket-sql check orders.csv --by ordered_on --period 2026-04-01
@@ -60,7 +60,7 @@ def compare(**options: Any) -> "Result":
 @shared.focus_options
 @emits_result
 def substitutes(**options: Any) -> "Result":
-    """Find pairs that are bought together less than chance predicts."""
+    """Find pairs bought together less than chance predicts."""
     baskets, settings = open_baskets(**options)
     return baskets.substitutes(**settings)
 
@@ -91,7 +91,7 @@ def preview(**options: Any) -> "Result":
 @shared.rank_by
 @emits_result
 def recommend(cart: tuple[str, ...] = (), carts: str | None = None, **options: Any) -> "Result":
-    """Suggest items for a cart, or many, from the baskets in SOURCE.
+    """Suggest items for carts, from the baskets in SOURCE.
 
     \b
     basket-sql recommend orders.csv --cart pasta --cart beer --top-k 3
@@ -110,6 +110,6 @@ def recommend(cart: tuple[str, ...] = (), carts: str | None = None, **options: A
 @shared.rank_by
 @emits_result
 def evaluate(**options: Any) -> "Result":
-    """Score recommendations on held-out baskets, beside best sellers."""
+    """Score recommendations beside best sellers. Uses held-out baskets."""
     baskets, settings = open_baskets(**options)
     return baskets.evaluate(**settings)

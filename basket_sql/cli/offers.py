@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 @click.group()
 def offers() -> None:
-    """Spend and coupon features for each consumer, and which coupon to send to whom."""
+    """Describe consumers' spend, and choose coupons for them."""
 
 
 def _mirror(method: str, summary: str, *own: Command, of_model: bool = False) -> None:
@@ -86,7 +86,7 @@ _mirror(
 @offer_options
 @emits_result
 def train(save: str | None = None, **options: Any) -> "Result":
-    """Train a model, and show how well it did for each coupon."""
+    """Train a model, and score it for each coupon."""
     model = open_model(open_offers(options), options)
     if save:
         model.save(save)

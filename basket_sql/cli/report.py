@@ -25,7 +25,7 @@ class _Reports(click.Group):
 
 @click.group(cls=_Reports)
 def report() -> None:
-    """Write one HTML page with a summary, charts, a table and the SQL. It works offline.
+    """Write an HTML page of findings, charts, a table and the SQL. It works offline.
 
     \b
     basket-sql report baskets orders.csv -o rules.html

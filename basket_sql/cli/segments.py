@@ -104,7 +104,7 @@ def open_segments(source: str, **options: Any) -> tuple["Segments", dict[str, An
 @source_options
 @emits_result
 def segments(source: str, table: str, values: str | None = None, **options: Any) -> "Result":
-    """Show which attributes set each segment apart, and whether by more than chance."""
+    """Show what sets each segment apart, beyond chance."""
     if values and not table.endswith("matrix"):
         raise click.UsageError("--values needs --table bin-matrix or --table attribute-matrix.")
     if table == "bin-matrix" and len(options.get("attributes", ())) != 1:
