@@ -73,7 +73,7 @@ class Recommender:
         reading = self.reading
         if isinstance(carts, list) and not any(isinstance(row, dict) for row in carts):
             # Items are matched as text, which lets ids stand beside attributes.
-            carts = [[str(item) for item in cart if item is not None] for cart in carts]
+            carts = [_as_texts(plan.macros._as_list(cart)) for cart in carts]
             reading, details = {"layout": "rows"}, details | {"by": None, "attributes": []}
         lines = read_lines(
             plan,
@@ -94,6 +94,16 @@ class Recommender:
                 "Leave out by= to recommend from all baskets."
             )
         return encoded
+
+
+def _as_texts(items: list[Any]) -> list[str]:
+    """pandas marks a gap as NaN or NA, and makes the ids beside it floats."""
+    texts = [str(x).removesuffix(".0") if isinstance(x, float) else str(x) for x in items]
+    return [
+        text
+        for item, text in zip(items, texts, strict=True)
+        if isinstance(item, str) or text not in ("None", "nan", "<NA>")
+    ]
 
 
 def _as_plain_list(plan: Plan, miner: Miner, carts: Any) -> Any:

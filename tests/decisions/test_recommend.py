@@ -54,6 +54,20 @@ def test_a_cart_may_be_any_collection_or_one_item(fixtures):
         assert orders.recommend(cart, 1, min_count=5).df()["item"].tolist() == ["tomato sauce"]
 
 
+@pytest.mark.parametrize(
+    ("items", "carts"),
+    [
+        (["beer", "limes"], [["beer"], "beer", None, float("nan")]),
+        ([12, 34], [[12.0, float("nan")], 12, [pd.NA], []]),
+    ],
+)
+def test_a_column_of_carts_may_have_single_items_floats_and_gaps(items, carts):
+    shop = open_baskets([items] * 3 + [[items[0] * 2]] * 4)
+    found = shop.recommend(carts, top_k=1, min_count=1)
+    assert found.df()["item"].tolist() == [items[1]] * 2 + [items[0] * 2] * 2
+    assert not found.notices
+
+
 def test_rules_are_mined_once(fixtures, caplog):
     orders = open_orders(fixtures)
     first = orders.recommend(["pasta"])
@@ -114,6 +128,16 @@ def test_a_hidden_product_takes_its_category_along():
     baskets = [chance.sample(range(30), 2) for _ in range(600)]
     shop = open_baskets(baskets, products=products, level=["item", "category"])
     assert shop.evaluate(1, min_count=1).df().hit_rate.max() < 0.15
+
+
+def test_a_category_stays_in_the_cart_if_another_product_brings_it():
+    products = pd.DataFrame({"item": range(400), "category": ["jars"] * 200 + ["tins"] * 200})
+    baskets = [[n, n + 1] for n in range(0, 400, 2)]
+    shop = open_baskets(baskets, products=products, level=["item", "category"])
+    with shop._plan() as plan:
+        select = plan.macros._held_out_carts(shop._encoded, "true", "cast(basket as text)")
+        carts = plan.fetch(f"select size from ({select}) as carts")
+    assert carts == [(2,)] * 200
 
 
 def test_the_order_of_lines_does_not_change_the_evaluation():

@@ -42,7 +42,7 @@ order by {{ group.order }}method desc
 {% endmacro %}
 
 
-{# A row is a held-out basket: the code that is hidden, and the others but for its ancestors. #}
+{# A row is a held-out basket: the code that is hidden, and the others but for levels that only it brings. #}
 {% macro _held_out_carts(encoded, is_held_out, key) -%}
 with lines as (
   select basket, items.grp, code, item
@@ -59,7 +59,7 @@ shuffled as (
   where {{ basket_sql._is_product(encoded) }}
 ),
 
-hidden as (select basket, grp, code as hidden, item as hidden_item from shuffled where place = 1 and products > 1)
+hidden as (select basket, grp, code as hidden from shuffled where place = 1 and products > 1)
 
 select
   row_number() over (order by grp, {{ basket_sql._text('basket') }}) as basket,
@@ -71,7 +71,14 @@ from lines
 join hidden using (basket, grp)
 where code <> hidden
 {%- if 'ancestors' in encoded %}
-  and not exists (select 1 from {{ encoded.ancestors }} as ancestors where ancestors.item = hidden_item and ancestor = lines.item)
+  and not exists (
+    select 1 from (
+      select basket, grp, ancestor from shuffled join {{ encoded.ancestors }} as ancestors using (item)
+      group by basket, grp, ancestor
+      having max(place) = 1
+    ) as lost
+    where lost.basket = lines.basket and lost.grp = lines.grp and ancestor = lines.item
+  )
 {%- endif %}
 group by basket, grp, hidden
 {%- endmacro %}

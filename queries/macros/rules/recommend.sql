@@ -57,6 +57,14 @@ select *, row_number() over (partition by grp, antecedent_id order by priority) 
 with items as (
   select basket, grp, {{ name }} as name
   from {{ basket_sql._labelled_lines(lines, details, encoded, keep_unknown=true) }} as items
+  {%- if 'ancestors' in encoded %}
+  -- An item that is given by name, not by id, brings its higher levels too.
+  union all
+  select basket, grp, {{ basket_sql._product_key('ancestor', details) }}
+  from (select basket, grp, {{ name }} as name from {{ lines }} as lines) as named
+  join {{ encoded.ancestors }} as ancestors on {{ name }} = name
+  where not exists (select 1 from {{ encoded.labels }} as labels where product = name)
+  {%- endif %}
   {%- if details.attributes %}
   union all
   select basket, grp, {{ name }} from ({{ basket_sql._attribute_lines(lines, details) }}) as attributes
