@@ -17,6 +17,8 @@ _NO_RULES = "There are no rules to draw."
 # Enough rules to choose from, once near copies are set aside.
 _CANDIDATES = 600
 _NOTABLE_GAIN = 1.75
+# Among thousands of rules, chance alone takes an item this many standard errors.
+LEAST_ITEM_Z = 4
 
 
 def scatter(chart: Chart, result: Result) -> None:
@@ -97,7 +99,7 @@ def heatmap(chart: Chart, result: Result, top: int | None = None) -> None:
 
 def strongest(chart: Chart, result: Result, top: int = 10) -> None:
     title = "The strongest rules"
-    rules = _distinct(rows_of(result, "_top_rules", "lift", _CANDIDATES), _NOTABLE_GAIN)[:top]
+    rules = _distinct(_top_rules(result, "lift"), _NOTABLE_GAIN)[:top]
     if not rules:
         return chart.nothing(title, _NO_RULES)
     note = "Lift: how many times as often as chance. Near copies of a rule are left out."
@@ -139,8 +141,14 @@ def commonest(chart: Chart, result: Result, top: int = 12) -> None:
 
 def leading_rules(result: Result) -> list[Row]:
     """The rules that add most baskets to what chance would give, without near copies."""
-    rules = rows_of(result, "_top_rules", "extra_baskets", _CANDIDATES)
+    rules = _top_rules(result, "extra_baskets")
     return _distinct([rule for rule in rules if rule["lift"] > 1], inf)
+
+
+def _top_rules(result: Result, measure: str) -> list[Row]:
+    """The best rules, but for those with a doubtful item, where the result can tell."""
+    can_tell = "weakest_item_z" in result.head(0).column_names
+    return rows_of(result, "_top_rules", measure, _CANDIDATES, can_tell and LEAST_ITEM_Z)
 
 
 def _distinct(rules: list[Row], gain: float) -> list[Row]:

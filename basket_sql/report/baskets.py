@@ -1,8 +1,11 @@
 """The report on baskets."""
 
+from collections import Counter
 from typing import TYPE_CHECKING, Any
 
+from basket_sql.baskets.arguments import plain
 from basket_sql.plots import baskets as charts
+from basket_sql.plots.baskets import LEAST_ITEM_Z
 from basket_sql.plots.rows import Row, first_rows, rows_of
 from basket_sql.plots.words import TIMES, counted, listed, percent, ratio, together
 from basket_sql.report.page import Finding, Page
@@ -16,12 +19,15 @@ if TYPE_CHECKING:
 _TRUSTED = {"significance": 0.05, "redundant": False}
 _UNSIFTED = {"significance": None, "redundant": True}
 _FINDINGS = 6
+_FINDINGS_OF_AN_ITEM = 2
+_SIDES = {"": "", "_antecedent": " on the left", "_consequent": " on the right"}
 
 _COLUMNS: Columns = {
     "antecedent": ("Baskets with", ""),
     "consequent": ("Also hold", ""),
     "confidence": ("Confidence", ".1%"),
     "lift": ("Lift", ",.2f"),
+    "weakest_item_z": ("Every item counts", lambda z: "doubtful" if z < LEAST_ITEM_Z else "yes"),
     "baskets": ("Baskets", ","),
     "extra_baskets": ("Extra baskets", "z,.0f"),
     "support": ("Support", lambda share: f"{share:.2%}" if share >= 0.001 else percent(share)),
@@ -54,12 +60,14 @@ _TERMS = {
     "Extra baskets": "The baskets that hold both sides, less those that chance would give.",
     "Significant": "Unlikely to be luck, even allowing for how many combinations were searched.",
     "Redundant": "A rule with fewer items on the left predicts the same thing at least as well.",
+    "Doubtful": "An item on the left adds no more than luck might. Go by the rule without it.",
 }
 
 
 def compose(baskets: "Baskets", options: dict[str, Any]) -> Page:
-    options = {**_TRUSTED, **options}
-    rules = every = baskets.rules(**options)
+    options = {**_TRUSTED, **plain(options)}
+    judging: dict[str, Any] = {"measures": [*_as_list(options.get("measures")), "weakest_item_z"]}
+    rules = every = baskets.rules(**options | judging)
     is_sifted = any(options[name] != value for name, value in _UNSIFTED.items())
     # The best few of the sifted rules are no part of the best few of all.
     if is_sifted and not options.get("top_k"):
@@ -71,6 +79,9 @@ def compose(baskets: "Baskets", options: dict[str, Any]) -> Page:
     if every is not rules:
         tables.append(_table("All rules", every))
     leading = _unlike_each_other(rules)
+    with baskets._plan() as plan:
+        items = plan.fetch(plan.macros._mined_items(baskets._encoded))
+    unsold = [item for item, is_product in items if not is_product]
 
     pictures = []
     if leading:
@@ -79,14 +90,15 @@ def compose(baskets: "Baskets", options: dict[str, Any]) -> Page:
         pictures += [picture(charts.strongest, rules), picture(charts.scatter, rules)]
         pictures += [picture(charts.heatmap, rules)]
     if audit["items"]:
-        pictures += [picture(charts.commonest, _single_items(baskets))]
+        products = baskets.itemsets(min_count=1, max_len=1, exclude=unsold)
+        pictures += [picture(charts.commonest, products)]
     return Page(
         title="What sells together",
-        answer=_answer(leading, audit),
+        answer=_answer(leading, audit, tables[0].total),
         summary=_summary(rules, tables, options) if audit["items"] else [],
         figures={
             "Baskets": f"{audit['baskets']:,}",
-            "Different items": f"{audit['items']:,}",
+            "Different items": f"{len(items) - len(unsold):,}",
             "Items in a typical basket": f"{audit['median_basket_size'] or 0:g}",
             tables[0].name: f"{tables[0].total:,}",
         },
@@ -105,14 +117,6 @@ def compose(baskets: "Baskets", options: dict[str, Any]) -> Page:
     )
 
 
-def _single_items(baskets: "Baskets") -> Result:
-    """What is bought, which attributes such as age=18-34 are not."""
-    with baskets._plan() as plan:
-        attributes = baskets._encoded.get("attributes")
-        virtual = plan.fetch(f"select item from {attributes}") if attributes else []
-    return baskets.itemsets(min_count=1, max_len=1, exclude=[item for (item,) in virtual] or None)
-
-
 def _name(options: dict[str, Any]) -> str:
     if options["significance"]:
         return "Significant rules"
@@ -123,7 +127,7 @@ def _table(name: str, result: Result) -> Table:
     rank_by = result.settings.get("rank_by")
     rows = rows_of(result, "_table_rules", rank_by, MOST_ROWS)
     measure = rank_by or "lift"
-    asked = {measure, *_asked_measures(result)}
+    asked = {measure, *_as_list(result.settings.get("measures"))}
     columns = dict(_COLUMNS)
     for place, column in enumerate(rows[0] if rows else ()):
         if column not in _COLUMNS and (column in asked or column not in _NOT_SHOWN):
@@ -133,27 +137,31 @@ def _table(name: str, result: Result) -> Table:
     return table(name, "rule", rows, columns, rows[0]["all_rules"] if rows else 0, kept)
 
 
-def _asked_measures(result: Result) -> list[str]:
-    measures = result.settings.get("measures") or []
-    return [measures] if isinstance(measures, str) else list(measures)
+def _as_list(option: Any) -> list[Any]:
+    return [] if option is None else option if isinstance(option, list) else [option]
 
 
 def _unlike_each_other(rules: Result) -> list[Row]:
-    """The leading rules, passing over those that bring no new item."""
+    """The leading rules that bring a new item. A best seller gets few, if others can fill."""
+    leading = charts.leading_rules(rules)
     chosen: list[Row] = []
-    told: set[Any] = set()
-    for rule in charts.leading_rules(rules):
-        if len(chosen) < _FINDINGS and not told.issuperset(charts.items_of(rule)):
-            chosen.append(rule)
-            told |= charts.items_of(rule)
-    return chosen
+    told: Counter[Any] = Counter()
+    for most in (_FINDINGS_OF_AN_ITEM, _FINDINGS):
+        for rule in leading:
+            times = [told[item] for item in charts.items_of(rule)]
+            if len(chosen) < _FINDINGS and min(times) == 0 and max(times) < most:
+                chosen.append(rule)
+                told.update(charts.items_of(rule))
+    return sorted(chosen, key=leading.index)
 
 
-def _answer(leading: list[Row], audit: Row) -> str:
+def _answer(leading: list[Row], audit: Row, rules: int) -> str:
     if not audit["items"]:
         return "No basket holds an item, so there is nothing to report."
-    if not leading:
+    if not rules:
         return "No items were found to sell together."
+    if not leading:
+        return "None of these rules shows a clear link of its own."
     rule = leading[0]
     left, right = listed(rule["antecedent"]), listed(rule["consequent"])
     return (
@@ -187,12 +195,30 @@ def _summary(rules: Result, tables: list[Table], options: dict[str, Any]) -> lis
         text += f" This report is about the {kept:,} that {verb} {listed(qualities)}."
     elif qualities and found:
         text += f" None is {listed(qualities)}."
+    sentences = [text, *_scope(options)]
     if not kept:
-        return [f"{text} More baskets, broader categories or lower thresholds may show some."]
+        return [*sentences, "More baskets, broader categories or lower thresholds may show some."]
+    if doubtful := rows_of(rules, "_doubtful_rules", LEAST_ITEM_Z)[0]["rules"]:
+        sentences.append(
+            f"The table marks {counted(doubtful, 'rule')} as doubtful: "
+            "a simpler one explains each about as well."
+        )
     return [
-        f"{text} A rule shows what is bought together, not that one item sells the other: "
-        "try a bundle or a new shelf on a small scale first."
+        *sentences,
+        "A rule shows what is bought together, not that one item sells the other: "
+        "try a bundle or a new shelf on a small scale first.",
     ]
+
+
+def _scope(options: dict[str, Any]) -> list[str]:
+    """The reader did not see the call, and would take one product's rules for all."""
+    limits = []
+    for verb, word in (("require", "with"), ("exclude", "without")):
+        for side, place in _SIDES.items():
+            if items := _as_list(options.get(verb + side)):
+                named = " or ".join(map(str, items)) if len(items) <= 5 else "certain items"
+                limits.append(f"{word} {named}{place}")
+    return [f"Only rules {listed(limits)} were looked at."] if limits else []
 
 
 def _finding(rule: Row) -> Finding:

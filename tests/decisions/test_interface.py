@@ -1,4 +1,5 @@
 import io
+import re
 
 import pandas as pd
 import pytest
@@ -114,9 +115,13 @@ def test_commands_mirror_the_methods(fixtures, command, details, options):
 def test_every_option_of_a_macro_is_documented(table):
     macros = load_macros("duckdb")
     documents = yaml.safe_load((QUERIES / "macros/baskets/baskets.yml").read_text())["macros"]
-    [arguments] = [each["arguments"] for each in documents if each["name"] == table]
-    names = {argument["name"] for argument in arguments}
+    # Options that several macros take are described once.
+    assert table in [each["name"] for each in documents]
+    names = {name for each in documents for name in re.findall(r"`(\w+)`", each["description"])}
     assert {*macros._basket_options(table)} - {"significance"} <= names
+
+
+LEVELS = {"level": ["product", "category", "department"]}
 
 
 @pytest.mark.parametrize(
@@ -130,12 +135,24 @@ def test_every_option_of_a_macro_is_documented(table):
             {"min_count": 60, "exclude": "milk", "top_k": 50},
         ),
         ({"by": "store"}, "recommend", {"carts": [["beer"], []], "min_count": 9}),
+        ({}, "rules", {"min_count": 20, "measures": "weakest_item_z"}),
+        (LEVELS, "recommend", {"carts": [["beer"], ["category=jars"]], "min_count": 30}),
+        (LEVELS, "evaluate", {"min_count": 30}),
     ],
 )
 def test_postgres_agrees(fixtures, postgres, details, method, options):
+    if details is LEVELS:
+        details = details | {"products": fixtures / "products.csv"}
     ours, theirs = (
         getattr(open_orders(fixtures, con=con, **details), method)(**options).df()
         for con in (None, postgres)
     )
     assert len(ours) > 0
     pd.testing.assert_frame_equal(ours, theirs, check_dtype=False)
+
+
+@pytest.mark.parametrize("group", ["", "offers", "report", "compile", "compile offers"])
+def test_help_cuts_no_description_short(group):
+    shown = CliRunner().invoke(main, [*group.split(), "--help"], terminal_width=78).output
+    assert "..." not in shown.partition("Commands:")[2]
+    assert "Commands:" in shown

@@ -76,10 +76,10 @@ def test_groups_values_and_customers_reach_the_table_but_no_customer_is_named(fi
     baskets.report(page, **options)
     [shown] = tables(page)
     rules = baskets.rules(significance=0.05, redundant=False, **options).df()
-    assert sorted((row[0], row[8], row[10]) for row in shown) == sorted(
+    assert sorted((row[0], row[-4], row[-2]) for row in shown) == sorted(
         (rule.store, str(rule.customers), f"{rule.value:,.0f}") for rule in rules.itertuples()
     )
-    assert shown[0][10] == f"{rules.value.max():,.0f}"
+    assert shown[0][-2] == f"{rules.value.max():,.0f}"
     assert not re.search(r"C\d{3}\b", page.read_text(encoding="utf-8"))
 
 
@@ -93,6 +93,39 @@ def test_a_rule_of_one_customer_carries_a_warning(fixtures, page):
     baskets = bs.Baskets(fixtures / "orders.csv", customer="customer_id")
     baskets.report(page, min_support=0.01, require="tonic")
     assert "One customer accounts for 100% of these baskets." in prose(page)
+
+
+@pytest.mark.parametrize("options", [{"require": "beer"}, {"min_confidence": 0.66}])
+def test_a_chance_item_on_a_real_rule_is_doubtful_and_never_leads(orders, page, options):
+    orders.report(page, min_support=0.005, require_consequent="parmesan", **options)
+    verdicts = {row[0]: row[4] for row in tables(page)[0]}
+    assert verdicts["beer + pasta + tomato sauce"] == "doubtful"
+    assert "pasta + tomato sauce" not in verdicts
+    text = prose(page)
+    assert "None of these rules shows a clear link of its own." in text
+    assert f"marks {len(verdicts)} rule" in text
+    assert "with parmesan on the right were looked at." in text
+
+
+def test_a_real_rule_of_three_items_is_not_doubtful(reports):
+    rows = tables(reports / "baskets.html")[0]
+    assert ["pasta + tomato sauce", "parmesan", "yes"] in [[*row[:2], row[4]] for row in rows]
+
+
+def test_a_best_seller_does_not_take_every_leading_link(page):
+    with_milk = [["milk", f"food {number}"] for number in range(8)] * 60
+    others = [[f"left {number}", f"right {number}"] for number in range(8)] * 12
+    bs.Baskets(with_milk + others + [["fuel"]] * 900).report(page, min_count=10)
+    cards = prose(page).partition("The links that matter most")[2].partition("How the items")[0]
+    assert (cards.count("→"), cards.count("→ milk")) == (6, 2)
+
+
+def test_a_report_on_categories_counts_categories(fixtures, page):
+    lookup = fixtures / "products.csv"
+    shop = bs.Baskets(fixtures / "orders.csv", products=lookup, level=["category", "department"])
+    shop.report(page, min_support=0.9)
+    assert f"Different items {pd.read_csv(lookup).category.nunique()} " in prose(page)
+    assert "department=" not in prose(page)
 
 
 def test_long_names_cannot_swell_a_table():

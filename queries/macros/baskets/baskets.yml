@@ -69,7 +69,7 @@ macros:
       - `max_consequent`: The most items on the right (1). With none, any number.
       - `measures`: Further measures, or all: confidence_low, confidence_high, lift_low, lift_high,
         jaccard, cosine, kulczynski, certainty, imbalance, odds_ratio, phi, chi_squared, zhang,
-        improvement.
+        improvement, weakest_item_z.
       - `rank_by`: The measure to sort by (lift; for recommend and evaluate, confidence_low).
     arguments: [*source, *basket, *item]
 

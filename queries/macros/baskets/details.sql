@@ -42,6 +42,7 @@
     basket_sql._rule_measures() | list + basket_sql._further_measures() | list + [
       'antecedent', 'consequent', 'itemset', 'length', 'baskets', 'customers', 'value', 'cart', 'carts',
       'rank', 'item', 'items', 'pairs', 'reason', 'method', 'substitute', 'expected', 'z', 'basket', 'id', 'total',
+      'top_customer_share', 'consequent_value', 'extra_baskets', 'min_support', 'min_count', 'hits', 'hit_rate',
     ]
   ) %}
 {% endmacro %}

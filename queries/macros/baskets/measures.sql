@@ -58,6 +58,7 @@
     'zhang': '%s / nullif(greatest(%s * (total - antecedent_baskets), %s * (consequent_baskets - baskets)), 0)' % (excess, both, left),
     'fisher_p': 'fisher_p',
     'improvement': 'improvement',
+    'weakest_item_z': 'weakest_item_z',
   }) %}
 {% endmacro %}
 
@@ -66,6 +67,12 @@
 {% macro _measure(name) %}
   {% do return(basket_sql._rule_measures().get(name) or basket_sql._further_measures().get(name, name)) %}
 {% endmacro %}
+
+
+{# How far `baskets` is from what chance would give, in standard errors. #}
+{% macro _z_score() -%}
+  ({{ basket_sql._measure('phi') }}) * sqrt({{ basket_sql._double('total') }})
+{%- endmacro %}
 
 
 {# An end of Wilson's 95% interval for a share. `sign` is '-' or '+'. #}

@@ -75,8 +75,9 @@
 
   {% set further = basket_sql._further_measures() | list %}
   {% set known = basket_sql._rule_measures() | list + further %}
-  {% if settings.measures == ['all'] %}
-    {% do settings.update(measures=further if 'fisher_test' in encoded else further | reject('eq', 'fisher_p') | list) %}
+  {% if 'all' in settings.measures %}
+    {% set available = further if 'fisher_test' in encoded else further | reject('eq', 'fisher_p') | list %}
+    {% do settings.update(measures=available + settings.measures | reject('eq', 'all') | list) %}
   {% endif %}
   {% for name in settings.measures %}
     {% do basket_sql._check_choice('measures', name, known) %}

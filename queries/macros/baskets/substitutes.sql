@@ -29,7 +29,7 @@ with pairs as (
   left join {{ counted.itemsets }} as counted using (id)
 )
 
-select *, ({{ basket_sql._measure('phi') }}) * sqrt({{ basket_sql._double('total') }}) as z
+select *, {{ basket_sql._z_score() }} as z
 from pairs
 where baskets * total < antecedent_baskets * consequent_baskets
   and {{ basket_sql._measure('lift') }} <= {{ basket_sql._double("'%s'" % settings.max_lift) }}

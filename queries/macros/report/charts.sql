@@ -27,8 +27,11 @@ select support, confidence, lift, rules from ranked where place = 1 order by lif
 
 
 {# Of a rule and its mirror image, the more confident comes first. #}
-{% macro _top_rules(rules, measure, most) %}
+{% macro _top_rules(rules, measure, most, least_z) %}
 select * from {{ basket_sql._with_extra_baskets(rules) }} as rules
+{%- if least_z %}
+where weakest_item_z is null or weakest_item_z >= {{ least_z }}
+{%- endif %}
 order by {{ measure }} desc, baskets desc, confidence desc, antecedent, consequent
 limit {{ most }}
 {% endmacro %}

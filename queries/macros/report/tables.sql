@@ -24,6 +24,17 @@ select * from leaders order by {{ asked or 'extra_baskets desc' }}, {{ ties }}
 {% endmacro %}
 
 
+{% macro _doubtful_rules(rules, least_z) %}
+select count(*) as rules from {{ rules }} as rules where weakest_item_z < {{ least_z }}
+{% endmacro %}
+
+
+{% macro _mined_items(encoded) %}
+-- One row for each item, and whether it is something to buy.
+select distinct item, {{ basket_sql._is_product(encoded) }} as is_product from {{ encoded.item_counts }}
+{% endmacro %}
+
+
 {% macro _sizeable_segments(cells, fewest) %}
 -- One row for each segment that has enough people, as has its comparison group.
 select segment, {{ basket_sql._double('max(size)') }} as people

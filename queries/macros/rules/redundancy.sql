@@ -42,3 +42,36 @@ from subsets
 join ({{ shorter }}) as shorter on shorter.id = subset_id
 group by subsets.id, consequent_id
 {%- endmacro %}
+
+
+{#
+  Add a step of rules with `weakest_item_z`. Each item on the left is tested against the consequent
+  among the baskets that hold the rest of the left side, and the lowest score is the rule's.
+#}
+{% macro _add_weakest_item(plan, encoded, found, rules, settings) %}
+  {% set select -%}
+with members as (
+  select id as antecedent_id, {{ basket_sql._each('codes') }} as code
+  from {{ found.itemsets }}
+  where length > 1 and id in (select antecedent_id from {{ rules }})
+),
+
+counts as (
+  select rules.id, consequent_id, rules.baskets, antecedent_baskets, others.baskets as consequent_baskets, rest.baskets as total
+  from {{ rules }} as rules
+  join members using (antecedent_id)
+  join {{ found.frequent }} as items using (code)
+  join {{ found.itemsets }} as others on others.id = {{ basket_sql._xor('rules.id', 'items.id') }}
+  join {{ found.itemsets }} as rest on rest.id = {{ basket_sql._xor('antecedent_id', 'items.id') }}
+),
+
+weakest as (
+  select id, consequent_id, min(coalesce({{ basket_sql._z_score() }}, 0)) as weakest_item_z
+  from counts
+  group by id, consequent_id
+)
+
+select * from {{ rules }} as rules left join weakest using (id, consequent_id)
+  {%- endset %}
+  {% do return(basket_sql._step(plan, 'weighed_rules', select)) %}
+{% endmacro %}

@@ -24,6 +24,7 @@
   {# Costly columns wait for the top_k cut, unless the cut depends on them. #}
   {% set costly = [
     (basket_sql._add_fisher_p, [] if settings.significance else ['fisher_p']),
+    (basket_sql._add_weakest_item, ['weakest_item_z']),
     (basket_sql._add_shoppers, ['customers', 'top_customer_share', 'value', 'consequent_value']),
   ] %}
   {% set deciding = [settings.rank_by, 'customers' if settings.min_customers] %}
