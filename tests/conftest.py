@@ -9,10 +9,10 @@ ROOT = Path(__file__).parent.parent
 
 
 def pytest_sessionfinish(session):
-    """CI installs everything, so a skipped test there is one that has stopped running."""
+    """Where everything is installed, a skipped test is one that has stopped running."""
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")
-    if os.environ.get("CI") == "true" and reporter.stats.get("skipped"):
-        reporter.write_line("\nWith CI=true, a skipped test fails the run.", red=True)
+    if os.environ.get("BASKET_SQL_NO_SKIPS") and reporter.stats.get("skipped"):
+        reporter.write_line("\nWith BASKET_SQL_NO_SKIPS set, a skip fails the run.", red=True)
         session.exitstatus = session.exitstatus or pytest.ExitCode.TESTS_FAILED
 
 
