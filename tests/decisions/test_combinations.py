@@ -187,3 +187,28 @@ def test_recommendations(seed):
         own = found[found.cart == number]
         assert dict(zip(own["item"], own.confidence, strict=True)) == pytest.approx(best)
         assert own.confidence.is_monotonic_decreasing
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_kinds_of_itemsets(seed):
+    shop = Shop(200 + seed, grouped=True)
+    kind = ["closed", "maximal", "generators"][seed % 3]
+    everything = shop.baskets.itemsets(min_count=3).df()
+    required, excluded = shop.chance.sample(sorted({*everything.itemset.explode()}), 2)
+    options = {"kind": kind, "max_len": 3, "require": required, "exclude": excluded}
+    found = shop.baskets.itemsets(min_count=3, **options).df()
+    for store in shop.groups:
+        sets = {frozenset(items) for items in everything[everything.store == store].itemset}
+        counts = {items: len(shop.holders(store, items)) for items in sets | {frozenset()}}
+        rules_out = {
+            "closed": lambda x, y, same: x < y and same,
+            "maximal": lambda x, y, same: x < y,
+            "generators": lambda x, y, same: y < x and same,
+        }[kind]
+        own = found[found.store == store]
+        assert dict(zip(map(frozenset, own.itemset), own.baskets, strict=True)) == {
+            items: counts[items]
+            for items in sets
+            if len(items) <= 3 and required in items and excluded not in items
+            if not any(rules_out(items, y, counts[y] == counts[items]) for y in counts)
+        }
