@@ -11,12 +11,14 @@ with families as (
   select anchor from {{ pairs }} where {{ batch.anchors }} group by anchor having count(*) > 1
 ),
 
+{# A basket with fewer than two commoner items holds no longer itemset of this anchor. -#}
 anchored_lines as ({{ basket_sql._anchored_lines(
   basket_sql._spread(plan, search.baskets, search.threads),
-  batch.anchors ~ ' and anchor in ' ~ basket_sql._look_up('families', 'anchor')
+  '%s and anchor > %s and anchor in %s'
+  % (batch.anchors, basket_sql._element('codes', 2), basket_sql._look_up('families', 'anchor'))
 ) }}),
 
-numbered_lines as ({{ basket_sql._number_by_anchor('anchored_lines where cardinality(partners) > 1') }}),
+numbered_lines as ({{ basket_sql._number_by_anchor('anchored_lines') }}),
 
 places as (
   select pair, size, place

@@ -135,10 +135,11 @@
 {%- endmacro %}
 
 
-{% macro _first_element(list) %}
-  {% do return(adapter.dispatch('first_element', 'basket_sql')(list)) %}
+{# The element at a place, from 1, or null past the end. #}
+{% macro _element(list, place) %}
+  {% do return(adapter.dispatch('element', 'basket_sql')(list, place)) %}
 {% endmacro %}
 
-{% macro default__first_element(list) %}{{ list }}[1]{% endmacro %}
+{% macro default__element(list, place) %}{{ list }}[{{ place }}]{% endmacro %}
 
-{% macro spark__first_element(list) %}{{ list }}[0]{% endmacro %}
+{% macro spark__element(list, place) %}get({{ list }}, {{ place - 1 }}){% endmacro %}

@@ -46,8 +46,8 @@ select * from {{ itemsets }} as itemsets order by support desc, length, itemset 
 -- One row for each pair among the items whose best pair adds most baskets. Partners sit together.
 with pairs as (
   select
-    {{ basket_sql._first_element('antecedent') }} as a_item,
-    {{ basket_sql._first_element('consequent') }} as b_item,
+    {{ basket_sql._element('antecedent', 1) }} as a_item,
+    {{ basket_sql._element('consequent', 1) }} as b_item,
     lift,
     leverage
   from {{ rules }} as rules

@@ -53,7 +53,7 @@
   {% set allowed -%}
 select candidates.*, grp
 from {{ itemsets }} as candidates
-join (select code, grp from {{ found.frequent }}) as items on items.code = {{ basket_sql._first_element('codes') }}
+join (select code, grp from {{ found.frequent }}) as items on items.code = {{ basket_sql._element('codes', 1) }}
 where {{ conditions | join('\n  and ') or 'true' }}
   {%- endset %}
   {% set kept = basket_sql._top_rows('(%s)' % allowed, order, settings.top_k, encoded) if settings.top_k else allowed %}
