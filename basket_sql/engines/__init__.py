@@ -10,7 +10,11 @@ from basket_sql.errors import InputError
 __all__ = ["Engine", "Kind", "connect"]
 
 # A URL, with or without SQLAlchemy's driver name, or libpq's "host=... dbname=...".
-_POSTGRES = re.compile(r"(?i)\s*(postgres(ql)?(\+\w+)?:|(host|dbname|user|service|.*password)\s*=)")
+_POSTGRES = re.compile(
+    r"(?is)\s*(postgres(ql)?(\+\w+)?:|(\w+\s*=.*\s)?(host(addr)?|dbname|user|service)\s*=)"
+)
+# Not the name of a file, which a message would repeat.
+_OTHER_ADDRESS = re.compile(r"(?i)://|^[^/\\]{2,}:.*@|(password|pwd|token|secret)\s*=")
 
 
 def connect(con: Any, memory_limit: str | None, threads: int | None) -> Engine:
@@ -32,7 +36,7 @@ def connect(con: Any, memory_limit: str | None, threads: int | None) -> Engine:
         from basket_sql.engines.spark import Spark
 
         return Spark(con)
-    if "://" in address or libraries & {"psycopg2", "sqlalchemy", "sqlite3"}:
+    if _OTHER_ADDRESS.search(address) or libraries & {"psycopg2", "sqlalchemy", "sqlite3"}:
         # The address is not repeated: it may hold a password.
         raise InputError(
             "con must be a DuckDB connection or file, a psycopg 3 connection or postgresql:// URL, "

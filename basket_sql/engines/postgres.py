@@ -22,6 +22,11 @@ from basket_sql.macros import load_macros
 Cursor = psycopg.Cursor[tuple[Any, ...]]
 
 _BATCH_ROWS = 50_000
+_WORK_TABLE = re.compile(r"_[0-9a-f]{8}\b")
+_LOST_WORK_TABLE = (
+    "A work table goes with a rollback, or when a pooler changes the session. "
+    "Start the analysis again, after a commit or on a direct connection."
+)
 
 
 class Postgres(Engine):
@@ -66,6 +71,8 @@ class Postgres(Engine):
             return table_exists(step)
         if isinstance(error, psycopg.Error) and (words := error.diag.message_primary):
             parts = [words, error.diag.message_detail, error.diag.message_hint]
+            if isinstance(error, psycopg.errors.UndefinedTable) and _WORK_TABLE.search(words):
+                parts.append(_LOST_WORK_TABLE)
             error = Exception(". ".join(filter(None, parts)))
         return super().explain(step, error)
 
@@ -145,14 +152,8 @@ def _python_values(column: pa.Array) -> list[Any]:
 
 
 def _open(address: str) -> "psycopg.Connection[Any]":
-    """Connect. libpq's errors quote a malformed address, password and all, so none is chained."""
-    address = re.sub(r"^(postgres(?:ql)?)\+\w+://", r"\1://", address)
-    try:
-        parts = conninfo_to_dict(address)
-    except (psycopg.Error, UnicodeError):
-        parts = None
-    # An @ or / in a password moves the rest of it into the host, port or database.
-    if parts is None or any("@" in str(parts.get(key)) for key in ("host", "port", "dbname")):
+    address = re.sub(r"(?i)^postgres(ql)?(\+\w+)?://", "postgresql://", address.strip())
+    if not _is_well_formed(address):
         raise InputError(
             "The PostgreSQL address is not like postgresql://user:password@host:5432/database. "
             "Percent-encode any @, /, % or space in the password, or put it in PGPASSWORD."
@@ -161,6 +162,16 @@ def _open(address: str) -> "psycopg.Connection[Any]":
         return psycopg.connect(address, autocommit=True, client_encoding="utf8")
     except psycopg.Error as error:
         words = " ".join(str(error).split())
-    if password := parts.get("password"):
-        words = words.replace(str(password), "***")
+    # Not chained, since psycopg's error holds the connection, and that holds the password.
     raise EngineError(f"Cannot connect to PostgreSQL: {words}")
+
+
+def _is_well_formed(address: str) -> bool:
+    """libpq's errors quote a malformed address, password and all."""
+    try:
+        parts = conninfo_to_dict(address)
+    except (psycopg.Error, UnicodeError):
+        return False
+    # A stray or missing @ or / moves some of the password into the host, port or database.
+    host, port, database = (str(parts.get(key, "")) for key in ("host", "port", "dbname"))
+    return "@" not in host + database and not port.strip("0123456789,")

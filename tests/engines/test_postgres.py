@@ -184,6 +184,9 @@ def test_items_of_other_types(connection, sql_type, items):
         "postgresql://nobody:x@{secret}@127.0.0.1:{port}/shop",
         "host=127.0.0.1 port={port} password=x {secret}",
         "postgresql:/nobody:{secret}@127.0.0.1:{port}/shop",
+        "postgresql://127.0.0.1:{secret}/shop",
+        "nobody:{secret}@127.0.0.1:{port}/shop",
+        "Server=127.0.0.1;Uid=nobody;Pwd={secret}",
         "mysql://nobody:{secret}@127.0.0.1:{closed}/shop",
     ],
 )
@@ -195,6 +198,26 @@ def test_no_message_shows_the_password(url, address):
     run = CliRunner().invoke(main, ["rules", "orders", "--db", address])
     assert run.exit_code == 2
     assert SECRET not in run.output
+
+
+def test_a_password_is_not_given_away_by_masking_its_like():
+    with pytest.raises(bs.EngineError, match=r"127\.0\.0\.1"):
+        orders(f"postgresql://nobody:127@127.0.0.1:{free_port()}/shop")
+
+
+def test_an_address_in_other_spellings(url):
+    parts = psycopg.conninfo.conninfo_to_dict(url)
+    keywords = psycopg.conninfo.make_conninfo(sslmode="prefer", **parts)
+    for address in (keywords, f" POSTGRES://{url.partition('://')[2]}\n"):
+        assert len(orders(address).itemsets(0.1)) > 0
+
+
+def test_a_rollback_that_takes_the_work_tables_is_named(connection):
+    connection.execute("select 1")
+    baskets = orders(connection)
+    connection.rollback()
+    with pytest.raises(bs.EngineError, match="rollback"):
+        baskets.rules(0.02)
 
 
 def test_many_items_and_long_bit_sets(url):
