@@ -15,6 +15,9 @@ from basket_sql.sources import _QUERY, _is_path
 
 Dialect = Literal["duckdb", "postgres", "spark"]
 
+# The arguments that name a relation, as a source does.
+OTHER_SOURCES = ("carts", "products")
+
 
 class _Recorder:
     """A plan that writes its steps down, and so cannot look at the data."""
@@ -61,9 +64,11 @@ def compile(
         raise InputError("Name the source: a table or a SELECT.")
     if arguments.get("where"):
         arguments["where"] = user_sql.condition(arguments["where"], dialect)
-    for name in arguments.keys() & {"carts", "products"}:
-        arguments[name] = _relation(str(arguments[name]), dialect, namespace)
-    relations = [_relation(str(source), dialect, namespace) for source in sources]
+    for name in OTHER_SOURCES:
+        if arguments.get(name) is not None:
+            arguments[name] = _relation(arguments[name], dialect, namespace)
+    relations = [_relation(source, dialect, namespace) for source in sources]
+    into = into and user_sql.table_name(into, dialect)
     plan = _Recorder()
     try:
         select = getattr(namespace, f"_plan_{table}")(plan, *relations, **arguments)
@@ -72,11 +77,16 @@ def compile(
     return (
         f"-- The {table} table for {dialect}, from basket_sql {version('basket-sql')}.\n"
         "-- Run it from top to bottom, in one session.\n\n"
-        + script(plan.statements, select, dialect, into and user_sql.table_name(into, dialect))
+        + script(plan.statements, select, dialect, namespace, into)
     )
 
 
-def _relation(source: str, dialect: str, macros: Macros) -> str:
+def _relation(source: object, dialect: str, macros: Macros) -> str:
+    if not isinstance(source, str | Path):
+        raise InputError(
+            f"A script cannot read a {type(source).__name__}. Name a table or a SELECT."
+        )
+    source = str(source)
     if _QUERY.match(source):
         return user_sql.subquery(source, dialect)
     if not _is_path(source, is_query=False):

@@ -55,12 +55,17 @@ def _parse(sql: str, dialect: str, renamed: Mapping[str, str]) -> list[_Node]:
         comment = "\n".join(line.strip() for line in gap.splitlines() if line.strip())
         node = _Node(renamed.get(text, text), bool(gap), comment)
         siblings = open_nodes[-1].inside
-        is_field = bool(siblings) and siblings[-1].text == "."
-        if node.word == _CLOSER_OF.get(open_nodes[-1].word) and not is_field:
+        before = siblings[-1].word if siblings else ""
+        if before.endswith("'") and text.startswith("'"):
+            # Two strings are one only across a line break.
+            siblings[-1].text += gap + text
+            continue
+        is_name = before in (".", "as") and text.isalpha()
+        if node.word == _CLOSER_OF.get(open_nodes[-1].word) and not is_name:
             open_nodes.pop().closer = node
             continue
         siblings.append(node)
-        if node.word in _CLOSER_OF and not is_field:
+        if node.word in _CLOSER_OF and not is_name:
             open_nodes.append(node)
     return open_nodes[0].inside
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, TypeAlias
 
 from basket_sql.layout import lay_out
-from basket_sql.macros import load_macros
+from basket_sql.macros import Macros, load_macros
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -17,10 +17,14 @@ _MOST_LITERAL_ROWS = 5_000
 
 
 def script(
-    statements: Sequence[Statement], select: str, dialect: str, into: str | None = None
+    statements: Sequence[Statement],
+    select: str,
+    dialect: str,
+    macros: Macros | None = None,
+    into: str | None = None,
 ) -> str:
     """The steps as work tables, then the last SELECT, which `into` stores as a table."""
-    macros = load_macros(dialect)
+    macros = macros or load_macros(dialect)
     parts = [
         f"-- Settings for this session, where they are still the stock ones.\n{statement}"
         for statement in macros._tuning(local=False)

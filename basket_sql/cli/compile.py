@@ -1,5 +1,6 @@
 """The `compile` commands: each takes the options of the command that it is named for."""
 
+import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -58,7 +59,7 @@ def compile_offers() -> None:
 
 
 def _emit(table: str, output: str | None, **options: Any) -> None:
-    from basket_sql.compiler import compile
+    from basket_sql.compiler import OTHER_SOURCES, compile
     from basket_sql.destinations import replacing
 
     context = click.get_current_context()
@@ -71,7 +72,9 @@ def _emit(table: str, output: str | None, **options: Any) -> None:
     if not output or output == "-":
         click.echo(script, nl=False)
         return
-    with replacing(Path(output), map(Path, sources)) as draft:
+    inputs = [*sources, *(options[name] for name in OTHER_SOURCES if name in options)]
+    # A long SELECT is no file name, and the system would refuse to look it up.
+    with replacing(Path(output), map(Path, filter(os.path.exists, inputs))) as draft:
         draft.write_text(script, encoding="utf-8")
 
 

@@ -77,6 +77,24 @@ def test_what_is_not_spelled_out_is_asked_for(arguments, fix):
     assert fix in run.output
 
 
+def test_a_source_is_named_or_absent():
+    with pytest.raises(bs.InputError, match="cannot read a Table"):
+        bs.compile("rules", tables()["orders"], **RULES)
+    plain = bs.compile("rules", "orders", **RULES)
+    assert bs.compile("rules", "orders", products=None, **RULES) == plain
+
+
+def test_a_script_is_written_over_no_input_and_takes_a_long_select(tmp_path):
+    (carts := tmp_path / "carts.parquet").write_text("kept")
+    (script := tmp_path / "old.sql").write_text("old")
+    select = f"select * from orders where product <> '{'x' * 300}'"
+    options = ["--basket=order_id", "--item=product", "--min-count=5", f"--carts={carts}"]
+    assert "is an input" in command("recommend", select, *options, "-o", carts).output
+    assert carts.read_text() == "kept"
+    assert command("recommend", select, *options, "-o", script).exit_code == 0
+    assert "x" * 300 in script.read_text()
+
+
 def test_unknown_names_are_refused():
     with pytest.raises(bs.InputError, match="Did you mean 'postgres'"):
         bs.compile("rules", "orders", dialect="postgresql", **RULES)
@@ -108,6 +126,13 @@ def test_the_layout_keeps_every_character_of_every_step(dialect, monkeypatch):
     monkeypatch.setattr("basket_sql.script.lay_out", checked)
     for case in CASES[len(KNOWN) :]:
         bs.compile(case.table, *case.sources, dialect=dialect, **case.arguments | case.spelled_out)
+
+
+@pytest.mark.parametrize("source", ["select 1 as case", "select 'a'\n'b'"])
+def test_the_layout_keeps_odd_sql_of_the_users(source):
+    text = f"select * from ({source}) as t"
+    connection = duckdb.connect()
+    assert connection.sql(lay_out(text, "duckdb", {})).fetchall() == connection.sql(text).fetchall()
 
 
 def test_the_layout_changes_only_white_space():
@@ -146,6 +171,14 @@ def test_a_folder_overrides_a_macro(on_duckdb, tmp_path):
     result = bs.Baskets("numbered_lines", con=on_duckdb.con, **columns).itemsets(min_count=1)
     for rows in (on_duckdb.run(script), result.arrow().to_pylist()):
         assert rows[-1]["itemset"] == [100, 10, 9]
+
+
+def test_a_folder_overrides_the_statements_of_a_script(tmp_path):
+    (tmp_path / "mine.sql").write_text(
+        "{% macro duckdb__store(name, select) %}create view {{ name }} as {{ select }};"
+        "{% endmacro %}"
+    )
+    assert "create view step_1" in bs.compile("rules", "orders", macros=tmp_path, **RULES)
 
 
 def test_all_analyses_read_an_attached_read_only_database(tmp_path, answer):
