@@ -16,6 +16,7 @@
 
 {# Add a step, and return the name by which later steps read it. #}
 {% macro _step(plan, name, sql) %}
+  {% set sql = basket_sql._with_one_alias(sql) %}
   {% if plan.route == 'staged' %}
     {% do return(basket_sql._stage_step(name, sql)) %}
   {% endif %}
@@ -37,7 +38,7 @@
 {# The rows of a small query, or none where the plan cannot look at the data. #}
 {% macro _fetch(plan, sql) %}
   {% if plan.route == 'staged' %}
-    {% do return(basket_sql._stage_fetch(sql)) %}
+    {% do return(basket_sql._stage_fetch(basket_sql._with_one_alias(sql))) %}
   {% endif %}
   {% do return([] if plan.route == 'rehearsal' else none) %}
 {% endmacro %}
@@ -59,6 +60,7 @@
 
 {# The one SELECT that a public macro returns. #}
 {% macro _chain(plan, select) %}
+{% set select = basket_sql._with_one_alias(select) %}
 {% if plan.route == 'staged' %}
 {{ select }}
 {% elif plan.route == 'rehearsal' %}
@@ -74,4 +76,10 @@ result as ({{ select | trim }}
 )
 select * from result
 {% endif %}
+{% endmacro %}
+
+
+{# Under --empty or --sample, dbt-postgres gives a ref() an alias, which would stand before ours. #}
+{% macro _with_one_alias(sql) %}
+  {% do return(modules.re.sub(' _dbt_[a-z_]+_subq_[^ ()]+ as ', ' as ', sql) if '_subq_' in sql else sql) %}
 {% endmacro %}

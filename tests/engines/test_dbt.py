@@ -3,13 +3,14 @@
 import json
 import re
 import secrets
+import subprocess
 from contextlib import ExitStack, contextmanager
 
 import duckdb
 import pytest
 
 from basket_sql.macros import load_macros
-from tests.engines.cases import CASES, assert_same, shared_columns, tables
+from tests.engines.cases import BY_NAME, CASES, assert_same, shared_columns, tables
 from tests.engines.dbt_projects import Project, model
 from tests.engines.servers import scratch_database
 from tests.engines.warehouses import DuckDBWarehouse, PostgresWarehouse
@@ -96,6 +97,42 @@ def test_the_example_project_documents_without_mining_and_then_builds(shop):
     ).fetchall()
     assert len(shop.rows("select * from shop.product_pairs")) == pairs
     assert max(len(row["antecedent"]) for row in shop.rows("select * from shop.product_rules")) > 2
+
+    printed = shop.dbt("run", "--empty", succeeds=False)
+    refused = [name for name, run in shop.outcomes().items() if run["status"] != "success"]
+    assert sorted(refused) == ["coupon_sensitivity", "coupon_training_set"]
+    assert "The portfolio has no coupon" in printed
+    for table in ("product_pairs", "product_rules", "segment_divergence", "consumer_spend"):
+        assert shop.rows(f"select * from shop.{table}") == []
+
+
+def test_the_package_installs_from_git(shop, answer):
+    repository = shop.folder.parents[1]
+    author = ["-c", "user.name=test", "-c", "user.email=test@example.com"]
+    for step in (["init"], ["add", "queries"], ["commit", "-m", "Queries"], ["tag", "v1"]):
+        subprocess.run(["git", *author, *step], cwd=repository, check=True, capture_output=True)
+    package = {"git": repository.as_uri(), "subdirectory": "queries", "revision": "v1"}
+    shop.add("packages.yml", json.dumps({"packages": [package]}))
+    assert "and subdirectory queries" in shop.dbt("deps")
+    case = BY_NAME["order_rules"]
+    text = model(case.table, case.sources, case.arguments | case.spelled_out, materialized="staged")
+    shop.run_model("from_git", text)
+    rows = shop.rows("select * from shop.from_git")
+    assert_same(rows, shared_columns(answer(case.name)), in_order=False)
+
+
+def test_a_staged_model_is_held_to_its_contract(shop):
+    config = {"contract": {"enforced": True}, "materialized": "staged"}
+    columns = [{"name": "itemsets", "data_type": "bigint"}]
+    models = [{"name": "bound", "config": config, "columns": columns}]
+    shop.add("models/bound.yml", json.dumps({"models": models}))
+    call = model("itemsets", ["orders"], ORDERS | {"min_count": 200}).partition("\n")[2]
+    try:
+        shop.run_model("bound", f"select count(*) as itemsets from ({call}) as found")
+        assert "enforced contract" in shop.run_model("bound", call, succeeds=False)
+    finally:
+        (shop.folder / "models" / "bound.yml").unlink()
+    assert shop.rows("select itemsets > 0 as kept from shop.bound") == [{"kept": True}]
 
 
 def test_a_staged_model_stops_early_runs_hooks_and_survives_a_failure(shop):
