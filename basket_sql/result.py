@@ -24,6 +24,7 @@ class Result:
         self.settings = settings
         self.notices = tuple(plan.notices)
         self._engine = plan.engine
+        self._macros = plan.macros
         self._select = select
         self._statements = tuple(plan.statements)
         self._tables = plan.tables_read_by(select)
@@ -72,7 +73,7 @@ class Result:
         """The statements that made this result, as a script."""
         from basket_sql.script import script
 
-        return script(self._statements, self._select, self._engine.dialect)
+        return script(self._statements, self._select, self._engine.dialect, self._macros)
 
     def __len__(self) -> int:
         with self._engine.running(self.name):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, TypeAlias
 
 from basket_sql.layout import lay_out
-from basket_sql.macros import Macros, load_macros
+from basket_sql.macros import Macros
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -20,11 +20,10 @@ def script(
     statements: Sequence[Statement],
     select: str,
     dialect: str,
-    macros: Macros | None = None,
+    macros: Macros,
     into: str | None = None,
 ) -> str:
     """The steps as work tables, then the last SELECT, which `into` stores as a table."""
-    macros = macros or load_macros(dialect)
     parts = [
         f"-- Settings for this session, where they are still the stock ones.\n{statement}"
         for statement in macros._tuning(local=False)

@@ -6,17 +6,16 @@ from basket_sql import user_sql
 from basket_sql.engines.replica import Replica
 from basket_sql.options import Options
 from basket_sql.plan import Plan
-from basket_sql.sources.source import CopiedSource
+from basket_sql.sources.source import FilteredAtHome
 
 _MOST_DECIMALS = 18
 
 
-class OnReplica(CopiedSource):
+class OnReplica(FilteredAtHome):
     """The server filters the rows and sends the needed columns."""
 
     def __init__(self, plan: Plan, engine: Replica, relation: str, options: Options) -> None:
         self._engine, self._remote = engine, engine.remote
-        self._filtered_copies: dict[str, tuple[set[str], str]] = {}
         with self._remote.running("open the source"):
             columns = self._remote.describe(f"select * from {relation} as source")
         super().__init__(plan, relation, options, columns)
@@ -25,12 +24,8 @@ class OnReplica(CopiedSource):
             "DuckDB and the work runs on this machine."
         )
 
-    def _filtered(self, columns: list[str], where: str) -> str:
-        copied, name = self._filtered_copies.get(where, (set(), ""))
-        if not copied.issuperset(columns):
-            name = self._copy(columns, user_sql.condition(where, "postgres"))
-            self._filtered_copies[where] = (set(columns), name)
-        return name
+    def _copy_filtered(self, columns: list[str], where: str) -> str:
+        return self._copy(columns, user_sql.condition(where, "postgres"))
 
     def _copy(self, columns: list[str], condition: str = "true") -> str:
         rows = f"{self._relation} as source where {condition}"

@@ -213,6 +213,22 @@ class CopiedSource(Source):
         return f"select {names} from {self._relation} as source"
 
 
+class FilteredAtHome(CopiedSource):
+    """A copied source whose own database applies `where`, which may name its other tables."""
+
+    _filtered_copies: Mapping[str, tuple[set[str], str]] = {}
+
+    def _filtered(self, columns: list[str], where: str) -> str:
+        copied, name = self._filtered_copies.get(where, (set(), ""))
+        if not copied.issuperset(columns):
+            name = self._copy_filtered(columns, where)
+            self._filtered_copies = {**self._filtered_copies, where: (set(columns), name)}
+        return name
+
+    def _copy_filtered(self, columns: list[str], where: str) -> str:
+        raise NotImplementedError
+
+
 def _letters_and_digits(name: str) -> str:
     return re.sub(r"[\s_-]", "", name).casefold()
 

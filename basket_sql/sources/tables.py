@@ -10,7 +10,7 @@ from basket_sql.options import Options
 from basket_sql.plan import Plan
 from basket_sql.sources.inputs import inputs_of
 from basket_sql.sources.replica import OnReplica
-from basket_sql.sources.source import CopiedSource, Source
+from basket_sql.sources.source import CopiedSource, FilteredAtHome, Source
 
 
 def open_table(plan: Plan, source: str, options: Options, *, is_query: bool) -> Source:
@@ -34,12 +34,11 @@ def open_table(plan: Plan, source: str, options: Options, *, is_query: bool) -> 
         raise InputError(f"{what} cannot be read. {reason}") from None
 
 
-class _InFile(CopiedSource):
+class _InFile(FilteredAtHome):
     """In a database file, which is held only while columns are copied."""
 
     def __init__(self, plan: Plan, engine: DuckDBFile, relation: str, options: Options) -> None:
         self._attached = engine.attached
-        self._filtered_copies: dict[str, tuple[set[str], str]] = {}
         with self._attached():
             super().__init__(plan, relation, options)
 
@@ -47,16 +46,11 @@ class _InFile(CopiedSource):
         with self._attached():
             return super()._copy(columns)
 
-    def _filtered(self, columns: list[str], where: str) -> str:
-        # Filtered in the file, where the condition may name other tables too.
-        copied, name = self._filtered_copies.get(where, (set(), ""))
-        if not copied.issuperset(columns):
-            select = f"{self._select(columns)} where {user_sql.condition(where, 'duckdb')}"
-            with self._attached():
-                self._check_filter(select)
-                name = self._plan.step("source", select)
-            self._filtered_copies[where] = (set(columns), name)
-        return name
+    def _copy_filtered(self, columns: list[str], where: str) -> str:
+        select = f"{self._select(columns)} where {user_sql.condition(where, 'duckdb')}"
+        with self._attached():
+            self._check_filter(select)
+            return self._plan.step("source", select)
 
     def row_count(self) -> str:
         with self._attached():
