@@ -40,6 +40,7 @@ where {{ batch.anchors }}
 
 {# A row is a frequent itemset, one item longer than those of `level`. #}
 {% macro _next_level(plan, search, level, keep_bits) -%}
+{%- set may_explode = basket_sql._stop_after(search.room) and basket_sql._may_explode(plan, search, level) -%}
 {%- set level = basket_sql._spread(plan, level, search.threads) -%}
 with candidates as (
   select
@@ -55,11 +56,24 @@ with candidates as (
   join {{ level }} as younger on younger.parent = elder.parent and younger.code < elder.code
 ),
 
-{# The offset keeps the planner from counting the bits a second time in the join. -#}
-counted as (select *, {{ basket_sql._count_bits('bits') }} as baskets from candidates offset 0)
+counted as ({{ basket_sql._computed_once('candidates', basket_sql._count_bits('bits'), 'baskets') }})
 
 select id, parent, code, item_id, array_append(codes, code) as codes, min_count, baskets{{ ', bits' if keep_bits }}
 from counted
 where baskets >= min_count {{ basket_sql._is_wanted(search, 'new_pair') }}
-{{ basket_sql._stop_after(search.room) }}
+{{ basket_sql._stop_after(search.room) if may_explode }}
 {%- endmacro %}
+
+
+{# Whether the level after this one could hold more itemsets than there is room for. #}
+{% macro _may_explode(plan, search, level) %}
+  {% set rows = basket_sql._row_count(plan, level) %}
+  {% if rows is none or rows * [rows, basket_sql._row_count(plan, search.frequent)] | min // 2 <= search.room %}
+    {% do return(false) %}
+  {% endif %}
+  {% set candidates -%}
+    select sum(siblings * (siblings - 1)) / 2
+    from (select count(*) as siblings from {{ level }} group by parent) as families
+  {%- endset %}
+  {% do return(basket_sql._fetch(plan, candidates)[0][0] > search.room) %}
+{% endmacro %}

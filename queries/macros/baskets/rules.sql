@@ -110,10 +110,12 @@ where {{ basket_sql._reaches(['baskets'], ['antecedent_baskets'], settings.min_c
 {# A row is a rule as users see it. Item names are put back here, last. #}
 {% macro _named_rules(plan, encoded, found, rules, columns, order) %}
   {% set group = basket_sql._group_clauses(encoded) %}
+  {% set used = '(select antecedent_id as id from %s union select consequent_id from %s) as used' % (rules, rules) %}
   {% set sides -%}
 (
-  select id, codes from {{ found.itemsets }}
-  where id in (select antecedent_id from {{ rules }} union all select consequent_id from {{ rules }})
+  select id, codes
+  from {{ basket_sql._spread(plan, found.itemsets, encoded.threads) }} as itemsets
+  join {{ basket_sql._look_up(used, 'id') }} as sides using (id)
 )
   {%- endset %}
   {% set sides = basket_sql._step(plan, 'sides', basket_sql._item_lists(sides, found.frequent)) %}

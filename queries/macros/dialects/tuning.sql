@@ -108,7 +108,21 @@ cross join lateral ({{ basket_sql._count_pairs('select unnest(pairs) as pair', b
 {% endmacro %}
 
 
-{# Stop a runaway step early. Spark would gather the rows in one task to do so. #}
+{# A relation with a costly column added, which a filter on it must not compute a second time. #}
+{% macro _computed_once(relation, expression, name) %}
+  {% do return(adapter.dispatch('computed_once', 'basket_sql')(relation, expression, name)) %}
+{% endmacro %}
+
+{% macro default__computed_once(relation, expression, name) -%}
+  select *, {{ expression }} as {{ name }} from {{ relation }} offset 0
+{%- endmacro %}
+
+{% macro duckdb__computed_once(relation, expression, name) -%}
+  select *, unnest([{{ expression }}]) as {{ name }} from {{ relation }}
+{%- endmacro %}
+
+
+{# Stop a runaway step early. That costs DuckDB its other threads, and Spark its other tasks. #}
 {% macro _stop_after(rows) %}
   {% do return('' if rows is none else adapter.dispatch('stop_after', 'basket_sql')(rows)) %}
 {% endmacro %}
