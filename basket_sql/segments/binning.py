@@ -136,8 +136,8 @@ def _settle(
     fraction = min(1, SAMPLE_ROWS / population.rows)
     # On a branch, so that the sample is gone afterwards and is no part of the result's SQL.
     with plan.branch() as look:
-        select = macros._segment_sample(reading, [each.name for each in attributes], fraction)
-        sample = look.step("segment_sample", select)
+        names = [each.name for each in attributes]
+        sample = look.step("segment_sample", macros._segment_sample(look, reading, names, fraction))
         profile = look.fetch(macros._segment_profile(sample, [each.kind for each in attributes]))
         for attribute, (number, distinct, present, span) in zip(attributes, profile, strict=True):
             spread = (span or 0) * fraction

@@ -92,6 +92,23 @@ def test_large_tables_are_sampled_for_edges_and_counted_whole(monkeypatch):
         assert sizes == pytest.approx([20_000] * 10, rel=0.45)
 
 
+def test_the_sample_is_the_same_on_any_number_of_threads(monkeypatch):
+    monkeypatch.setattr(binning, "SAMPLE_ROWS", 500)
+    rows = np.arange(20_000)
+    table = pa.table(
+        {
+            "segment": rows % 3,
+            "amount": np.random.default_rng(0).lognormal(size=len(rows)),
+            "customer": [f"c{row}" for row in rows],
+            "visits": rows * 7 % 300,
+            "day": np.datetime64("2026-01-01") + rows % 400,
+        }
+    )
+    alone, shared = (Segments(table, "segment", threads=n).distribution() for n in (1, 3))
+    assert alone.settings["bins"].keys() == {"amount", "visits", "day"}
+    assert alone.settings == shared.settings
+
+
 @pytest.mark.parametrize(
     ("values", "labels"),
     [

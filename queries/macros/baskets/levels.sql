@@ -11,7 +11,7 @@ with families as (
   select anchor from {{ pairs }} where {{ batch.anchors }} group by anchor having count(*) > 1
 ),
 
-{# A basket with fewer than two commoner items holds no longer itemset of this anchor. -#}
+{# A basket with fewer than two commoner items holds none of this anchor's triples. -#}
 anchored_lines as ({{ basket_sql._anchored_lines(
   basket_sql._spread(plan, search.baskets, search.threads),
   '%s and anchor > %s and anchor in %s'

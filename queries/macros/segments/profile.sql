@@ -50,15 +50,27 @@ from segments
 {% endmacro %}
 
 
-{# `columns` are renamed value_0, value_1 and so on. #}
-{% macro _segment_sample(population, columns, fraction) %}
+{#
+  `columns` are renamed value_0, value_1 and so on. DuckDB numbers rows on one thread, so each
+  thread samples some of the columns and leaves the rest null. Sorting lets them run at once.
+#}
+{% macro _segment_sample(plan, population, columns, fraction) %}
+  {% set parts = [basket_sql._threads(plan), columns | length] | min if fraction < 0.1 else 1 %}
+  {% for part in range(parts) %}
+{{ 'union all' if not loop.first }}
+({{ basket_sql._segment_sample_part(population, columns, fraction, part, parts) }}{{ 'order by place' if parts > 1 }})
+  {% endfor %}
+{% endmacro %}
+
+
+{% macro _segment_sample_part(population, columns, fraction, part, parts) %}
 -- The counted rows, or a part of them that is spread evenly by the golden ratio.
 select * from (
   select
     {{ basket_sql._reading_order() }} as place,
     {{ population.segment }} as segment,
     {%- for column in columns %}
-    source.{{ basket_sql._quote(column) }} as value_{{ loop.index0 }},
+    {{ 'source.' ~ basket_sql._quote(column) if loop.index0 % parts == part else 'null' }} as value_{{ loop.index0 }},
     {%- endfor %}
     {{ population.observations }} as observations,
     {{ population.members }} as members
