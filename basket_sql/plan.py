@@ -3,10 +3,12 @@
 import secrets
 import weakref
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any, Self
 
 from basket_sql import messages
 from basket_sql.engines import Engine
+from basket_sql.errors import BasketSQLError
 from basket_sql.macros import Macros
 
 if TYPE_CHECKING:
@@ -101,6 +103,9 @@ class Plan:
         if error_type:
             # A traceback would keep the tables alive.
             self.drop_own_tables()
+            # A search that stopped part-way has not put this back.
+            with suppress(BasketSQLError):
+                self.macros._keep_row_order(self, True)
         self._tables.clear()
 
     def drop_own_tables(self) -> None:

@@ -80,6 +80,16 @@ def test_limits_are_inclusive_and_adjustable():
         baskets.rules(min_count=1, max_rules=27)
 
 
+@pytest.mark.parametrize("limit", [{"max_itemsets": 12}, {"max_rules": 3}])
+def test_a_refused_search_leaves_row_order_kept(limit):
+    """Carts that are read afterwards are numbered by the order of their rows."""
+    baskets = bs.Baskets(as_lines([list("abcd")]), "basket", "item")
+    with pytest.raises(bs.LimitError):
+        baskets.rules(min_count=1, **limit)
+    setting = "select current_setting('preserve_insertion_order')"
+    assert baskets._snapshot.fetch(setting) == [(True,)]
+
+
 def refusal(source, call):
     """The LimitError of a search in a process of its own, and that process's peak memory."""
     program = f"""
