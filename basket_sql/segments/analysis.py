@@ -11,7 +11,8 @@ from basket_sql.errors import InputError, unknown
 from basket_sql.options import Options
 from basket_sql.plan import Plan
 from basket_sql.result import Result
-from basket_sql.segments.binning import Attribute, Bins, choose_attributes, plain_bins
+from basket_sql.segments.attributes import Attribute, choose_attributes
+from basket_sql.segments.bins import Bins, plain_bins
 from basket_sql.segments.population import Population
 from basket_sql.sources import open_source
 

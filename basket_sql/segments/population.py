@@ -1,5 +1,6 @@
 """The rows that are counted, and the segments they fall in."""
 
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from decimal import Decimal, InvalidOperation
@@ -8,9 +9,11 @@ from typing import Any
 from basket_sql.engines import Kind
 from basket_sql.errors import InputError, LimitError, unknown
 from basket_sql.plan import Plan
+from basket_sql.segments.totals import Segment, totals_among
 from basket_sql.sources import Source
 
 NUMBERS = ("integer", "decimal", "float")
+_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
 _COMPARISONS = {"population": "everyone", "rest": "everyone else"}
 
 
@@ -30,15 +33,20 @@ class Population:
         self.source = source
         self.segment = source.column(segment)
         self.weight, self.count = (name and source.column(name) for name in (weight, count))
+        self.has_sizes = bool(weight or count)
         self._where = where
         self._macros = plan.macros
         # The source goes on adding to these as later calls read more of its columns.
         self.notices = plan.notices
         source.hold(where)
         self.own_columns = self._own_columns(plan, max_segments)
-        select = plan.macros._segment_census(self.reading({}))
-        self.census = plan.step("segment_census", select)
-        self._take_census(plan, max_segments)
+        self._totals: list[Any] = []
+        self._is_numbered = False
+        census = self._take_census(plan, max_segments)
+        totals = self._find_totals(plan, [each for each in census if each.label])
+        if totals:
+            census = self._take_census(plan, max_segments)
+        self._check(plan, census, sum(each.source_rows for each in totals))
 
     def _own_columns(self, plan: Plan, max_segments: int) -> dict[str, Kind | None]:
         sizes = [name for name in (self.weight, self.count) if name]
@@ -61,36 +69,72 @@ class Population:
 
     def reading(self, columns: Mapping[str, Kind | None]) -> Any:
         """The population as macros take it, with these columns beside its own."""
-        relation = self.source.read({**columns, **self.own_columns}, self._where)
-        return self._macros._segment_population(relation, self.segment, self.weight, self.count)
+        columns = {**columns, **self.own_columns}
+        rows = self.source.read(columns, self._where)
+        if self._totals:
+            rows = self._macros._without_totals(
+                rows, columns, self.segment, self._totals, self._is_numbered
+            )
+        return self._macros._segment_population(rows, self.segment, self.weight, self.count)
 
-    def _take_census(self, plan: Plan, max_segments: int) -> None:
-        # Null, NaN and empty text are values of the column, but not segments.
-        rows = plan.fetch(
-            "select segment, label, source_rows, weighed_rows, faulty_rows "
-            f"from {self.census} limit {int(max_segments) + 3}"
-        )
-        self.segments = {label: value for value, label, _, weighed, _ in rows if label and weighed}
-        if sum(label is not None for _, label, *_ in rows) > max_segments:
+    def counted_rows(self, columns: Mapping[str, Kind | None]) -> str:
+        """A SELECT of these columns, in the rows that count."""
+        census = self.census if self._unlabelled else None
+        select: str = self._macros._segment_rows(self.reading(columns), list(columns), census)
+        return select
+
+    def _take_census(self, plan: Plan, max_segments: int) -> list[Segment]:
+        self.census = plan.step("segment_census", plan.macros._segment_census(self.reading({})))
+        # Null, NaN and empty text are values of the column, but have no label.
+        rows = plan.fetch(f"select * from {self.census} limit {int(max_segments) + 3}")
+        census = [Segment(*row) for row in rows]
+        if sum(bool(each.label) for each in census) > max_segments:
             raise LimitError(
                 f"{self.segment!r} has more than {max_segments:,} values, so it may be an id or "
                 "an amount. Name the column that holds the segments, or raise max_segments."
             )
+        return census
+
+    def _find_totals(self, plan: Plan, segments: list[Segment]) -> list[Segment]:
+        """The rows of totals, which later readings leave without a segment."""
+        first, first_cells = next(iter(self.source.columns)), []
+        # A row may say "Total" in its first cell, and have a sum or a count for a segment.
+        if self.source.columns[first] == "text" and any(each.source_rows == 1 for each in segments):
+            select = plan.macros._segment_first_cells(
+                self.reading({first: None}), self.census, first
+            )
+            first_cells = plan.fetch(select)
+        totals = totals_among(segments, dict(first_cells), self.has_sizes)
+        if totals:
+            names = ", ".join(sorted(repr(each.label) for each in totals))
+            plan.notice(f"Left out as totals of other rows: {names} in {self.segment!r}.")
+            self._totals = [each.value for each in totals]
+            self._is_numbered = self.source.is_text and all(
+                _INTEGER.fullmatch(each.label) for each in segments if each not in totals
+            )
+        return totals
+
+    def _check(self, plan: Plan, census: list[Segment], total_rows: int) -> None:
         sizes = " or ".join(repr(name) for name in (self.weight, self.count) if name)
-        if faulty := sum(row[4] for row in rows):
+        if faulty := sum(each.faulty_rows for each in census):
             raise InputError(
                 f"{_rows(faulty)} an impossible {sizes}. A weight is finite and not negative, and "
                 "a count is whole too. Mend them, or leave them out with where."
             )
+        labelled = [each for each in census if each.label]
+        self.segments = {each.label: each.value for each in labelled if each.weighed_rows}
         if not self.segments:
             needed = f"a value in {self.segment!r}" + (f" and {sizes} above 0" if sizes else "")
             raise InputError(f"No row has {needed}, so there is nothing to compare.")
-        self.rows = sum(weighed for _, label, _, weighed, _ in rows if label)
-        unlabelled = sum(total for _, label, total, *_ in rows if not label)
-        weightless = sum(row[2] for row in rows) - unlabelled - self.rows
-        for left_out, lack in ((unlabelled, repr(self.segment)), (weightless, f"{sizes} above 0")):
-            if left_out:
-                plan.notice(f"{_rows(left_out)} no {lack}: left out, of the population too.")
+        self.rows = sum(each.weighed_rows for each in labelled)
+        self._unlabelled = sum(each.source_rows for each in census if not each.label)
+        lacking = {
+            repr(self.segment): self._unlabelled - total_rows,
+            f"{sizes} above 0": sum(each.source_rows for each in labelled) - self.rows,
+        }
+        for lack, rows in lacking.items():
+            if rows:
+                plan.notice(f"{_rows(rows)} no {lack}: left out, of the population too.")
 
     def comparison(self, against: Any) -> tuple[Any, str]:
         """`against` with segments as they are stored, and its name in a sentence.

@@ -8,7 +8,6 @@ import pyarrow as pa
 import pytest
 
 from basket_sql import Segments
-from basket_sql.segments import binning
 
 
 def bins_of(values, rule=None, **options):
@@ -22,6 +21,14 @@ def test_a_bin_holds_its_lower_edge_and_no_value_is_lost():
     expected = [("under 5", 2), ("5 to <10", 2), ("10 to <20", 1), ("1,000+", 3), ("(missing)", 2)]
     assert bins_of(values, [5, 10, 20, 1000]) == expected
     assert bins_of(values, (-np.inf, *np.array([5, 10, 20, 1000]), np.inf)) == expected
+
+
+@pytest.mark.parametrize("edges", [[-3, 0, 7], [-3, 0.5, 7], [-3, 0, 700]])
+def test_values_next_to_an_edge_fall_as_numpy_has_them(edges):
+    near = [np.nextafter(np.array(edges, float), side) for side in (-np.inf, np.inf)]
+    values = np.concatenate([edges, *near, [-np.inf, -1e300, -0.0, 1e300, np.inf]])
+    sizes = [members for _, members in bins_of([*values, np.nan], edges)]
+    assert sizes == [*np.bincount(np.digitize(values, edges)), 1]
 
 
 def test_years_and_dates_stored_as_numbers():
@@ -84,29 +91,39 @@ def test_a_value_that_most_rows_hold_gets_its_own_bin():
     assert bins_of([0] * 990 + list(range(30, 50))) == [("under 20", 990), ("20+", 20)]
 
 
-def test_large_tables_are_sampled_for_edges_and_counted_whole(monkeypatch):
-    monkeypatch.setattr(binning, "SAMPLE_ROWS", 2_000)
-    for values in (np.arange(200_000) % 100, np.arange(200_000) / 7):
-        sizes = [members for _, members in bins_of(values)]
-        assert sum(sizes) == 200_000
-        assert sizes == pytest.approx([20_000] * 10, rel=0.45)
-
-
-def test_the_sample_is_the_same_on_any_number_of_threads(monkeypatch):
-    monkeypatch.setattr(binning, "SAMPLE_ROWS", 500)
-    rows = np.arange(20_000)
-    table = pa.table(
+def many_rows(size):
+    """Columns whose edges, or whose use, hang on a few rows or on their last digits."""
+    random = np.random.default_rng(0)
+    rows = np.arange(size)
+    return pa.table(
         {
-            "segment": rows % 3,
-            "amount": np.random.default_rng(0).lognormal(size=len(rows)),
+            "segment": pa.array(rows % 3, mask=rows % 50 == 0),
+            "amount": random.lognormal(size=size),
+            "price": np.where(rows % 3, random.uniform(5, 15, size), 9.99),
+            "latitude": np.where(rows % 20, random.normal(47.6, 0.001, size), 0),
+            "ratio": np.append(random.normal(size=size - 3), [np.nan, np.inf, 1e300]),
+            "income": random.integers(0, size * 1.5, size),
+            "children": np.where(rows < 12, rows, 0) + (rows == size - 1) * 12,
+            "day": np.datetime64("2026-01-01") + rows % 20 + (rows == size - 1) * 400,
+            "rare": pa.array(rows * 0, mask=rows != 7),
+            "serial": rows,
+            "phone": rows * 977,
             "customer": [f"c{row}" for row in rows],
-            "visits": rows * 7 % 300,
-            "day": np.datetime64("2026-01-01") + rows % 400,
         }
     )
-    alone, shared = (Segments(table, "segment", threads=n).distribution() for n in (1, 3))
-    assert alone.settings["bins"].keys() == {"amount", "visits", "day"}
-    assert alone.settings == shared.settings
+
+
+def test_a_large_table_gets_the_same_bins_in_any_row_order(monkeypatch):
+    rows = many_rows(120_000)
+    shuffled = rows.take(np.random.default_rng(1).permutation(len(rows)))
+    first, second = (Segments(each, "segment").distribution() for each in (rows, shuffled))
+    assert first.settings == second.settings
+    assert list(first.settings["left_out"]) == ["serial", "phone", "customer"]
+    assert first.settings["bins"]["day"] == "month"
+    pd.testing.assert_frame_equal(first.df(), second.df())
+
+    monkeypatch.setattr("basket_sql.segments.attributes._MANY_ROWS", len(rows))
+    assert Segments(rows, "segment").distribution().settings == first.settings
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from basket_sql import Segments
+from tests.segments.test_bins import many_rows
 
 
 def awkward_rows():
@@ -45,3 +46,16 @@ def tables(**options):
 def test_every_table_is_as_on_duckdb(request, engine):
     for found, expected in zip(tables(con=request.getfixturevalue(engine)), tables(), strict=True):
         pd.testing.assert_frame_equal(found, expected, check_dtype=False)
+
+
+@pytest.mark.parametrize("engine", ["postgres", "spark"])
+def test_a_large_table_with_a_total_gets_the_bins_of_duckdb(request, monkeypatch, engine):
+    monkeypatch.setattr("basket_sql.segments.attributes._MANY_ROWS", 0)
+    rows = many_rows(3_000).to_pandas().astype({"segment": "str"})
+    rows.loc[1, "segment"] = "Total"
+    found, expected = (
+        Segments(rows, "segment", con=con).summary()
+        for con in (request.getfixturevalue(engine), None)
+    )
+    assert found.settings == expected.settings
+    pd.testing.assert_frame_equal(found.df(), expected.df(), check_dtype=False)

@@ -37,13 +37,3 @@
   case when pg_typeof({{ column }}) in (pg_typeof(text ''), pg_typeof(varchar ''), pg_typeof(char ''))
     then {{ basket_sql._text(column) }} end collate "C", {{ column }}
 {% endmacro %}
-
-
-{# A row's place in the order of reading, from 1, without sorting or moving rows. #}
-{% macro _reading_order() %}
-  {% do return(adapter.dispatch('reading_order', 'basket_sql')()) %}
-{% endmacro %}
-
-{% macro default__reading_order() %}row_number() over (){% endmacro %}
-
-{% macro spark__reading_order() %}monotonically_increasing_id() + 1{% endmacro %}

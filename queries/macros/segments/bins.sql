@@ -81,8 +81,13 @@
   {% for edge in edges %}
     {% do names.append(('{}' if are_dates else '{:,}').format(edge | int if edge % 1 == 0 else edge)) %}
   {% endfor %}
+  {# Searching the edges is slow. Where few whole numbers span them, it is done once for each. #}
+  {% set is_short = edges and edges | select('integer') | list == edges
+    and -1e6 < edges[0] and edges[-1] < [edges[0] + 300, 1e6] | min %}
+  {% set passed = basket_sql._edges_passed(key if is_short else value, edges, 0, edges | length) %}
+  {% set position = passed if is_short else key %}
   {% set label %}
-    case {{ key }}
+    case {{ position }}
       when 0 then '{{ 'under ' ~ names[0] if names else 'any' }}'
       {%- for name in names %}
       when {{ loop.index }} then '{{ name }}{{ '+' if loop.last else ' to <' ~ loop.nextitem }}'
@@ -90,9 +95,16 @@
     end
   {% endset %}
   {% do return({
-    'key': basket_sql._edges_passed(value, edges, 0, edges | length), 'label': label, 'position': key
+    'key': basket_sql._floor_between(value, edges[0] - 1, edges[-1]) if is_short else passed,
+    'label': label,
+    'position': position,
   }) %}
 {% endmacro %}
+
+
+{% macro _floor_between(value, low, high) -%}
+  case when {{ value }} <= {{ basket_sql._infinity() }} then floor(least(greatest({{ value }}, {{ low }}), {{ high }})) end
+{%- endmacro %}
 
 
 {# How many edges a value has reached, by binary search. Null and NaN fail every comparison. #}

@@ -45,7 +45,7 @@
 
 
 {% macro _segment_scan(population, binnings) %}
--- One row for each segment, attribute and value or range, from one scan of the source.
+-- One row for each segment, attribute and value or range of values, from one scan of the source.
 select
   segment,
   case

@@ -1,130 +1,114 @@
-{# Looks at the data, from which Python chooses attributes and bins and writes its audit. #}
+{#
+  A look at the columns, from which Python chooses attributes and bins. Every counted row is read,
+  so the choice depends neither on the order of the rows nor on the engine.
+#}
 
-{% macro _segment_census(population) %}
--- One row for each value of the segment column, null included.
+{# The counted rows. Without `census`, every row has a segment. #}
+{% macro _segment_rows(population, columns, census=none) %}
 select
-  {{ population.segment }} as segment,
-  {{ basket_sql._segment_label(population.segment) }} as label,
-  count(*) as source_rows,
-  count(case when {{ population.weighs }} then 1 end) as weighed_rows,
-  count(case when {{ population.is_faulty }} then 1 end) as faulty_rows,
-  sum(case when {{ population.weighs }} then {{ population.members }} end) as members
-from {{ population.rows }}
-group by {{ population.segment }}
-{% endmacro %}
-
-
-{% macro _segment_audit(census, cells, left_out) %}
-{%- set weighted = cells.weighted %}
--- One row: who and what is counted, and what is not.
-with segments as (
-  select *, label is not null and weighed_rows > 0 as is_counted from {{ census }}
-)
-
-select
-  {%- for name, rows in [
-    ('source_rows', 'source_rows'),
-    ('counted_rows', 'case when is_counted then weighed_rows end'),
-    ('rows_without_segment', 'case when label is null then source_rows end'),
-    ('rows_without_weight', 'case when label is not null then source_rows - weighed_rows end'),
-  ] %}
-  cast(coalesce(sum({{ rows }}), 0) as bigint) as {{ name }},
+  {%- for column in columns %}
+  source.{{ basket_sql._quote(column) }} as value_{{ loop.index0 }},
   {%- endfor %}
-  count(case when is_counted then 1 end) as segments
-  {%- for name, function in [
-    ('members', 'sum'), ('smallest_segment', 'min'), ('largest_segment', 'max')
-  ] %},
-  {{ basket_sql._segment_size(function ~ '(case when is_counted then members end)', weighted) }}
-    as {{ name }}
-  {%- endfor %}
-  {%- for name, condition in [
-    ('attributes', 'true'),
-    ('attributes_with_missing', "bin = '(missing)'"),
-    ('attributes_pooled', "bin = '(other)'"),
-  ] %},
-  (select count(distinct attribute_number) from {{ cells.relation }} where {{ condition }})
-    as {{ name }}
-  {%- endfor %},
-  nullif({{ basket_sql._literal(left_out) }}, '') as columns_left_out
-from segments
+  {{ population.observations }} as observations,
+  {{ population.members }} as members
+from {{ population.rows }} and {{ population.weighs }}
+  {%- if census %}
+  and {{ population.segment }} in (select segment from {{ census }} where label is not null)
+  {%- endif %}
 {% endmacro %}
 
 
 {#
-  `columns` are renamed value_0, value_1 and so on. DuckDB numbers rows on one thread, so each
-  thread samples some of the columns and leaves the rest null. Sorting lets them run at once.
+  `kinds` says what the columns of `rows` hold, by their numbers. With `bits`, numbers that agree in
+  so many leading bits form one range. The `low` and `high` of times count months.
 #}
-{% macro _segment_sample(plan, population, columns, fraction) %}
-  {% set parts = [basket_sql._threads(plan), columns | length] | min if fraction < 0.1 else 1 %}
-  {% for part in range(parts) %}
+{% macro _segment_values(rows, kinds, bits, has_sizes) %}
+{%- set observations, members = ['sum(observations)', 'sum(members)'] if has_sizes else ['count(*)'] * 2 %}
+-- One row for each value or range of a column of numbers, and one for each other column.
+{%- for number, kind in kinds.items() %}
+{%- set value = 'value_' ~ number %}
 {{ 'union all' if not loop.first }}
-({{ basket_sql._segment_sample_part(population, columns, fraction, part, parts) }}{{ 'order by place' if parts > 1 }})
-  {% endfor %}
-{% endmacro %}
-
-
-{% macro _segment_sample_part(population, columns, fraction, part, parts) %}
--- The counted rows, or a part of them that is spread evenly by the golden ratio.
-select * from (
-  select
-    {{ basket_sql._reading_order() }} as place,
-    {{ population.segment }} as segment,
-    {%- for column in columns %}
-    {{ 'source.' ~ basket_sql._quote(column) if loop.index0 % parts == part else 'null' }} as value_{{ loop.index0 }},
-    {%- endfor %}
-    {{ population.observations }} as observations,
-    {{ population.members }} as members
-  from {{ population.rows }} and {{ population.weighs }}
-) as numbered
-where case
-  when (((place & 2147483647) * 1327217885) & 2147483647) < {{ (fraction * 2147483648) | int }}
-    then {{ basket_sql._segment_label('segment') }} is not null
-end
-{% endmacro %}
-
-
-{# `kinds` says what each sampled column holds. #}
-{% macro _segment_profile(sample, kinds) %}
--- One row for each column: its distinct and its present values, and the span of numbers or days.
-{%- for kind in kinds %}
-{%- set value = 'value_' ~ loop.index0 %}
-{%- set span = {
-  'integer': basket_sql._double('max(' ~ value ~ ')') ~ ' - min(' ~ value ~ ')',
-  'date': 'extract(year from max(' ~ value ~ ')) * 12 + extract(month from max(' ~ value ~ '))'
-    ~ ' - extract(year from min(' ~ value ~ ')) * 12 - extract(month from min(' ~ value ~ '))',
-}.get('date' if kind == 'timestamp' else kind, 'null') %}
-{{ 'union all' if not loop.first }}
+{%- if kind in ['integer', 'decimal', 'float'] %}
 select
-  {{ loop.index0 }} as column_number,
-  count(distinct {{ value }}) as distinct_values,
-  {{ basket_sql._double('coalesce(sum(observations), 0)') }} as present,
-  {{ basket_sql._double(span) }} as span
-from {{ sample }}
+  {{ number }} as column_number,
+  1 as distinct_values,
+  {{ basket_sql._double('min(' ~ value ~ ')') }} as low,
+  {{ basket_sql._double('max(' ~ value ~ ')') }} as high,
+  {{ basket_sql._double(observations) }} as observations,
+  {{ basket_sql._double(members) }} as members
+from {{ rows }} as counted
 where {{ value }} is not null
+group by {{ basket_sql._leading_bits(basket_sql._double(value), bits) if bits else value }}
+{%- else %}
+{%- set is_time = kind in ['date', 'timestamp'] %}
+{%- set key = 'cast(' ~ value ~ ' as date)' if is_time else value %}
+{%- set month = 'extract(year from value) * 12 + extract(month from value)' if is_time else 0 %}
+select
+  {{ number }} as column_number,
+  count(*) as distinct_values,
+  {{ basket_sql._double('min(' ~ month ~ ')') }} as low,
+  {{ basket_sql._double('max(' ~ month ~ ')') }} as high,
+  {{ basket_sql._double('sum(observations)') }} as observations,
+  {{ basket_sql._double('null') }} as members
+from (
+  select {{ key }} as value, {{ observations }} as observations from {{ rows }} as counted group by 1
+) as frequencies
+where value is not null
+{%- endif %}
 {%- endfor %}
-order by column_number
 {% endmacro %}
 
 
-{% macro _segment_cuts(sample, column_number, bins) %}
-{%- set value = basket_sql._double('value_' ~ column_number) %}
--- One row for each edge of about equal bins: it may lie above `low`, up to `high`.
-with frequencies as (
-  select {{ value }} as value, {{ basket_sql._double('sum(members)') }} as members
-  from {{ sample }}
-  where abs({{ value }}) < {{ basket_sql._infinity() }}
-  group by {{ value }}
+{# A small share of a double, of which rounding leaves so many bits. A logarithm is far slower. #}
+{% macro _leading_bits(value, bits) -%}
+  {{ value }} - {{ value }} * {{ basket_sql._double("'" ~ (1 - 2 ** (bits - 53)) ~ "'") }}
+{%- endmacro %}
+
+
+{% macro _segment_profile(values) %}
+-- One row for each column. `blur` is the share of its heaviest range of several numbers, if any.
+select
+  column_number,
+  cast(sum(distinct_values) as bigint) as distinct_values,
+  coalesce(sum(observations), 0) as present,
+  coalesce(max(high) - min(low), 0) as span,
+  max(case when low < high and abs(low) < {{ basket_sql._infinity() }} then members end) / sum(members)
+    as blur
+from {{ values }}
+group by column_number
+{% endmacro %}
+
+
+{# `bins` says how many bins each column is to have, by its number. #}
+{% macro _segment_cuts(values, bins) %}
+-- One row for each edge of a column's about equal bins: it may lie above `low`, up to `high`.
+with wanted as (
+  select * from (values
+    {%- for number, count in bins.items() %}
+    ({{ number }}, {{ count }}){{ ',' if not loop.last }}
+    {%- endfor %}
+  ) as listed (column_number, bins)
 ),
 
--- The gaps between neighbouring values, placed on a scale on which a bin is 1 wide.
+ranges as (
+  select *, members * bins / sum(members) over (partition by column_number) as width
+  from {{ values }}
+  join wanted using (column_number)
+  where abs(low) < {{ basket_sql._infinity() }}
+),
+
+-- The gaps between neighbouring ranges, placed on a scale on which a bin is 1 wide. It is rounded,
+-- so that the order of summing does not move an edge.
 gaps as (
   select
-    value as low,
-    lead(value) over rising as high,
-    sum(members) over rising * {{ bins }} / sum(members) over () as place,
-    greatest(members, lead(members) over rising) * {{ bins }} > sum(members) over () as is_forced
-  from frequencies
-  window rising as (order by value)
+    column_number,
+    bins,
+    ranges.high as low,
+    lead(ranges.low) over rising as high,
+    round(1e9 * sum(width) over rising) / 1e9 as place,
+    round(1e9 * greatest(width, lead(width) over rising)) > 1e9 as is_forced
+  from ranges
+  window rising as (partition by column_number order by ranges.low)
 ),
 
 misses as (
@@ -134,20 +118,17 @@ misses as (
 ),
 
 targets as (
-  select
-    *,
-    bool_or(is_forced) over (partition by target) as is_settled,
-    min(miss) over (partition by target) as least_miss
+  select *, bool_or(is_forced) over near as is_settled, min(miss) over near as least_miss
   from misses
+  window near as (partition by column_number, target)
 )
 
 -- A value that fills a bin alone is cut off on both sides.
-select low, high from targets where is_forced
+select column_number, low, high from targets where is_forced
 union all
 -- Any other edge may stray by a fifth of a bin, to be round.
-select min(low), max(high)
+select column_number, min(low), max(high)
 from targets
-where not is_settled and target between 1 and {{ bins - 1 }} and miss <= greatest(least_miss, 0.2)
-group by target
-order by low
+where not is_settled and target between 1 and bins - 1 and miss <= greatest(least_miss, 0.2)
+group by column_number, target
 {% endmacro %}

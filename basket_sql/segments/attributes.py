@@ -1,0 +1,185 @@
+"""Choose attributes and bins from a look at the data, and spell them out for the macros."""
+
+import math
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from itertools import filterfalse
+from typing import Any, NamedTuple
+
+from basket_sql.engines import Kind
+from basket_sql.errors import InputError
+from basket_sql.plan import Plan
+from basket_sql.segments.bins import Bins, roundest
+from basket_sql.segments.population import NUMBERS, Population, as_number
+
+# Above so many rows, numbers are first looked at in ranges: those that share their leading bits.
+_MANY_ROWS = 100_000
+_LEADING_BITS = (9, 17, 25, 33)
+_COLUMNS_AT_ONCE = 24
+_DEFAULT_BINS = 10
+_FEW_VALUES = 12
+_MANY_VALUES = 200
+_TIMES = ("date", "timestamp")
+_UNITS = {"day": 0, "week": 3, "month": 18, "quarter": 48, "year": math.inf}  # months spanned
+_NO_BINS = "no numbers, dates or text"
+_ID_WORDS = {"id", "uuid", "guid", "key"}
+_CODE_WORDS = {"code", "zip", "zipcode", "postcode", "phone"}
+
+
+@dataclass
+class Attribute:
+    """A column, and its bins as the macros take them: None for categories."""
+
+    name: str
+    kind: Kind
+    rule: Any = None
+    left_out: str | None = None
+
+    @property
+    def read_as(self) -> Kind | None:
+        return self.kind if self.kind in (*NUMBERS, *_TIMES, "boolean") else None
+
+    @property
+    def is_spelled_out(self) -> bool:
+        return self.rule is not None and not isinstance(self.rule, int)
+
+
+class _Profile(NamedTuple):
+    """A row of the macro _segment_profile. With a `blur`, `distinct` counts ranges."""
+
+    distinct: int = 0
+    present: float = 0
+    span: float = 0
+    blur: float | None = None
+
+
+def choose_attributes(
+    plan: Plan, population: Population, names: str | Iterable[str] | None, bins: Bins
+) -> list[Attribute]:
+    """The named columns or, with None, all of them, the unsuitable ones marked as left out."""
+    source = population.source
+    given = bins.items() if isinstance(bins, Mapping) else ()
+    rules = {source.column(name): rule for name, rule in given}
+    default = bins if isinstance(bins, int) else _DEFAULT_BINS
+    if names is None:
+        columns = [name for name in source.columns if name not in population.own_columns]
+    else:
+        columns = [source.column(name) for name in ([names] if isinstance(names, str) else names)]
+    kinds = source.kinds(dict.fromkeys(columns))
+    texts = [name for name in kinds if kinds[name] == "text" and rules.get(name) != "values"]
+    for name, (kind, words) in source.figures_in([*filterfalse(_is_code, texts)]).items():
+        kinds[name] = kind
+        if words:
+            plan.notice(f"Counted as missing in {name!r}: {', '.join(map(repr, words))}.")
+    attributes = [_ruled(name, kind, rules.get(name)) for name, kind in kinds.items()]
+    for attribute in attributes:
+        if attribute.kind in ("list", "struct") and names is not None:
+            raise InputError(f"{attribute.name!r} holds {attribute.kind}s, which have no bins.")
+        if attribute.kind in ("list", "struct", "other") and names is None and not attribute.rule:
+            attribute.left_out = _NO_BINS
+    open_ones = [each for each in attributes if not each.left_out and not each.is_spelled_out]
+    if names is not None:
+        open_ones = [each for each in open_ones if each.kind in (*NUMBERS, *_TIMES)]
+    for start in range(0, len(open_ones), _COLUMNS_AT_ONCE):
+        # On a branch, so that its tables are gone afterwards and are no part of the result's SQL.
+        with plan.branch() as look:
+            batch = open_ones[start : start + _COLUMNS_AT_ONCE]
+            _settle(look, population, batch, default, may_leave_out=names is None)
+    return attributes
+
+
+def _ruled(name: str, kind: Kind, rule: Any) -> Attribute:
+    """An attribute of the kind that its rule needs."""
+    if isinstance(rule, int | list | dict):
+        kind = as_number(name, kind)
+    elif rule in _UNITS and kind not in _TIMES:
+        if kind not in ("text", "integer"):
+            raise InputError(f"{name!r} holds {kind} values, and bins by {rule} need dates.")
+        kind = "timestamp"
+    return Attribute(name, kind, rule)
+
+
+def _settle(
+    plan: Plan, population: Population, attributes: list[Attribute], bins: int, may_leave_out: bool
+) -> None:
+    """Give each attribute its bins, or a reason to leave it out, looking as closely as it takes."""
+    macros = plan.macros
+    select = population.counted_rows({each.name: each.read_as for each in attributes})
+    is_large = population.rows > _MANY_ROWS
+    rows = f"({select})" if is_large else plan.step("segment_rows", select)
+    unsettled = dict(enumerate(attributes))
+    for bits in (*_LEADING_BITS, None) if is_large else (None,):
+        kinds = {number: each.kind for number, each in unsettled.items()}
+        select = macros._segment_values(rows, kinds, bits, population.has_sizes)
+        values = plan.step("segment_values", select)
+        profiles = {row[0]: row[1:] for row in plan.fetch(macros._segment_profile(values))}
+        to_cut = {}
+        for number, attribute in list(unsettled.items()):
+            profile = _Profile(*profiles.get(number, ()))
+            if may_leave_out and not attribute.rule and (why := _unsuitable(attribute, profile)):
+                attribute.left_out = why
+            elif _is_blurred(attribute, profile, attribute.rule or bins):
+                continue
+            elif attribute.kind in _TIMES:
+                attribute.rule = _calendar_unit(attribute, profile)
+            elif attribute.rule or _is_amount(attribute, profile, bins):
+                to_cut[number] = attribute.rule or bins
+            del unsettled[number]
+        cuts = plan.fetch(macros._segment_cuts(values, to_cut)) if to_cut else []
+        for number in to_cut:
+            edges = {roundest(low, high) for column, low, high in cuts if column == number}
+            attributes[number].rule = sorted(edges) or None
+        if not unsettled:
+            return
+
+
+def _is_blurred(attribute: Attribute, profile: _Profile, bins: int) -> bool:
+    """Whether ranges hide where the edges belong, or whether the values are all distinct."""
+    distinct, present, span, blur = profile
+    may_be_serial = attribute.kind == "integer" and present - 1 <= span < 2 * present
+    return blur is not None and (
+        blur * bins > 0.05 or distinct <= _MANY_VALUES or may_be_serial or _is_code(attribute.name)
+    )
+
+
+def _unsuitable(attribute: Attribute, profile: _Profile) -> str | None:
+    if not profile.present:
+        return _NO_BINS
+    return "like an id" if _is_id(attribute, profile) else None
+
+
+def _calendar_unit(attribute: Attribute, profile: _Profile) -> str:
+    if attribute.kind == "date" and profile.distinct <= _FEW_VALUES:
+        return "day"
+    return next(unit for unit, months in _UNITS.items() if profile.span <= months)
+
+
+def _is_amount(attribute: Attribute, profile: _Profile, bins: int) -> bool:
+    has_many_values = profile.distinct > min(_FEW_VALUES, bins + 2)
+    return attribute.kind in NUMBERS and has_many_values and not _is_code(attribute.name)
+
+
+def _last_word(name: str) -> str:
+    words: list[str] = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)
+    return words[-1].lower() if words else ""
+
+
+def _is_code(name: str) -> bool:
+    return _last_word(name) in _ID_WORDS | _CODE_WORDS
+
+
+def _is_id(attribute: Attribute, profile: _Profile) -> bool:
+    distinct, present, span, _ = profile
+    word = _last_word(attribute.name)
+    is_unique = distinct > 0.8 * present
+    if word in _ID_WORDS:
+        return is_unique or distinct > _MANY_VALUES
+    if word in ("no", "number", "unnamed") and (
+        distinct > _MANY_VALUES or distinct == present > _FEW_VALUES
+    ):
+        return attribute.kind in ("text", "integer")
+    if attribute.kind == "text" or word in _CODE_WORDS:
+        return is_unique and distinct > _FEW_VALUES
+    # Amounts repeat or are spread thinly, and serial numbers do neither.
+    return attribute.kind == "integer" and distinct == present > 30 and span < 2 * distinct

@@ -1,0 +1,74 @@
+{# Who is in each segment, and who is left out. #}
+
+{% macro _segment_census(population) %}
+-- One row for each value of the segment column, null included.
+select
+  {{ population.segment }} as segment,
+  {{ basket_sql._segment_label(population.segment) }} as label,
+  count(*) as source_rows,
+  count(case when {{ population.weighs }} then 1 end) as weighed_rows,
+  count(case when {{ population.is_faulty }} then 1 end) as faulty_rows,
+  sum(case when {{ population.weighs }} then {{ population.members }} end) as members
+from {{ population.rows }}
+group by {{ population.segment }}
+{% endmacro %}
+
+
+{% macro _segment_first_cells(population, census, column) %}
+-- One row for each segment of a single row: what that row has in a column.
+select {{ basket_sql._segment_label(population.segment) }}, {{ basket_sql._text('source.' ~ basket_sql._quote(column)) }}
+from {{ population.rows }}
+  and {{ population.segment }} in (select segment from {{ census }} where source_rows = 1)
+{% endmacro %}
+
+
+{# A relation in which the rows of totals have no segment. They may have turned numbers into text. #}
+{% macro _without_totals(relation, columns, segment, totals, as_integer) -%}
+{%- set value = basket_sql._quote(segment) -%}
+(
+  select
+    {%- for column in columns if column != segment %}
+    {{ basket_sql._quote(column) }},
+    {%- endfor %}
+    case when {{ value }} not in (
+      {%- for total in totals %}{{ basket_sql._literal(total) }}{{ ', ' if not loop.last }}{% endfor -%}
+    ) then {{ 'cast(' ~ value ~ ' as bigint)' if as_integer else value }} end as {{ value }}
+  from {{ relation }} as source
+)
+{%- endmacro %}
+
+
+{% macro _segment_audit(census, cells, left_out) %}
+{%- set weighted = cells.weighted %}
+-- One row: who and what is counted, and what is not.
+with segments as (
+  select *, label is not null and weighed_rows > 0 as is_counted from {{ census }}
+)
+
+select
+  {%- for name, rows in [
+    ('source_rows', 'source_rows'),
+    ('counted_rows', 'case when is_counted then weighed_rows end'),
+    ('rows_without_segment', 'case when label is null then source_rows end'),
+    ('rows_without_weight', 'case when label is not null then source_rows - weighed_rows end'),
+  ] %}
+  cast(coalesce(sum({{ rows }}), 0) as bigint) as {{ name }},
+  {%- endfor %}
+  count(case when is_counted then 1 end) as segments
+  {%- for name, function in [
+    ('members', 'sum'), ('smallest_segment', 'min'), ('largest_segment', 'max')
+  ] %},
+  {{ basket_sql._segment_size(function ~ '(case when is_counted then members end)', weighted) }}
+    as {{ name }}
+  {%- endfor %}
+  {%- for name, condition in [
+    ('attributes', 'true'),
+    ('attributes_with_missing', "bin = '(missing)'"),
+    ('attributes_pooled', "bin = '(other)'"),
+  ] %},
+  (select count(distinct attribute_number) from {{ cells.relation }} where {{ condition }})
+    as {{ name }}
+  {%- endfor %},
+  nullif({{ basket_sql._literal(left_out) }}, '') as columns_left_out
+from segments
+{% endmacro %}
