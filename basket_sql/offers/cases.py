@@ -28,6 +28,7 @@ _GROUPS = {
 }
 _MOST_LOOKALIKES = 100
 _CASES_AT_ONCE = 500_000
+_ROWS_IN_CACHE = 8192
 
 
 @dataclass(frozen=True)
@@ -102,8 +103,10 @@ class Cases:
             self._plan.macros._model_rows(self._features, keys, names, consumers)
         )
         matrix = np.empty((len(table), len(names)))
-        for index, column in enumerate(table.columns[len(keys) :]):
-            matrix[:, index] = column.cast(pa.float64()).to_numpy()
+        for start in range(0, len(table), _ROWS_IN_CACHE):
+            part = matrix[start : start + _ROWS_IN_CACHE]
+            for index, column in enumerate(table.slice(start, len(part)).columns[len(keys) :]):
+                part[:, index] = column.cast(pa.float64()).to_numpy()
         return Rows(table.select(keys), matrix)
 
     def score(self, names: Sequence[str], scorer: Callable[[Rows], pa.Table]) -> pa.Table:

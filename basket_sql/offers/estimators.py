@@ -1,7 +1,6 @@
 """The scikit-learn classifiers that predict a coupon's use."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 import numpy as np
@@ -19,11 +18,11 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeClassifier
-from threadpoolctl import ThreadpoolController
 
 from basket_sql.errors import InputError, unknown
 from basket_sql.offers.cases import Array, Rows, folds, without_empty_columns
 from basket_sql.offers.staged import Staged
+from basket_sql.offers.threads import threads_for
 
 Grid = Mapping[str, Sequence[Any]]
 
@@ -65,8 +64,6 @@ PRESETS: dict[str, tuple[Any, Grid]] = {
     ),
 }
 _MOST_SETTINGS_TRIED = 12
-_ROWS_FOR_THREADS = 200_000
-_THREAD_POOLS = ThreadpoolController()
 
 
 def filled_and_scaled() -> list[tuple[str, Any]]:
@@ -129,23 +126,15 @@ def fitted(estimator: Any, rows: Rows) -> Any:
 
 def fit(estimator: Any, features: Array, outcome: Array, **more: Array) -> Any:
     """A fitted copy."""
-    with threads_for(features):
+    with threads_for(len(features)):
         return clone(estimator).fit(without_empty_columns(features), outcome, **more)
 
 
 def probability(estimator: Any, features: Array) -> Array:
-    with threads_for(features):
+    with threads_for(len(features)):
         return np.asarray(estimator.predict_proba(features)[:, 1], dtype=float)
 
 
 def amount(estimator: Any, features: Array) -> Array:
-    with threads_for(features):
+    with threads_for(len(features)):
         return np.asarray(estimator.predict(features), dtype=float)
-
-
-def threads_for(features: Array) -> AbstractContextManager[Any]:
-    """Threads gain little on few rows, and on a busy machine they stall each other."""
-    if len(features) >= _ROWS_FOR_THREADS:
-        return nullcontext()
-    limit: AbstractContextManager[Any] = _THREAD_POOLS.limit(limits=1)
-    return limit

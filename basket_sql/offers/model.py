@@ -1,11 +1,10 @@
 """A trained model: how well it does, and which coupon it would send to whom."""
 
-from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
+from functools import partial
 from math import isfinite
 from pathlib import Path
-from typing import Any, Literal, Self, get_args
+from typing import Any, Literal, Self, cast, get_args
 
 import numpy as np
 import pyarrow as pa
@@ -14,10 +13,10 @@ from basket_sql.analysis import Analysis
 from basket_sql.destinations import check_destination
 from basket_sql.errors import InputError, unknown
 from basket_sql.offers import estimators, storage
-from basket_sql.offers.cases import Cases, coupon_ids, folds
+from basket_sql.offers.cases import Array, Cases, coupon_ids, folds
 from basket_sql.offers.reading import Data
 from basket_sql.offers.storage import Learnt
-from basket_sql.offers.training import RECEIPT_KEYS, Classifier, Recipe, Trial, trial
+from basket_sql.offers.training import RECEIPT_KEYS, Classifier, Recipe, Trial, run_fits, trial
 from basket_sql.offers.uplift import Experiment, Uplift, verdict
 from basket_sql.plan import Plan
 from basket_sql.result import Result
@@ -45,14 +44,10 @@ class OfferModel(Analysis):
         if not (isfinite(horizon) and horizon > 0):
             raise InputError(f"horizon must be a number of days above 0, not {horizon!r}.")
         with plan.branch() as scratch:
-            cases = Cases.receipts(scratch, data)
-            tested = trial(plan, data, cases, recipe)
-            receipts = cases.rows(RECEIPT_KEYS, tested.classifier.features)
-        refitted = estimators.fitted(tested.classifier.estimator, receipts)
+            tested, refitted = trial(plan, data, Cases.receipts(scratch, data), recipe, refit=True)
         settings = {**vars(recipe), "model": recipe.name, "horizon": horizon}
         metrics = plan.arrow(plan.macros._coupon_metrics(data, tested.scores))
-        learnt = Learnt(settings, replace(tested.classifier, estimator=refitted), metrics)
-        return cls(plan, data, learnt, tested)
+        return cls(plan, data, Learnt(settings, refitted, metrics), tested)
 
     @property
     def estimator(self) -> Any:
@@ -90,7 +85,7 @@ class OfferModel(Analysis):
 
     def predict(self) -> Result:
         """A row a consumer and coupon: the chance of its use, if sent at the period's end."""
-        scores = self._scores("probabilities", lambda: self._learnt.classifier)
+        [scores] = self._scores(probabilities=self._learnt.classifier)
         with self._plan() as plan:
             return self._result(
                 plan, "predictions", plan.macros._coupon_predictions(self._data, scores)
@@ -121,14 +116,8 @@ class OfferModel(Analysis):
         Each model is fitted anew on this log, and chooses only for consumers that it did not see.
         """
         with self._plan() as plan:
-            experiment = Experiment(plan, self._data, self._learnt.settings["horizon"])
-            estimates = plan.upload("estimates", experiment.estimates())
-            scores = plan.upload("scores", self._unseen_probabilities(plan, experiment))
-            select = plan.macros._policies(plan, self._data, estimates, scores, self._metrics)
-            conclusion = verdict(plan.arrow(select))
+            select, conclusion = self._policies(plan, of_every_ranking=True)
             plan.notice(conclusion)
-            if self._learnt.uplift is None:
-                self._learnt.uplift, self._learnt.verdict = experiment.uplift(), conclusion
             return self._result(plan, "policies", select, verdict=conclusion)
 
     def save(self, path: str | Path) -> None:
@@ -151,29 +140,31 @@ class OfferModel(Analysis):
     def _ranked(self, rank_by: Ranking, budget: float | None, consumer_id: str | None) -> Result:
         if rank_by not in get_args(Ranking):
             raise unknown("ranking", rank_by, get_args(Ranking))
-        uplifts = self._scores("uplifts", self._uplift) if rank_by == "uplift" else None
-        scores = self._scores("probabilities", lambda: self._learnt.classifier)
+        models = {"uplifts": self._uplift()} if rank_by == "uplift" else {}
+        scores, *uplifts = self._scores(probabilities=self._learnt.classifier, **models)
         with self._plan() as plan:
             if uplifts:
                 plan.notice(self._learnt.verdict)
             data = plan.macros._one_consumer(plan, self._data, consumer_id)
             select = plan.macros._best_coupons(
-                data, scores, self._metrics, rank_by, uplifts, budget
+                data, scores, self._metrics, rank_by, *uplifts, budget=budget
             )
             return self._result(plan, "best_coupons", select, rank_by=rank_by, budget=budget)
 
-    def _scores(self, name: str, scorer: Callable[[], Classifier | Uplift]) -> str:
-        """The table of a model's scores for every consumer and coupon."""
-        if name not in self._kept:
-            model = scorer()
-            with self._plan() as plan:
+    def _scores(self, **models: Classifier | Uplift) -> list[str]:
+        """The tables of these models' scores for every consumer and coupon."""
+        if new := {name: model for name, model in models.items() if name not in self._kept}:
+            with self._plan() as plan, self._plan() as scratch:
                 ids = coupon_ids(plan, self._data)
-                cases = Cases.new_offers(plan, self._data)
-                scores = cases.score(model.features, lambda rows: model.score(rows, ids))
-            with self._plan() as plan:
-                self._kept[name] = plan.upload(name, scores)
-                self._snapshot = plan.branch()
-        return self._kept[name]
+                cases = Cases.new_offers(scratch, self._data)
+                tables = {
+                    name: plan.upload(
+                        name, cases.score(model.features, partial(model.score, ids=ids))
+                    )
+                    for name, model in new.items()
+                }
+                self._kept, self._snapshot = self._kept | tables, plan.branch()
+        return [self._kept[name] for name in models]
 
     def _importances(self) -> pa.Table:
         if self._learnt.importances is None and self._trial:
@@ -183,24 +174,37 @@ class OfferModel(Analysis):
     def _uplift(self) -> Uplift:
         if self._learnt.uplift is None:
             with self._plan() as plan:
-                experiment = Experiment(plan, self._data, self._learnt.settings["horizon"])
-                estimates = plan.upload("estimates", experiment.estimates())
-                policies = plan.arrow(plan.macros._policies(plan, self._data, estimates))
-                self._learnt.verdict = verdict(policies)
-                self._learnt.uplift = experiment.uplift()
-        return self._learnt.uplift
+                self._policies(plan, of_every_ranking=False)
+        return cast(Uplift, self._learnt.uplift)
+
+    def _policies(self, plan: Plan, *, of_every_ranking: bool) -> tuple[str, str]:
+        """The SELECT of the policies, and their verdict. A model without uplift learns it too."""
+        experiment = Experiment(plan, self._data, self._learnt.settings["horizon"])
+        uplift, estimates = experiment.learn()
+        tables = [plan.upload("estimates", estimates)]
+        if of_every_ranking:
+            scores = self._unseen_probabilities(plan, experiment)
+            tables += [plan.upload("scores", scores), self._metrics]
+        select = plan.macros._policies(plan, self._data, *tables)
+        conclusion = verdict(plan.arrow(select))
+        if self._learnt.uplift is None:
+            self._learnt.uplift, self._learnt.verdict = uplift, conclusion
+        return select, conclusion
 
     def _unseen_probabilities(self, plan: Plan, experiment: Experiment) -> pa.Table:
         """For each decision and coupon, the probability from a model of other consumers."""
         classifier = self._learnt.classifier
         receipts = Cases.receipts(plan, self._data).rows(RECEIPT_KEYS, classifier.features)
         rows = experiment.rows(classifier.features)
-        scores = []
-        for _, held in folds(rows["consumer"]):
+
+        def score_fold(held: Array) -> pa.Table:
             asked = rows.where(held)
             others = receipts.where(~np.isin(receipts["consumer"], asked["consumer"]))
             estimator = estimators.fitted(classifier.estimator, others)
-            probability = estimators.probability(estimator, asked.features)
             keys = asked.keys.select(["consumer", "cutoff", "offer"])
-            scores.append(keys.append_column("probability", [probability]))
-        return pa.concat_tables(scores)
+            return keys.append_column(
+                "probability", [estimators.probability(estimator, asked.features)]
+            )
+
+        jobs = [partial(score_fold, held) for _, held in folds(rows["consumer"])]
+        return pa.concat_tables(run_fits(self._learnt.settings["model"], jobs, len(receipts)))

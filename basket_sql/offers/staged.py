@@ -1,13 +1,15 @@
 """A classifier of a coupon's use in stages. Saved models name it, so it may not move."""
 
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 
 from basket_sql.offers.cases import Array, without_empty_columns
+from basket_sql.offers.threads import side_by_side
 
-_FEWEST_OF_EACH_OUTCOME = 50
+FEWEST_OF_EACH_OUTCOME = 50
 
 
 class Staged(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -22,14 +24,12 @@ class Staged(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def fit(self, features: Array, used: Array, viewed: Array | None = None) -> Self:
         """Without enough receipts that end at each stage, only the first estimate is made."""
-        self.use_ = self._fitted(features, used)
+        lessons = [(features, used)]
+        if viewed is not None and is_mixed(viewed) and is_mixed(used[viewed]):
+            lessons += [(features, viewed), (features[viewed], used[viewed])]
+        jobs = [partial(self._fitted, *lesson) for lesson in lessons]
+        self.use_, *self.stages_ = side_by_side(jobs, len(features))
         self.classes_ = self.use_.classes_
-        self.stages_ = []
-        if viewed is not None and _is_mixed(viewed) and _is_mixed(used[viewed]):
-            self.stages_ = [
-                self._fitted(features, viewed),
-                self._fitted(features[viewed], used[viewed]),
-            ]
         return self
 
     def predict_proba(self, features: Array) -> Array:
@@ -47,5 +47,6 @@ class Staged(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return clone(self.estimator).fit(without_empty_columns(features), outcome)
 
 
-def _is_mixed(outcome: Array) -> bool:
-    return bool(min(outcome.sum(), (~outcome).sum()) >= _FEWEST_OF_EACH_OUTCOME)
+def is_mixed(outcome: Array) -> bool:
+    """Whether there is enough of each outcome to learn from."""
+    return bool(min(outcome.sum(), (~outcome).sum()) >= FEWEST_OF_EACH_OUTCOME)

@@ -1,9 +1,10 @@
 """Fit on earlier receipts, and score the later ones."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -16,10 +17,11 @@ from basket_sql.errors import BasketSQLError, InputError
 from basket_sql.offers import estimators
 from basket_sql.offers.cases import Array, Cases, Rows, coupon_ids, folds
 from basket_sql.offers.reading import Data
+from basket_sql.offers.staged import FEWEST_OF_EACH_OUTCOME, is_mixed
+from basket_sql.offers.threads import side_by_side, threads_for
 from basket_sql.plan import Plan
 
 RECEIPT_KEYS = ("consumer", "moment", "offer", "expiry", "received_at", "viewed", "used")
-_FEWEST_OF_EACH_OUTCOME = 50
 _FEWEST_USES_FOR_A_THRESHOLD = 30
 _ROWS_FOR_IMPORTANCES = 5000
 
@@ -80,7 +82,7 @@ class Trial:
         """How far the ROC AUC on test rows falls when each feature is shuffled."""
         chosen = np.random.default_rng(0).permutation(len(self.test))[:_ROWS_FOR_IMPORTANCES]
         features, used = self.test.features[chosen], self.test["used"][chosen]
-        with estimators.threads_for(features):
+        with threads_for(len(features)):
             falls = permutation_importance(
                 self.classifier.estimator,
                 features,
@@ -98,19 +100,30 @@ class Trial:
         )
 
 
-def trial(plan: Plan, data: Data, cases: Cases, recipe: Recipe) -> Trial:
-    """Tune, fit and set thresholds on the training rows alone; then score the test rows."""
+def trial(
+    plan: Plan, data: Data, cases: Cases, recipe: Recipe, *, refit: bool = False
+) -> tuple[Trial, Classifier]:
+    """Tune, fit and set thresholds on the training rows alone; then score the test rows.
+
+    The classifier that comes with the trial is, with `refit`, fitted on all receipts.
+    """
     estimator = estimators.pipeline(recipe.model, recipe.pca)
     names = cases.names(recipe.features)
-    train, test = _split(plan, data, cases.rows(RECEIPT_KEYS, names), recipe.test_from)
+    receipts = cases.rows(RECEIPT_KEYS, names)
+    train, test = _split(plan, data, receipts, recipe.test_from)
     ids = coupon_ids(plan, data)
+    unseen = np.empty(len(train))
+
+    def predict_fold(fit: Array, held: Array) -> None:
+        of_others = estimators.fitted(estimator, train.where(fit))
+        unseen[held] = estimators.probability(of_others, train.features[held])
+
     with _fitting(recipe.name):
         estimator = estimators.tuned(estimator, recipe.model, recipe.search, train)
-        unseen = np.empty(len(train))
-        for fit, held in folds(train["consumer"]):
-            partial = estimators.fitted(estimator, train.where(fit))
-            unseen[held] = estimators.probability(partial, train.features[held])
-        estimator = estimators.fitted(estimator, train)
+        wholes = [receipts, train] if refit else [train]
+        jobs = [partial(estimators.fitted, estimator, rows) for rows in wholes]
+        jobs += [partial(predict_fold, *masks) for masks in folds(train["consumer"])]
+        fits = run_fits(recipe.name, jobs, len(receipts))[: len(wholes)]
 
     def threshold(uses: Array) -> float:
         return float(np.quantile(unseen[uses], 1 - recipe.recall, method="lower"))
@@ -121,8 +134,14 @@ def trial(plan: Plan, data: Data, cases: Cases, recipe: Recipe) -> Trial:
         for offer, offer_id in ids.items()
         if (uses := used & (offers == offer)).sum() >= _FEWEST_USES_FOR_A_THRESHOLD
     }
-    classifier = Classifier(estimator, names, thresholds, threshold(used))
-    return Trial(classifier, test, plan.upload("test_scores", classifier.score(test, ids)))
+    classifier = Classifier(fits[-1], names, thresholds, threshold(used))
+    scores = plan.upload("test_scores", classifier.score(test, ids))
+    return Trial(classifier, test, scores), replace(classifier, estimator=fits[0])
+
+
+def run_fits(model: str, jobs: Sequence[Callable[[], Any]], rows: int) -> list[Any]:
+    """The user's own estimator may not be safe on threads, so its fits take turns."""
+    return side_by_side(jobs, rows) if model in estimators.PRESETS else [job() for job in jobs]
 
 
 def comparison(plan: Plan, data: Data, recipes: Sequence[Recipe]) -> str:
@@ -135,7 +154,7 @@ def comparison(plan: Plan, data: Data, recipes: Sequence[Recipe]) -> str:
         (
             recipe.name,
             "same period (leaks)" if recipe.same_period else recipe.features,
-            trial(plan, data, cases[recipe.same_period], recipe).scores,
+            trial(plan, data, cases[recipe.same_period], recipe)[0].scores,
         )
         for recipe in recipes
     ]
@@ -172,11 +191,11 @@ def _split(plan: Plan, data: Data, rows: Rows, test_from: Any) -> tuple[Rows, Ro
             "The test period needs used and unused coupons whose window the log covers. "
             "Give an earlier test_from, or use a longer log."
         )
-    uses = int(train["used"].sum())
-    if min(uses, len(train) - uses) < _FEWEST_OF_EACH_OUTCOME:
+    if not is_mixed(train["used"]):
+        uses = int(train["used"].sum())
         raise InputError(
             f"Before the test period, {uses:,} coupons were used and {len(train) - uses:,} expired "
-            f"unused; a model needs {_FEWEST_OF_EACH_OUTCOME} of each. "
+            f"unused; a model needs {FEWEST_OF_EACH_OUTCOME} of each. "
             "Give a later test_from, or use a longer log."
         )
     if test_from is None:

@@ -1,6 +1,7 @@
 """Learn what each coupon adds to a consumer's spend, from waves in which some were sent nothing."""
 
 from dataclasses import dataclass
+from functools import partial
 from math import ceil
 from typing import Any
 
@@ -17,6 +18,7 @@ from basket_sql.offers import estimators
 from basket_sql.offers.cases import Array, Cases, Rows, count, folds
 from basket_sql.offers.estimators import amount
 from basket_sql.offers.reading import Data
+from basket_sql.offers.threads import side_by_side
 from basket_sql.plan import Plan
 
 _KEYS = ("consumer", "cutoff", "offer", "sent", "net_spend")
@@ -72,17 +74,39 @@ class Experiment:
         """A row a decision and coupon."""
         return self._cases.rows(_KEYS, names)
 
-    def uplift(self) -> Uplift:
-        """The model of all decisions."""
-        _, effect = self._fit(np.full(len(self._choice), True))
-        return Uplift(effect, self._names, list(self._ids.values()))
+    def learn(self) -> tuple[Uplift, pa.Table]:
+        """The model of all decisions, and the estimates that the macro _policies takes.
+
+        Those have a row a decision and choice, and come from models of other consumers.
+        """
+        messages.progress.debug("fit uplift")
+        decisions, choices = len(self._choice), len(self._offers)
+        nothing, uplift = np.empty(decisions), np.zeros((decisions, choices))
+
+        def estimate_fold(fit: Array, held: Array) -> None:
+            level, effect = self._fit(fit)
+            nothing[held] = level[held]
+            pairs = self._features[held].reshape(-1, len(self._names))
+            uplift[held, 1:] = amount(effect, pairs).reshape(-1, choices - 1)
+
+        jobs = [partial(estimate_fold, *masks) for masks in folds(self._consumers)]
+        *_, (_, effect), propensity = side_by_side(
+            [*jobs, partial(self._fit, np.full(decisions, True)), self._propensity], decisions
+        )
+        keys = self._keys.drop_columns("offer").append_column("propensity", [propensity])
+        estimates = (
+            keys.take(np.repeat(np.arange(decisions), choices))
+            .append_column("offer", [np.tile(self._offers, decisions).astype(np.int32)])
+            .append_column("estimate", [(nothing[:, None] + uplift).ravel()])
+            .append_column("uplift", [uplift.ravel()])
+        )
+        return Uplift(effect, self._names, list(self._ids.values())), estimates
 
     def _fit(self, among: Array) -> tuple[Array, Any]:
         """From some decisions: everyone's net spend with nothing, and a model of what coupons add.
 
         All of them give the usual level of spend, and the untreated correct it for the coupons.
         """
-        messages.progress.debug("fit uplift")
         untreated, treated = among & (self._choice == 0), among & (self._choice > 0)
         personal, spend = self._features[:, 0, : self._personal], self._net_spend
         usual = amount(_regressor(personal[among], spend[among]), personal)
@@ -90,23 +114,6 @@ class Experiment:
         nothing = usual + amount(correction, personal)
         sent = self._features[treated, self._choice[treated] - 1]
         return nothing, _regressor(sent, (spend - nothing)[treated])
-
-    def estimates(self) -> pa.Table:
-        """A row a decision and choice, for the macro _policies, from models of other consumers."""
-        decisions, choices = len(self._choice), len(self._offers)
-        nothing, uplift = np.empty(decisions), np.zeros((decisions, choices))
-        for fit, held in folds(self._consumers):
-            level, effect = self._fit(fit)
-            nothing[held] = level[held]
-            for coupon in range(choices - 1):
-                uplift[held, coupon + 1] = amount(effect, self._features[held, coupon])
-        keys = self._keys.drop_columns("offer").append_column("propensity", [self._propensity()])
-        return (
-            keys.take(np.repeat(np.arange(decisions), choices))
-            .append_column("offer", [np.tile(self._offers, decisions).astype(np.int32)])
-            .append_column("estimate", [(nothing[:, None] + uplift).ravel()])
-            .append_column("uplift", [uplift.ravel()])
-        )
 
     def _propensity(self) -> Array:
         """The chance of each logged choice: its share of the wave, unless features foretell it."""

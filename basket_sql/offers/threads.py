@@ -1,0 +1,32 @@
+"""Share the cores among fits: one large fit takes them all, and small ones take one each."""
+
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from typing import Any
+
+import sklearn.ensemble  # noqa: F401 - loads the thread pools that the controller looks for
+from joblib import Parallel, delayed
+from threadpoolctl import ThreadpoolController
+
+# On fewer rows, scikit-learn's own threads gain little, and on a busy machine they stall.
+_MANY_ROWS = 100_000
+_THREAD_POOLS = ThreadpoolController()
+
+
+def threads_for(rows: int) -> AbstractContextManager[Any]:
+    """Holds scikit-learn to one thread, unless there are many rows."""
+    return nullcontext() if rows >= _MANY_ROWS else _THREAD_POOLS.limit(limits=1)
+
+
+def side_by_side(jobs: Sequence[Callable[[], Any]], rows: int) -> list[Any]:
+    """The results of jobs on up to so many rows. List the longest first."""
+    if rows >= _MANY_ROWS:
+        return [job() for job in jobs]
+
+    def run(job: Callable[[], Any]) -> Any:
+        with threads_for(rows):
+            return job()
+
+    # OpenMP's limit is each thread's own. That of BLAS is shared, and this puts it back.
+    with threads_for(rows):
+        return list(Parallel(-1, "threading", batch_size=1)(delayed(run)(job) for job in jobs))
