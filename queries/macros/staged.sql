@@ -63,6 +63,20 @@
 {% endmacro %}
 
 
+{#
+  The names of a source's columns, from a query for no rows. A chain is also rendered before its
+  sources are built, so it sees only those of a ref() or source() that is stored.
+#}
+{% macro _source_columns(plan, source) %}
+  {% set is_stored = source is not string and not source.is_cte and invocation_args_dict.get('introspect', true) and load_relation(source) %}
+  {% if not (plan.route == 'staged' or is_stored) %}
+    {% do return([]) %}
+  {% endif %}
+  {% set select = basket_sql._with_one_alias('select * from %s as source limit 0' % (source,)) %}
+  {% do return(adapter.execute(basket_sql._with_ephemerals(select), fetch=true)[1].column_names) %}
+{% endmacro %}
+
+
 {# An ephemeral model is a CTE, which each query that reads it must carry. #}
 {% macro _with_ephemerals(sql) %}
   {% if '__dbt__cte__' not in sql %}

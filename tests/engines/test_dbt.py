@@ -3,6 +3,7 @@
 import json
 import re
 import secrets
+import shutil
 import subprocess
 from contextlib import ExitStack, contextmanager
 
@@ -104,6 +105,34 @@ def test_the_example_project_documents_without_mining_and_then_builds(shop):
     assert "The portfolio has no coupon" in printed
     for table in ("product_pairs", "product_rules", "segment_divergence", "consumer_spend"):
         assert shop.rows(f"select * from shop.{table}") == []
+
+
+def test_a_plainly_named_quantity_is_found(shop):
+    lines = """
+        select * from (values (1, 'tea', '2'), (1, 'jam', '-1'), (2, 'jam', '1'))
+          as lines (order_id, product, "Qty Sold")
+    """
+    shop.add("models/found/lines.sql", lines)
+    shop.add("models/found/unstored.sql", "{{ config(materialized='ephemeral') }}" + lines)
+    # For each model: its materialization, source and options, and the baskets that hold jam.
+    models = {
+        "chained": ("view", "lines", "", 1),
+        "turned_off": ("view", "lines", "quantity=false", 2),
+        "staged": ("staged", "unstored", "", 1),
+        "unseen": ("view", "unstored", "", 2),
+    }
+    for name, (route, source, options, _) in models.items():
+        call = f"ref('{source}'), 'order_id', 'product', min_count=1, max_len=1, {options}"
+        text = f"{{{{ config(materialized='{route}') }}}} {{{{ basket_sql.itemsets({call}) }}}}"
+        shop.add(f"models/found/{name}.sql", text)
+    try:
+        printed = shop.dbt("run", "--select", "found")
+    finally:
+        shutil.rmtree(shop.folder / "models" / "found")
+    assert re.findall(r"(\w+): the columns of the source cannot be seen", printed) == ["unseen"]
+    for name, (*_, baskets) in models.items():
+        rows = shop.rows(f"select baskets from shop.{name} where itemset[1] = 'jam'")
+        assert rows == [{"baskets": baskets}], name
 
 
 def test_the_package_installs_from_git(shop, answer):

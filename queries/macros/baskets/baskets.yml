@@ -17,7 +17,8 @@ macros:
       - `exclude`: Drop the rows that have any of these items.
       - `top_k`: Keep the best rows of each group, or for recommend and evaluate of each cart (5).
       - `kind`: all (the default), closed, maximal or generators.
-      - `quantity`: Lines with 0 or less here are not purchases.
+      - `quantity`: Lines with 0 or less here are not purchases. By default it is a column plainly
+        named so, where the source's columns can be seen; false turns that off.
       - `ignore`: Placeholder items to leave out before N is counted.
       - `where`: A condition in SQL on the source's rows.
       - `sep`: Split the item column at this text.
