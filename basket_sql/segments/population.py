@@ -95,16 +95,20 @@ class Population:
             )
         return census
 
+    def _lone_cells(self, plan: Plan, column: str) -> dict[str, str | None]:
+        """What each segment of a single row has in a column."""
+        reading = self.reading({column: None})
+        return dict(plan.fetch(plan.macros._segment_lone_cells(reading, self.census, column)))
+
     def _find_totals(self, plan: Plan, segments: list[Segment]) -> list[Segment]:
         """The rows of totals, which later readings leave without a segment."""
-        first, first_cells = next(iter(self.source.columns)), []
-        # A row may say "Total" in its first cell, and have a sum or a count for a segment.
-        if self.source.columns[first] == "text" and any(each.source_rows == 1 for each in segments):
-            select = plan.macros._segment_first_cells(
-                self.reading({first: None}), self.census, first
-            )
-            first_cells = plan.fetch(select)
-        totals = totals_among(segments, dict(first_cells), self.has_sizes)
+        first_cells = {}
+        if any(each.source_rows == 1 for each in segments):
+            self._refuse_second_header(plan)
+            # A row may say "Total" in its first cell, and have a sum or a count for a segment.
+            first, kind = next(iter(self.source.columns.items()))
+            first_cells = self._lone_cells(plan, first) if kind == "text" else {}
+        totals = totals_among(segments, first_cells, self.has_sizes)
         if totals:
             names = ", ".join(sorted(repr(each.label) for each in totals))
             plan.notice(f"Left out as totals of other rows: {names} in {self.segment!r}.")
@@ -113,6 +117,14 @@ class Population:
                 _INTEGER.fullmatch(each.label) for each in segments if each not in totals
             )
         return totals
+
+    def _refuse_second_header(self, plan: Plan) -> None:
+        for column, word in self.source.second_header.items():
+            if word in self._lone_cells(plan, column).values():
+                raise InputError(
+                    f"The column {column!r} holds {word!r}, in a row that looks like a second "
+                    "header. Set skip=0 if it is a customer, or leave it out with where=."
+                )
 
     def _check(self, plan: Plan, census: list[Segment], total_rows: int) -> None:
         sizes = " or ".join(repr(name) for name in (self.weight, self.count) if name)

@@ -1,4 +1,4 @@
-"""Rows that sum up other rows are no segment."""
+"""Totals and second headers are no segment."""
 
 import pandas as pd
 import pytest
@@ -61,3 +61,12 @@ def test_a_few_rows_named_total_are_refused_until_told_apart():
 def test_segments_that_only_have_the_name_stay():
     brands = ["Total"] * 40 + ["Shell"] * 40 + ["Total Care"] * 9 + ["Summer"]
     assert set(distribution(CLEAN.assign(segment=brands)).df().segment) == set(brands)
+
+
+def test_a_second_header_is_refused_until_told_apart(tmp_path):
+    header, rows = CLEAN.to_csv(index=False).split("\n", 1)
+    (path := tmp_path / "rows.csv").write_text(f"{header}\nKunde,Umsatz,Kanal,Gruppe\n{rows}")
+    with pytest.raises(bs.InputError, match="second header"):
+        distribution(path)
+    assert distribution(path, where="name <> 'Kunde'").df().segment.nunique() == 3
+    assert distribution(path, skip=0).df().segment.nunique() == 4

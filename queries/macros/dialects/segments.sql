@@ -1,14 +1,6 @@
 {# The first part of a text that fits a regular expression, or null. #}
 {% macro _first_match(text, pattern) %}
-  {% do return(adapter.dispatch('first_match', 'basket_sql')(text, basket_sql._literal(pattern))) %}
-{% endmacro %}
-
-{% macro default__first_match(text, pattern) %}
-  {% do return('regexp_substr(' ~ text ~ ', ' ~ pattern ~ ')') %}
-{% endmacro %}
-
-{% macro duckdb__first_match(text, pattern) %}
-  {% do return('nullif(regexp_extract(' ~ text ~ ', ' ~ pattern ~ "), '')") %}
+  {% do return(basket_sql._first_group(text, '(' ~ pattern ~ ')')) %}
 {% endmacro %}
 
 

@@ -14,7 +14,7 @@ group by {{ population.segment }}
 {% endmacro %}
 
 
-{% macro _segment_first_cells(population, census, column) %}
+{% macro _segment_lone_cells(population, census, column) %}
 -- One row for each segment of a single row: what that row has in a column.
 select {{ basket_sql._segment_label(population.segment) }}, {{ basket_sql._text('source.' ~ basket_sql._quote(column)) }}
 from {{ population.rows }}
