@@ -146,9 +146,7 @@ def _decisions(plan: Plan, data: Data, horizon: float) -> tuple[str, str]:
             "column, as in columns={'reward': 'discount'}."
         )
     consumers, coupons = count(plan, data)
-    [(days,)] = plan.fetch(
-        f"select count(distinct day) from {data['offer_events']} where event = 'received'"
-    )
+    [(days,)] = plan.fetch(f"select count(distinct day) from {data['receipts']} as receipts")
     one_in = max(1, ceil(consumers * coupons * min(days, _MOST_WAVES) / _MOST_CASES))
     if one_in > 1:
         plan.notice(f"Uplift is learnt from a sample of one consumer in {one_in}.")

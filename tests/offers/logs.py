@@ -8,6 +8,8 @@ import pandas as pd
 
 import basket_sql as bs
 
+# More than the 16 days of a block, in which windows meet transactions.
+DAYS = 20
 PORTFOLIO = pd.DataFrame(
     [
         ("a", "bogo", ["email", "web"], 5, 5, 2),
@@ -44,7 +46,7 @@ def offers(events, **options):
     return bs.Offers(PORTFOLIO, PROFILE, transcript(events), **options)
 
 
-def random_events(seed, count=120, days=16):
+def random_events(seed, count=120, days=DAYS):
     """A crowded log, with ties, repeats, refunds, late views and completions out of turn."""
     rng = random.Random(seed)
     events = [("ann", "transaction", 0, 5.0), ("bob", "transaction", days * 24 - 1, 0.1)]
@@ -133,7 +135,6 @@ def waits(events, who):
     for offer, duration in zip(PORTFOLIO.offer_id, PORTFOLIO.duration, strict=True):
         views = _hours(events, who, "viewed", offer)
         for received in _hours(events, who, "received", offer):
-            found += [view - received for view in views if 0 <= view - received <= 24 * duration][
-                :1
-            ]
+            in_time = [view - received for view in views if 0 <= view - received <= 24 * duration]
+            found += in_time[:1]
     return found

@@ -8,8 +8,7 @@ import pandas as pd
 import pytest
 
 from tests.offers import logs
-
-DAYS = 16
+from tests.offers.logs import DAYS
 
 
 def rows(result):

@@ -270,7 +270,7 @@ def test_a_profile_of_ids_alone_is_enough():
         ({"transcript": TRANSCRIPT.assign(offer_id="x")}, "No event names an offer"),
         ({"transcript": TRANSCRIPT.assign(time=20250131)}, "time_unit"),
         ({"transcript": TRANSCRIPT.assign(time=1.7e12)}, "time_unit"),
-        ({"transcript": TRANSCRIPT.astype({"time": str}).replace({"24": "soon"})}, "'soon'"),
+        ({"transcript": TRANSCRIPT.astype({"time": str}).replace({"479": "soon"})}, "'soon'"),
         ({"profile": PROFILE.assign(joined=2017)}, "joined on 2017, which"),
         ({"profile": PROFILE.assign(joined=20170230)}, "joined on 20170230"),
         ({"profile": PROFILE.assign(joined=20171301.0)}, "joined on 20171301"),

@@ -1,14 +1,17 @@
 """Training, evaluation, ranking and saved models."""
 
 import json
+import threading
 import zipfile
 
 import numpy as np
 import pandas as pd
 import pytest
+from joblib import Parallel
 from sklearn import metrics
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import LinearSVC
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import basket_sql as bs
 from basket_sql.offers.staged import Staged
@@ -73,6 +76,32 @@ def test_the_default_model_has_stages_only_where_the_log_has_views(offer_files, 
     unseen = bs.Offers(*offer_files[:2], log).train(search={"max_iter": [1, 20]})
     assert [len(each.estimator[-1].stages_) for each in (model, unseen)] == [2, 0]
     assert unseen.estimator[-1].use_.n_iter_ == 20
+
+
+def test_fits_side_by_side_equal_fits_in_turn(simulated, model, monkeypatch):
+    monkeypatch.setattr("basket_sql.offers.threads.Parallel", lambda *_, **__: Parallel(1))
+    in_turn = simulated.train(test_from=TEST_FROM)
+    for table in ("metrics", "predict"):
+        pd.testing.assert_frame_equal(getattr(in_turn, table)().df(), getattr(model, table)().df())
+
+
+def test_training_leaves_the_thread_limits_as_they_were(simulated):
+    with threadpool_limits(2):
+        before = threadpool_info()
+        simulated.train("knn", ["age", "difficulty"])
+        assert threadpool_info() == before
+
+
+def test_the_users_own_estimator_is_fitted_on_the_calling_thread(simulated, monkeypatch):
+    threads = set()
+
+    def fit(self, *rows):
+        threads.add(threading.current_thread())
+        return LogisticRegression.fit(self, *rows)
+
+    monkeypatch.setattr(Cautious, "fit", fit)
+    simulated.train(Cautious(), ["age", "difficulty"])
+    assert threads == {threading.current_thread()}
 
 
 def test_the_recommending_model_is_fitted_on_every_receipt(simulated):

@@ -56,7 +56,8 @@
 {% endmacro %}
 
 
-{% macro _check_offer_log(plan, data, lines) %}
+{# `lines` reads the log again, to name what is wrong with it. #}
+{% macro _check_offer_log(plan, data, tallies, lines) %}
   {% set figures %}
     select first_day, last_day, purchases + refunds, receipts, views, completions, events,
       dropped_unknown_event, dropped_unknown_consumer, dropped_unknown_offer, dropped_no_amount
@@ -66,7 +67,7 @@
       odd_events, odd_consumers, odd_offers, no_amounts in basket_sql._fetch(plan, figures) or [] %}
     {% set offer_events = receipts + views + completions %}
     {% if odd_events %}
-      {% do basket_sql._check_event_names(plan, data.settings, lines) %}
+      {% do basket_sql._check_event_names(plan, data.settings, tallies, lines) %}
     {% endif %}
     {% if no_amounts %}
       {% do basket_sql._check_amounts(plan, lines) %}
@@ -104,8 +105,8 @@
 {# A missing amount is left out and counted. One that is there but is no sum of money is refused. #}
 {% macro _check_amounts(plan, lines) %}
   {% set select %}
-    select odd_value from {{ lines }}
-    where fault = 'no_amount' and lower(trim(odd_value)) not in ('', 'nan')
+    select odd_value from {{ lines }} as lines
+    where fault = {{ basket_sql._log_faults().index('no_amount') }} and lower(trim(odd_value)) not in ('', 'nan')
     order by 1 limit 1
   {% endset %}
   {% for (amount,) in basket_sql._fetch(plan, select) %}
@@ -118,17 +119,19 @@
 
 
 {# A kind of event that never occurs, beside names that we do not know, is probably one of them. #}
-{% macro _check_event_names(plan, settings, lines) %}
-  {% set kinds = basket_sql._fetch(plan, 'select distinct event from ' ~ lines) | map('first') | list %}
-  {% set names = basket_sql._fetch(
-    plan,
-    "select distinct odd_value from " ~ lines ~ " where event is null and odd_value is not null order by 1 limit 10"
-  ) | map('first') | list %}
+{% macro _check_event_names(plan, settings, tallies, lines) %}
   {% set missing = [] %}
-  {% for kind, listed in settings.events.items() if names and listed and kind not in kinds %}
-    {% do missing.append(kind) %}
+  {% for kind, listed in settings.events.items() if listed %}
+    {% set select = 'select 1 from ' ~ tallies ~ " where event = ascii('" ~ kind ~ "') limit 1" %}
+    {% do missing.extend([] if basket_sql._fetch(plan, select) else [kind]) %}
   {% endfor %}
-  {% if missing %}
+  {% set select %}
+    select distinct odd_value from {{ lines }} as lines
+    where event is null and odd_value is not null
+    order by 1 limit 10
+  {% endset %}
+  {% set names = missing and basket_sql._fetch(plan, select) | map('first') | list %}
+  {% if names %}
     {% do exceptions.raise_compiler_error(
       'The transcript has no event of the kind ' ~ missing | join(' or ') ~ ', but it has ' ~ names ~ ".
       Give the name of each kind, as in events={'" ~ missing[0] ~ "': 'NAME'}, or

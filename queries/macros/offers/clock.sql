@@ -39,7 +39,7 @@
 
 
 {# The day of the option start or end, or the default where it is not set. #}
-{% macro _period_day(settings, option, default) %}
+{% macro _period_day(settings, option, default=none) %}
   {% set time = settings[option] %}
   {% set date = (time | string)[:10] %}
   {% if time is none %}

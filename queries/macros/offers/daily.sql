@@ -64,7 +64,7 @@ order by consumers.consumer, calendar.day
 {% macro _coupon_days(data, window) -%}
 with days as (
   select consumer, offer, day, 'viewed' as state
-  from ({{ basket_sql._offer_views(data) }}) as views
+  from {{ data.views }} as views
   union
   select consumer, offer, {{ basket_sql._each_integer('first_day', 'last_day') }}, 'open'
   from ({{ basket_sql._coupon_windows(data, window) }}) as windows

@@ -40,7 +40,7 @@
 {% macro _history_totals(data, histories, facts, figures, keys=['consumer']) -%}
 {% set listed = keys | join(', ') %}
 {% if histories.are_whole %}
-select totals.*, period.end_moment as cutoff
+select totals.*, period.end_moment as cutoff, period.last_day
 from (
   select
     {{ listed }}
@@ -68,7 +68,7 @@ timeline as (
 ),
 
 running as (
-  select {{ listed }}, moment, is_fact
+  select {{ listed }}, day, moment, is_fact
     {%- for name, (total, value) in figures.items() %},
     {{ total }}({{ name }}) over so_far as {{ name }}
     {%- endfor %}
@@ -79,7 +79,7 @@ running as (
   )
 )
 
-select {{ listed }}, {{ figures | join(', ') }}, moment as cutoff
+select {{ listed }}, {{ figures | join(', ') }}, moment as cutoff, day as last_day
 from running
 where is_fact = 0
 {% endif %}

@@ -73,8 +73,12 @@ from typed
 {%- endmacro %}
 
 
-{# A row a line of the log. `fault` says why a line cannot be used, and `odd_value` what stood there. #}
+{#
+  A row a line of the log. `event` is the code of its kind's initial, and `fault` a number for why
+  the line is not used: as text, the two would double the log. `odd_value` is what stood there.
+#}
 {% macro _read_transcript(transcript, settings, offers, consumers, is_checked) -%}
+{% set fault = basket_sql._log_faults().index %}
 {% set columns = settings.columns.transcript %}
 {% set time = basket_sql._quote(columns.time) %}
 {# Where no check follows, text that is no number must stop the query. #}
@@ -98,12 +102,13 @@ with named as (
 classed as (
   select
     named.*,
+    {{ basket_sql._day_of(settings, 'moment') }} as day,
     case
       {#- Names as listed come first, because tidying every name is slow. #}
       {%- for name in ['event_name', "lower(trim(replace(event_name, '_', ' ')))"] %}
       {%- for kind, names in settings.events.items() %}
       {%- for listed in names %}
-      when {{ name }} = {{ basket_sql._literal(listed) }} then '{{ kind }}'
+      when {{ name }} = {{ basket_sql._literal(listed) }} then ascii('{{ kind }}')
       {%- endfor %}
       {%- endfor %}
       {%- endfor %}
@@ -114,27 +119,39 @@ classed as (
 select
   consumers.consumer,
   offers.offer,
-  classed.event,
-  classed.logged_at,
-  classed.moment,
-  {{ basket_sql._day_of(settings, 'classed.moment') }} as day,
-  case when classed.odd_amount is null then {{ basket_sql._cents('classed.amount') }} end as cents,
-  case when classed.event is null then classed.event_name else classed.odd_amount end as odd_value,
-  case
-    when classed.event is null then 'unknown_event'
-    when classed.moment is null then 'no_time'
-    when consumers.consumer is null then 'unknown_consumer'
-    when classed.event <> 'transaction' and offers.offer is null then 'unknown_offer'
-    when classed.event = 'transaction' and (classed.amount is null or classed.odd_amount is not null) then 'no_amount'
+  cast(event as smallint) as event,
+  logged_at,
+  moment,
+  day,
+  case when odd_amount is null then {{ basket_sql._cents('amount') }} end as cents,
+  case when event is null then event_name else odd_amount end as odd_value,
+  cast(case
+    when event is null then {{ fault('unknown_event') }}
+    when moment is null then {{ fault('no_time') }}
+    when consumers.consumer is null then {{ fault('unknown_consumer') }}
+    when event <> ascii('transaction') and offers.offer is null then {{ fault('unknown_offer') }}
+    when event = ascii('transaction') and (amount is null or odd_amount is not null) then {{ fault('no_amount') }}
     {%- if settings.complete_only %}
-    when not consumers.complete_profile then 'incomplete_profile'
+    when not consumers.complete_profile then {{ fault('incomplete_profile') }}
     {%- endif %}
-  end as fault
+    {%- for option, beyond in [('start', '<'), ('end', '>')] if settings[option] is not none %}
+    when day {{ beyond }} {{ basket_sql._period_day(settings, option) }} then {{ fault('outside_period') }}
+    {%- endfor %}
+  end as smallint) as fault
 from classed
 left join ({{ basket_sql._id_spellings(consumers, 'consumer_id') }}) as consumers
   on consumers.spelling = classed.consumer_key
 left join ({{ basket_sql._id_spellings(offers, 'offer_id') }}) as offers
   on offers.spelling = classed.offer_key
+{% endmacro %}
+
+
+{# Why a line of the log may go unused. Its `fault` is a place in this list. #}
+{% macro _log_faults() %}
+  {% do return([
+    'unknown_event', 'no_time', 'unknown_consumer', 'unknown_offer', 'no_amount',
+    'incomplete_profile', 'outside_period',
+  ]) %}
 {% endmacro %}
 
 

@@ -1,10 +1,11 @@
 {#
   The steps that every offer table starts from. Returns the settings, and the names of these:
 
-    offers        a row an offer                 consumers     a row a consumer
-    coupons       the offers that are coupons    period        one row: its days and its end
-    purchases     a row a purchase or refund     offer_events  a row a receipt, view or completion
-    audit         one row: what was read, and what was dropped
+    offers     a row an offer              consumers    a row a consumer
+    coupons    those that are coupons      period       one row: its days and its end
+    purchases  a row a purchase or refund  audit        one row: what was read, and what was dropped
+    offer_events, and of those the receipts, views and completions. In a log without views, each
+    receipt is a view too.
 #}
 {% macro _offer_data(plan, portfolio, profile, transcript, options) %}
   {% if transcript is undefined %}
@@ -17,10 +18,13 @@
   {% do basket_sql._check_offer_lists(plan, offers, consumers) %}
 
   {% set is_checked = basket_sql._row_count(plan, offers) is not none %}
+  {% set read = '(' ~ basket_sql._read_transcript(transcript, settings, offers, consumers, is_checked) ~ ')' %}
   {% set lines = basket_sql._step(
-    plan, 'log_lines', basket_sql._read_transcript(transcript, settings, offers, consumers, is_checked)
+    plan, 'log_lines', 'select consumer, offer, event, logged_at, moment, day, cents, fault from ' ~ read ~ ' as lines'
   ) %}
-  {% set period = basket_sql._step(plan, 'period', basket_sql._offer_period(settings, lines)) %}
+  {% set tallies = basket_sql._step(plan, 'log_tallies', basket_sql._log_tallies(lines)) %}
+  {% set period = basket_sql._step(plan, 'period', basket_sql._offer_period(settings, tallies)) %}
+  {% set used = '(select * from ' ~ lines ~ ' where fault is null and %s)' %}
   {% set data = {
     'settings': settings,
     'offers': offers,
@@ -29,26 +33,36 @@
       if settings.complete_only else consumers,
     'all_consumers': consumers,
     'period': period,
-    'purchases': basket_sql._step(plan, 'purchases', basket_sql._purchases(settings, lines, period)),
-    'offer_events': basket_sql._step(plan, 'offer_events', basket_sql._offer_events(lines, period)),
+    'audit': '(' ~ basket_sql._offer_audit(tallies) ~ ')',
+    'offer_events': used % "event <> ascii('transaction')",
+    'purchases': used % ("event = ascii('transaction')" ~ (' and cents >= 0' if settings.refunds == 'ignore' else '')),
+    'receipts': used % "event = ascii('received')",
+    'views': used % ('event = (select view_event from ' ~ period ~ ')'),
+    'completions': used % "event = ascii('completed')",
   } %}
-  {% do data.update({'audit': basket_sql._step(plan, 'audit', basket_sql._offer_audit(data, lines))}) %}
-  {% do basket_sql._check_offer_log(plan, data, lines) %}
-  {% do basket_sql._release(plan, [lines]) %}
+  {% do basket_sql._check_offer_log(plan, data, tallies, read) %}
   {% do return(data) %}
 {% endmacro %}
 
 
+{# A row a day and sort of line. #}
+{% macro _log_tallies(lines) -%}
+select day, event, fault, cents < 0 as is_refund, count(*) as events, max(moment) as last_logged
+from {{ lines }} as log_lines
+group by day, event, fault, cents < 0
+{% endmacro %}
+
+
 {# One row. The period ends just before `end_moment`; outcomes are known up to `last_moment`. #}
-{% macro _offer_period(settings, lines) %}
+{% macro _offer_period(settings, tallies) %}
 with covered as (
   select
     {{ basket_sql._period_day(settings, 'start', 'min(day)') }} as first_day,
     {{ basket_sql._period_day(settings, 'end', 'max(day)') }} as last_day,
     count(distinct day) as logged_days,
-    max(moment) as last_logged,
-    count(*) filter (where event = 'viewed') > 0 as has_views
-  from {{ lines }}
+    max(last_logged) as last_logged,
+    count(*) filter (where event = ascii('viewed')) > 0 as has_views
+  from {{ tallies }}
   where event is not null
 ),
 
@@ -74,38 +88,7 @@ select
   logged_days,
   end_moment,
   least(last_logged, end_moment - 1) as last_moment,
-  has_views
+  has_views,
+  cast(case when has_views then ascii('viewed') else ascii('received') end as smallint) as view_event
 from ended
-{% endmacro %}
-
-
-{% macro _purchases(settings, lines, period) %}
-select consumer, moment, day, cents
-from {{ lines }} as log_lines
-cross join {{ period }} as period
-where event = 'transaction'
-  and fault is null
-  and day between period.first_day and period.last_day
-  {%- if settings.refunds == 'ignore' %}
-  and cents >= 0
-  {%- endif %}
-{% endmacro %}
-
-
-{% macro _offer_events(lines, period) %}
-select consumer, offer, event, logged_at, moment, day
-from {{ lines }} as log_lines
-cross join {{ period }} as period
-where event <> 'transaction'
-  and fault is null
-  and day between period.first_day and period.last_day
-{% endmacro %}
-
-
-{# A row a view. In a log without views, a receipt counts as one. #}
-{% macro _offer_views(data) -%}
-select consumer, offer, moment, day
-from {{ data.offer_events }} as offer_events
-cross join {{ data.period }} as period
-where event = case when period.has_views then 'viewed' else 'received' end
 {% endmacro %}

@@ -52,7 +52,7 @@ order by consumers.consumer, coupons.offer
 with spans as (
   {%- if window == 'view' %}
   select consumer, views.offer, moment, day, day + cast(ceil(duration) as integer) - 1 as last_day
-  from ({{ basket_sql._offer_views(data) }}) as views
+  from {{ data.views }} as views
   inner join {{ data.coupons }} as coupons on coupons.offer = views.offer
   {%- else %}
   select
@@ -61,7 +61,7 @@ with spans as (
     views.moment,
     views.day,
     {{ basket_sql._day_of(data.settings, '(receipts.expiry - 1)') }} as last_day
-  from ({{ basket_sql._offer_views(data) }}) as views
+  from {{ data.views }} as views
   inner join ({{ basket_sql._receipts(data, data.coupons) }}) as receipts
     on receipts.consumer = views.consumer
     and receipts.offer = views.offer
@@ -77,69 +77,85 @@ cross join {{ data.period }} as period
 
 
 {#
-  A row a day in the windows that share these keys, and a row a transaction on such a day. The day
-  counts from the first view that covers it, so a view later in the day is not known at a receipt.
+  A row a span of days that a view adds to the windows with these keys, and a row a transaction on
+  such a day. Both count from that view, so a view later in the day is not known at a receipt.
 #}
 {% macro _window_facts(data, windows, keys) -%}
+{% set listed = keys | join(', ') %}
+{% set block = 'cast(floor(' ~ basket_sql._double('%s') ~ ' / 16) as integer)' %}
 with trimmed as (
   select
-    {{ keys }},
+    {{ listed }},
     moment,
+    first_day as day,
     greatest(first_day, 1 + max(last_day) over (
-      partition by {{ keys }} order by moment, last_day
+      partition by {{ listed }} order by moment, last_day
       rows between unbounded preceding and 1 preceding
     )) as first_day,
     last_day
   from {{ windows }} as windows
 ),
 
-open_days as (
-  select {{ keys }}, moment, {{ basket_sql._each_integer('first_day', 'last_day') }} as day
-  from trimmed
-  where first_day <= last_day
+spans as (select * from trimmed where first_day <= last_day),
+
+-- Spans meet transactions in blocks of 16 days, so that the work grows in step with the period.
+blocks as (
+  select spans.*, {{ basket_sql._each_integer(block % 'first_day', block % 'last_day') }} as block from spans
 )
 
-select {{ keys }}, day, moment, 1 as days, 0 as cents from open_days
+select {{ listed }}, day, moment, last_day - first_day + 1 as days, last_day as open_until, 0 as cents
+from spans
 union all
-select open_days.{{ keys | replace(', ', ', open_days.') }}, open_days.day, greatest(open_days.moment, purchases.moment), 0, cents
-from open_days
+select blocks.{{ keys | join(', blocks.') }}, purchases.day, greatest(blocks.moment, purchases.moment), 0, null, cents
+from blocks
 inner join {{ data.purchases }} as purchases
-  on purchases.consumer = open_days.consumer and purchases.day = open_days.day
+  on purchases.consumer = blocks.consumer
+  and {{ block % 'purchases.day' }} = block
+  and purchases.day between first_day and last_day
+{% endmacro %}
+
+
+{# A row a history with a view, or a history and coupon: the days in windows, and their spend. #}
+{% macro _window_totals(data, histories, windows, keys) -%}
+{% set facts = basket_sql._window_facts(data, windows, keys) %}
+{% set figures = {'days': ['sum', 'days'], 'open_until': ['max', 'open_until'], 'cents': ['sum', 'cents']} %}
+select
+  {{ keys | join(', ') }},
+  cutoff,
+  -- A window that is still open counts up to the history's last day.
+  cast(days - greatest(open_until - last_day, 0) as bigint) as window_days,
+  cents as window_cents
+from ({{ basket_sql._history_totals(data, histories, facts, figures, keys) }}) as totals
 {% endmacro %}
 
 
 {# A row a history: the mean spend on the days outside every coupon's window. #}
 {% macro _baseline_spend(data, histories, windows) -%}
-{% set facts %}
-  select consumer, day, moment, 0 as days, cents from {{ data.purchases }} as purchases
-  union all
-  select consumer, day, moment, days, -cents
-  from ({{ basket_sql._window_facts(data, windows, 'consumer') }}) as covered
-{% endset %}
-{% set figures = {'covered_days': ['sum', 'days'], 'free_cents': ['sum', 'cents']} %}
+{% set purchases = 'select * from ' ~ data.purchases ~ ' as purchases' %}
 select
   histories.consumer,
   histories.cutoff,
-  {{ basket_sql._offer_ratio('coalesce(free_cents, 0)', '100 * (days - coalesce(covered_days, 0))') }}
-    as baseline_spend
+  {{ basket_sql._offer_ratio(
+    'coalesce(cents, 0) - coalesce(window_cents, 0)', '100 * (days - coalesce(window_days, 0))'
+  ) }} as baseline_spend
 from {{ histories.rows }} as histories
-left join ({{ basket_sql._history_totals(data, histories, facts, figures) }}) as totals
-  on totals.consumer = histories.consumer and totals.cutoff = histories.cutoff
+left join ({{ basket_sql._history_totals(data, histories, purchases, {'cents': ['sum', 'cents']}) }}) as spent
+  on spent.consumer = histories.consumer and spent.cutoff = histories.cutoff
+left join ({{ basket_sql._window_totals(data, histories, windows, ['consumer']) }}) as covered
+  on covered.consumer = histories.consumer and covered.cutoff = histories.cutoff
 {% endmacro %}
 
 
 {# A row a history and viewed coupon. #}
 {% macro _effective_spend(data, histories, windows, baselines) -%}
-{% set facts = basket_sql._window_facts(data, windows, 'consumer, offer') %}
-{% set figures = {'days': ['sum', 'days'], 'cents': ['sum', 'cents']} %}
 with effective as (
   select
     consumer,
     cutoff,
     offer,
-    cast(days as bigint) as window_days,
-    {{ basket_sql._offer_ratio('cents', '100 * days') }} as effective_spend
-  from ({{ basket_sql._history_totals(data, histories, facts, figures, ['consumer', 'offer']) }}) as totals
+    window_days,
+    {{ basket_sql._offer_ratio('window_cents', '100 * window_days') }} as effective_spend
+  from ({{ basket_sql._window_totals(data, histories, windows, ['consumer', 'offer']) }}) as totals
 )
 
 select effective.*, (effective_spend - baseline_spend) / nullif(difficulty, 0) as sensitivity

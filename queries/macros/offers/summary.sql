@@ -25,7 +25,7 @@ portfolio as (
 repeats as (
   select cast(coalesce(sum(copies - 1), 0) as bigint) as repeated_offer_events
   from (
-    select count(*) as copies from {{ data.offer_events }} group by consumer, offer, event, moment
+    select count(*) as copies from {{ data.offer_events }} as events group by consumer, offer, event, moment
   ) as distinct_events
 )
 
@@ -46,34 +46,21 @@ cross join repeats
 
 
 {# One row. Each event is counted once: under its kind, or under the reason it was dropped. #}
-{% macro _offer_audit(data, lines) %}
-with tallies as (
-  select
-    case
-      when fault is not null then fault
-      when day not between period.first_day and period.last_day then 'outside_period'
-      when event = 'transaction' and cents < 0 then 'refund'
-      else event
-    end as fate,
-    count(*) as events
-  from {{ lines }} as log_lines
-  cross join {{ data.period }} as period
-  group by 1
-)
-
+{% macro _offer_audit(tallies) %}
+{% set counts = {
+  'events': 'true',
+  'purchases': "fault is null and not is_refund and event = ascii('transaction')",
+  'refunds': "fault is null and is_refund and event = ascii('transaction')",
+  'receipts': "fault is null and event = ascii('received')",
+  'views': "fault is null and event = ascii('viewed')",
+  'completions': "fault is null and event = ascii('completed')",
+} %}
+{% for fault in basket_sql._log_faults() %}
+  {% do counts.update({'dropped_' ~ fault: 'fault = ' ~ loop.index0}) %}
+{% endfor %}
 select
-  cast(coalesce(sum(events), 0) as bigint) as events
-  {%- for column, fate in {
-    'purchases': 'transaction', 'refunds': 'refund', 'receipts': 'received', 'views': 'viewed',
-    'completions': 'completed',
-  }.items() %},
-  coalesce(max(case when fate = '{{ fate }}' then events end), 0) as {{ column }}
+  {%- for column, condition in counts.items() %}
+  cast(coalesce(sum(case when {{ condition }} then events end), 0) as bigint) as {{ column }}{{ ',' if not loop.last }}
   {%- endfor %}
-  {%- for fate in [
-    'unknown_event', 'no_time', 'unknown_consumer', 'unknown_offer', 'no_amount',
-    'incomplete_profile', 'outside_period',
-  ] %},
-  coalesce(max(case when fate = '{{ fate }}' then events end), 0) as dropped_{{ fate }}
-  {%- endfor %}
-from tallies
+from {{ tallies }}
 {% endmacro %}

@@ -44,9 +44,8 @@ select
   moment,
   day,
   moment + cast(round(offers.duration * {{ basket_sql._microseconds_in('days') }}) as bigint) as expiry
-from {{ data.offer_events }} as offer_events
-inner join {{ offers }} as offers on offers.offer = offer_events.offer
-where event = 'received'
+from {{ data.receipts }} as receipts
+inner join {{ offers }} as offers on offers.offer = receipts.offer
 {% endmacro %}
 
 
@@ -64,7 +63,7 @@ with seen as (
     min(receipts.expiry) as expiry,
     min(views.moment) as viewed_moment
   from ({{ basket_sql._receipts(data, offers) }}) as receipts
-  left join ({{ basket_sql._offer_views(data) }}) as views
+  left join {{ data.views }} as views
     on views.consumer = receipts.consumer
     and views.offer = receipts.offer
     and views.moment between receipts.moment and receipts.expiry
@@ -74,11 +73,10 @@ with seen as (
 credits as (
   select seen.consumer, seen.offer, completions.moment as used_moment, min(seen.moment) as moment
   from seen
-  inner join {{ data.offer_events }} as completions
+  inner join {{ data.completions }} as completions
     on completions.consumer = seen.consumer
     and completions.offer = seen.offer
     and completions.moment between seen.viewed_moment and seen.expiry
-  where completions.event = 'completed'
   group by seen.consumer, seen.offer, completions.moment
 ),
 

@@ -72,12 +72,11 @@ compared as (
 ),
 
 money as (
-  select consumer, moment, cents from {{ data.purchases }}
+  select consumer, moment, cents from {{ data.purchases }} as purchases
   union all
   select consumer, moment, -{{ basket_sql._cents('reward') }}
-  from {{ data.offer_events }} as offer_events
-  inner join {{ data.coupons }} as coupons on coupons.offer = offer_events.offer
-  where event = 'completed'
+  from {{ data.completions }} as completions
+  inner join {{ data.coupons }} as coupons on coupons.offer = completions.offer
 )
 
 select
