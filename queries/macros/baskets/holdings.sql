@@ -22,10 +22,13 @@ pairings as (
   select basket, grp, codes, anchor, {{ basket_sql._each(basket_sql._first_elements('codes', 'commoner + 1')) }} as partner
   from (select basket, grp, codes, {{ basket_sql._each_counted('codes', 'anchor', 'commoner') }} from {{ baskets }} as baskets) as lines
   where anchor in (select anchor from keyed)
+),
+
+meetings as (
+  select {{ basket_sql._in_full_chunks('id') }}, basket, grp, codes, others
+  from pairings
+  join {{ basket_sql._look_up('keyed', 'id, anchor, partner, others') }} as keyed using (anchor, partner)
 )
 
-select id, basket, grp
-from pairings
-join {{ basket_sql._look_up('keyed', 'id, anchor, partner, others') }} as keyed using (anchor, partner)
-where {{ basket_sql._has_all('codes', 'others') }}
+select id, basket, grp from meetings where {{ basket_sql._has_all('codes', 'others') }}
 {%- endmacro %}
