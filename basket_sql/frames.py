@@ -12,7 +12,7 @@ import pyarrow as pa
 
 def to_frame(table: pa.Table) -> pd.DataFrame:
     """Lists become Python lists, and decimals floats."""
-    with _garbage_collection_paused():
+    with garbage_collection_paused():
         columns = {name: _series(table[name]) for name in table.column_names}
     return pd.DataFrame(columns, copy=False)
 
@@ -42,7 +42,7 @@ def _python_lists(column: pa.ListArray) -> "pd.Series[Any]":
 
 
 @contextmanager
-def _garbage_collection_paused() -> Iterator[None]:
+def garbage_collection_paused() -> Iterator[None]:
     """The collector would walk the new lists again and again while they are being made."""
     was_enabled = gc.isenabled()
     gc.disable()

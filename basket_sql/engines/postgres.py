@@ -17,6 +17,7 @@ from psycopg.types.json import Jsonb
 from basket_sql.engines.base import Engine, Kind, table_exists
 from basket_sql.engines.postgres_types import Column, columns_of, declaration, to_batch
 from basket_sql.errors import EngineError, InputError
+from basket_sql.frames import garbage_collection_paused
 from basket_sql.macros import load_macros
 
 Cursor = psycopg.Cursor[tuple[Any, ...]]
@@ -111,8 +112,10 @@ class Postgres(Engine):
         with self._cursor() as cursor:
             columns = self._columns(cursor, select)
             _execute(cursor, f"declare basket_sql_rows no scroll cursor for {select}")
-            while rows := _execute(cursor, f"fetch {_BATCH_ROWS} from basket_sql_rows").fetchall():
-                yield to_batch(rows, columns)
+            while _execute(cursor, f"fetch {_BATCH_ROWS} from basket_sql_rows").rowcount:
+                with garbage_collection_paused():
+                    batch = to_batch(cursor.fetchall(), columns)
+                yield batch
             _execute(cursor, "close basket_sql_rows")
             yield to_batch([], columns)
 

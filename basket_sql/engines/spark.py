@@ -31,6 +31,8 @@ _KIND_OF_TYPE = {name: kind for kind, names in _TYPES_OF_KIND.items() for name i
 _SETTINGS = {
     # Spark fails on a union of checkpoints whose filters it remembers.
     "spark.sql.constraintPropagation.enabled": "false",
+    # It also fails on a cached checkpoint that remembers its order, as one does without this.
+    "spark.sql.adaptive.enabled": "true",
     # A few baskets or bit sets make much work, which the stock 1 MB would leave to one core.
     "spark.sql.adaptive.coalescePartitions.minPartitionSize": "100KB",
 }

@@ -82,6 +82,16 @@ def test_ctrl_c_cancels_the_job_and_drops_the_tables(on_spark, tmp_path):
     assert held(spark)[0] == views
 
 
+def test_a_session_without_adaptive_execution(on_spark, answer):
+    spark, setting = on_spark.con, "spark.sql.adaptive.enabled"
+    spark.conf.set(setting, "false")
+    try:
+        assert_same(BY_NAME["sensitivity"].run(spark).arrow().to_pylist(), answer("sensitivity"))
+        assert spark.conf.get(setting) == "false"
+    finally:
+        spark.conf.unset(setting)
+
+
 def test_spark_connect(spark, answer):
     url = f"sc://127.0.0.1:{spark.conf.get('spark.connect.grpc.binding.port')}"
     for name in ("numbered_items", "distribution", "targets"):

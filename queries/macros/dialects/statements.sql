@@ -34,12 +34,15 @@ create table {{ name }} using parquet as
   {% do return([]) %}
 {% endmacro %}
 
-{# Compiling a step takes longer than it saves, and the stock 4 MB sends each grouping to disk. #}
+{#
+  Compiling a step takes longer than it saves, and the stock 4 MB sends each grouping to disk.
+  The planner cannot size an unnest, and would sort all its rows for a merge join.
+#}
 {% macro postgres__tuning(local) %}
   {% set statement -%}
 select set_config(name, wanted, {{ local | lower }})
 from pg_settings
-join (values ('jit', 'off'), ('work_mem', '128MB')) as tuning (name, wanted) using (name)
+join (values ('jit', 'off'), ('work_mem', '128MB'), ('enable_mergejoin', 'off')) as tuning (name, wanted) using (name)
 where source = 'default';
   {%- endset %}
   {% do return([statement]) %}
