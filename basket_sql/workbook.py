@@ -13,6 +13,7 @@ from basket_sql.errors import LimitError
 
 _MOST_ROWS, _MOST_COLUMNS, _MOST_CHARACTERS = 1_048_575, 16_384, 32_767
 _MOST_DIGITS = 15
+_JSON = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=str)
 
 
 def write_workbook(engine: DuckDB, select: str, path: Path, sheet_name: str) -> None:
@@ -39,9 +40,12 @@ def write_workbook(engine: DuckDB, select: str, path: Path, sheet_name: str) -> 
             sheet.write_string(0, place, name, bold)
         sheet.freeze_panes(1, 0)
         sheet.autofilter(0, 0, rows, len(columns) - 1)
-        records = (row for batch in relation.to_arrow_reader(10_000) for row in batch.to_pylist())
+        batches = relation.to_arrow_reader(10_000)
+        records = (
+            row for batch in batches for row in zip(*map(_cells, batch.columns), strict=True)
+        )
         for number, record in enumerate(records, start=1):
-            for place, value in enumerate(map(_storable, record.values())):
+            for place, value in enumerate(record):
                 if isinstance(value, str):
                     sheet.write_string(number, place, value)
                 elif value is not None:
@@ -52,10 +56,14 @@ def write_workbook(engine: DuckDB, select: str, path: Path, sheet_name: str) -> 
         raise error.args[0] from None
 
 
+def _cells(column: Any) -> list[Any]:
+    return [*map(_storable, column.to_pylist())]
+
+
 def _storable(value: Any) -> Any:
     """What a cell cannot hold exactly becomes text."""
     if isinstance(value, list | dict):
-        value = json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=str)
+        value = _JSON.encode(value)
     elif isinstance(value, float) and not math.isfinite(value):
         return None if math.isnan(value) else str(value)
     elif isinstance(value, int) and abs(value) >= 10**_MOST_DIGITS:

@@ -1,5 +1,7 @@
 """The `basket-sql` command. Its modules import an analysis only when a command runs."""
 
+import atexit
+import gc
 import signal
 import threading
 from functools import partial
@@ -24,14 +26,20 @@ class _Interrupted(click.ClickException):
     exit_code = 130
 
 
+def _collect_less_garbage(context: click.Context) -> None:
+    """Walking the libraries' objects, as they load and at exit, is a fifth of a short run."""
+    context.call_on_close(partial(gc.set_threshold, *gc.get_threshold()))
+    gc.set_threshold(1_000_000)
+    atexit.register(gc.freeze)
+
+
 class _Group(click.Group):
     def invoke(self, context: click.Context) -> Any:
+        _collect_less_garbage(context)
         if threading.current_thread() is threading.main_thread():
             # Like Ctrl-C, so that drafts and spill files are removed on the way out.
-            context.call_on_close(
-                partial(signal.signal, signal.SIGTERM, signal.getsignal(signal.SIGTERM))
-            )
-            signal.signal(signal.SIGTERM, signal.default_int_handler)
+            before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+            context.call_on_close(partial(signal.signal, signal.SIGTERM, before))
         try:
             return super().invoke(context)
         except BrokenPipeError:
@@ -50,16 +58,9 @@ def main() -> None:
     """What sells together, what sets a segment apart, and which coupon to send to whom."""
 
 
-main.add_command(baskets.rules)
-main.add_command(baskets.itemsets)
-main.add_command(baskets.summary)
-main.add_command(decisions.check)
-main.add_command(decisions.compare)
-main.add_command(decisions.substitutes)
-main.add_command(decisions.preview)
-main.add_command(decisions.recommend)
-main.add_command(decisions.evaluate)
-main.add_command(offers)
-main.add_command(report)
-main.add_command(segments)
-main.add_command(compile_group)
+for _command in (
+    *(baskets.rules, baskets.itemsets, baskets.summary),
+    *(decisions.check, decisions.compare, decisions.substitutes, decisions.preview),
+    *(decisions.recommend, decisions.evaluate, offers, report, segments, compile_group),
+):
+    main.add_command(_command)

@@ -2,8 +2,10 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import product
 
 from matplotlib.axes import Axes
+from matplotlib.collections import PatchCollection
 from matplotlib.patches import Patch, Rectangle
 from matplotlib.ticker import FuncFormatter
 
@@ -52,13 +54,16 @@ def grid(
     longest = max(len(line) for heading in headings for line in heading.split("\n"))
     upright = (1.2 * longest + 1) * len(columns) > chart.letters(0.75)
     axes = chart.axes_for(title, note, 0.34 * len(rows) + 0.4 + 0.08 * longest * upright)
-    for row in range(len(rows)):
-        for column in range(len(columns)):
-            text, colour = cells.get((row, column), ("", COLOUR["wash"]))
-            corner = (column - 0.47, row - 0.46)
-            axes.add_patch(Rectangle(corner, 0.94, 0.92, facecolor=colour, linewidth=0))
+    tiles = []
+    for row, column in product(range(len(rows)), range(len(columns))):
+        text, colour = cells.get((row, column), ("", COLOUR["wash"]))
+        tiles.append(Rectangle((column - 0.47, row - 0.46), 0.94, 0.92, facecolor=colour, lw=0))
+        if text:
             ink = COLOUR["paper" if colour in SHADES[2:] else "ink"]
-            axes.text(column, row, text, ha="center", va="center", size=9, color=ink)
+            axes.text(
+                column, row, text, ha="center", va="center", size=9, color=ink, in_layout=False
+            )
+    axes.add_collection(PatchCollection(tiles, match_original=True))
     name_rows(axes, [label(name, chart.letters(0.3), 2) for name in rows])
     axes.set_xticks(range(len(columns)), headings, rotation=90 * upright, color=COLOUR["ink"])
     axes.set_xlim(-0.5, len(columns) - 0.5)

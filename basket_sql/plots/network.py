@@ -63,7 +63,7 @@ def draw_network(chart: Chart, title: str, note: str, rules: Sequence[Row]) -> N
             colours: Any = {"facecolor": COLOUR["wash"], "edgecolor": COLOUR["line"]}
             shapes.append(FancyBboxPatch(corner, box[0], box[1], style, zorder=2, **colours))
             axes.text(x, y, text, ha="center", va="center", size=9)
-        axes.add_patch(shapes[-1])
+        axes.add_artist(shapes[-1])
     for (source, target), rule, has_head in links:
         arrow = FancyArrowPatch(
             places[source],
@@ -74,10 +74,11 @@ def draw_network(chart: Chart, title: str, note: str, rules: Sequence[Row]) -> N
             shrinkB=2 * has_head,
             arrowstyle="-|>" if has_head else "-",
             mutation_scale=11,
+            in_layout=False,
             linewidth=1 + 2 * rule["confidence"] * has_head,
             color=bands.colour(rule["lift"]),
         )
-        axes.add_patch(arrow)
+        axes.add_artist(arrow)
     bands.explain(chart)
 
 

@@ -5,7 +5,6 @@ from datetime import date
 from typing import Any
 
 import numpy as np
-import pyarrow.compute as pc
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.dates import AutoDateLocator, ConciseDateFormatter, date2num
@@ -72,11 +71,13 @@ def calibration(chart: Chart, result: Result, names: Names = None) -> None:
 def _coupons(result: Result, names: Names) -> Iterator[tuple[str, Any, Any]]:
     """The name, outcomes and probabilities of the coupons with most receipts: a colour each."""
     receipts = result.arrow()
+    offer_ids, used, probability = (
+        receipts[column].to_numpy() for column in ("offer_id", "used", "probability")
+    )
     coupons = rows_of(result, "_commonest_coupons")[: len(SERIES)]
-    ids = sorted(row["offer_id"] for row in coupons)
-    for offer_id, name in _labels(ids, names).items():
-        own = receipts.filter(pc.field("offer_id") == offer_id)
-        yield name, own["used"].to_numpy(), own["probability"].to_numpy()
+    for offer_id, name in _labels(sorted(row["offer_id"] for row in coupons), names).items():
+        own = offer_ids == offer_id
+        yield name, used[own], probability[own]
 
 
 def _coupons_left_out(result: Result) -> str:

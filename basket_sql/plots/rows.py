@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from basket_sql.macros import load_macros
 from basket_sql.result import Result
 
 Row = dict[str, Any]
@@ -11,7 +10,7 @@ Row = dict[str, Any]
 def rows_of(result: Result, macro: str, *arguments: Any) -> list[Row]:
     """The rows of a macro of queries/macros/report/, which takes the result as a relation."""
     engine = result._engine
-    select = getattr(load_macros(engine.dialect), macro)(f"({result._select})", *arguments)
+    select = getattr(result._macros, macro)(f"({result._select})", *arguments)
     with engine.running(f"look at {result.name}"):
         rows: list[Row] = engine.arrow(select).to_pylist()
     return rows

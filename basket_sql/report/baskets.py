@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import TYPE_CHECKING, Any
 
-from basket_sql.baskets.arguments import plain
+from basket_sql.baskets.arguments import as_list, plain
 from basket_sql.plots import baskets as charts
 from basket_sql.plots.baskets import LEAST_ITEM_Z
 from basket_sql.plots.rows import Row, first_rows, rows_of
@@ -66,7 +66,7 @@ _TERMS = {
 
 def compose(baskets: "Baskets", options: dict[str, Any]) -> Page:
     options = {**_TRUSTED, **plain(options)}
-    judging: dict[str, Any] = {"measures": [*_as_list(options.get("measures")), "weakest_item_z"]}
+    judging: dict[str, Any] = {"measures": [*as_list(options.get("measures")), "weakest_item_z"]}
     rules = every = baskets.rules(**options | judging)
     is_sifted = any(options[name] != value for name, value in _UNSIFTED.items())
     # The best few of the sifted rules are no part of the best few of all.
@@ -127,7 +127,7 @@ def _table(name: str, result: Result) -> Table:
     rank_by = result.settings.get("rank_by")
     rows = rows_of(result, "_table_rules", rank_by, MOST_ROWS)
     measure = rank_by or "lift"
-    asked = {measure, *_as_list(result.settings.get("measures"))}
+    asked = {measure, *as_list(result.settings.get("measures"))}
     columns = dict(_COLUMNS)
     for place, column in enumerate(rows[0] if rows else ()):
         if column not in _COLUMNS and (column in asked or column not in _NOT_SHOWN):
@@ -135,10 +135,6 @@ def _table(name: str, result: Result) -> Table:
             columns = columns | more if place else more | columns
     kept = f"those that lead by {measure.replace('_', ' ')} or by extra baskets"
     return table(name, "rule", rows, columns, rows[0]["all_rules"] if rows else 0, kept)
-
-
-def _as_list(option: Any) -> list[Any]:
-    return [] if option is None else option if isinstance(option, list) else [option]
 
 
 def _unlike_each_other(rules: Result) -> list[Row]:
@@ -215,7 +211,7 @@ def _scope(options: dict[str, Any]) -> list[str]:
     limits = []
     for verb, word in (("require", "with"), ("exclude", "without")):
         for side, place in _SIDES.items():
-            if items := _as_list(options.get(verb + side)):
+            if items := as_list(options.get(verb + side)):
                 named = " or ".join(map(str, items)) if len(items) <= 5 else "certain items"
                 limits.append(f"{word} {named}{place}")
     return [f"Only rules {listed(limits)} were looked at."] if limits else []

@@ -18,10 +18,12 @@ from basket_sql.report.pictures import Picture
 from basket_sql.report.redaction import redacted
 from basket_sql.report.tables import ROWS_ON_A_PAGE, Table
 from basket_sql.result import Result
+from basket_sql.script import script
 from basket_sql.sources.inputs import inputs_of
 
 _ASSETS = Path(__file__).parent / "assets"
 _MOST_SQL = 200_000
+_MOST_LITERAL_ROWS = 200
 
 
 @dataclass(frozen=True)
@@ -87,7 +89,7 @@ def _html(page: Page, sql: bool) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    script = (_ASSETS / "tables.js").read_text(encoding="utf-8")
+    javascript = (_ASSETS / "tables.js").read_text(encoding="utf-8")
     notices = [notice for result in page.results.values() for notice in result.notices]
     told = [sentence for finding in page.findings for sentence in finding.sentences]
     return environment.get_template("page.html").render(
@@ -98,15 +100,20 @@ def _html(page: Page, sql: bool) -> str:
         scripts={name: _script(result) for name, result in page.results.items() if sql},
         palette=PALETTE,
         rows_on_a_page=ROWS_ON_A_PAGE,
-        script=script,
-        script_hash=b64encode(sha256(script.encode()).digest()).decode(),
+        script=javascript,
+        script_hash=b64encode(sha256(javascript.encode()).digest()).decode(),
         today=date.today(),
         version=version("basket-sql"),
     )
 
 
 def _script(result: Result) -> str:
-    script = redacted(result.sql)
-    if len(script) <= _MOST_SQL:
-        return script
-    return f"{script[:_MOST_SQL]}\n\n-- Cut here. The result's .sql holds the whole script."
+    """As `result.sql`, without long tables of p-values, which would bury the queries."""
+    statements = [
+        (name, rows if isinstance(rows, str) or len(rows or ()) <= _MOST_LITERAL_ROWS else None)
+        for name, rows in result._statements
+    ]
+    text = redacted(script(statements, result._select, result._engine.dialect, result._macros))
+    if len(text) <= _MOST_SQL:
+        return text
+    return f"{text[:_MOST_SQL]}\n\n-- Cut here. The result's .sql holds the whole script."

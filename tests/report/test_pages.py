@@ -222,6 +222,13 @@ def test_a_password_in_the_source_does_not_reach_the_page(page):
     assert "password=***" in page.read_text(encoding="utf-8")
 
 
+def test_thousands_of_p_values_do_not_crowd_out_the_sql(orders, page):
+    orders.report(page, min_support=0.002)
+    whole = page.read_text(encoding="utf-8")
+    assert "its rows came from Python" in whole
+    assert whole.count("-- The result") == 2
+
+
 def test_a_failure_leaves_the_old_file(orders, page):
     page.write_text("old")
     with pytest.raises(bs.InputError, match="min_support"):
