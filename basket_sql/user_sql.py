@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 import sqlglot
 from sqlglot import exp
@@ -87,23 +87,23 @@ def condition(where: str, dialect: str) -> str:
 
 
 def typed_condition(
-    where: str, kind_of: Callable[[str], Kind | None], read_as: Callable[[str, Kind], str]
+    where: str, kinds: Mapping[str, Kind], read_as: Callable[[str, Kind], str]
 ) -> str:
     """A filter on text columns, each read as a number or time where it is used as one.
 
-    `kind_of` gives what a column's text looks like, or None for any other name. `read_as` gives
-    the SQL that converts it.
+    `kinds` says what each column's text looks like, and `read_as` gives the SQL that converts it.
+    Both go by the column's name in lower case.
     """
     try:
         tree = sqlglot.parse_one(condition(where, "duckdb"), dialect="duckdb")
     except sqlglot.errors.SqlglotError:
         raise InputError(f"where= is not a condition in SQL: {where}") from None
     for column in list(tree.find_all(exp.Column)):
-        if column.table or column.find_ancestor(exp.Select):
+        name = column.name.lower()
+        if name not in kinds or column.table or column.find_ancestor(exp.Select):
             continue
-        looks_like = kind_of(column.name)
-        if looks_like and (kind := _kind_in_use(column, looks_like)) != "text":
-            column.replace(exp.var(f"({read_as(column.name, kind)})"))
+        if (kind := _kind_in_use(column, kinds[name])) != "text":
+            column.replace(exp.var(f"({read_as(name, kind)})"))
     return tree.sql("duckdb")
 
 
@@ -111,13 +111,8 @@ def _kind_in_use(column: exp.Column, looks_like: Kind) -> Kind:
     use = column.parent
     if use is None or isinstance(use, _TEXT_OPERATIONS):
         return "text"
-    literals = [
-        literal
-        for operand in use.iter_expressions()
-        if isinstance(
-            literal := operand.this if isinstance(operand, exp.Neg) else operand, exp.Literal
-        )
-    ]
+    operands = (each.this if isinstance(each, exp.Neg) else each for each in use.iter_expressions())
+    literals = [each for each in operands if isinstance(each, exp.Literal)]
     texts = [literal.name for literal in literals if literal.is_string]
     has_dates = any(map(_LITERAL_DATE.match, texts))
     is_time = looks_like in ("date", "timestamp")

@@ -1,11 +1,11 @@
-"""Tell from a source's headers which columns hold the basket, the item and the quantity."""
+"""Tell from a source's headers which columns hold the basket and the item."""
 
 import re
 import unicodedata
 from collections.abc import Iterable
 from typing import Literal
 
-Role = Literal["basket", "item", "numbered item", "quantity", "index"]
+Role = Literal["basket", "item", "numbered item", "index"]
 
 _ID = "(id|no|nr|num|number|key|code)?"
 # For each role, patterns from the plainest down. The first that fits any header decides.
@@ -18,12 +18,12 @@ _PATTERNS: dict[Role, list[str]] = {
         "description|upc|ean|barcode",
     ],
     "numbered item": [r"(item|product|article|sku|col|column)\d+"],
-    "quantity": [
-        "(order|item|line|sales?|product)?(quantity|qty)(ordered|sold|purchased)?"
-        "|menge|quantite|cantidad|quantita|quantidade",
-    ],
     "index": [r"id|index|row|unnamed\d+"],
 }
+
+
+# A header of either main column, in lower case and without spaces or punctuation.
+BASKET_OR_ITEM = "|".join(_PATTERNS["basket"] + _PATTERNS["item"])
 
 
 def plainly_named(role: Role, columns: Iterable[str]) -> list[str]:

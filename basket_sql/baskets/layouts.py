@@ -1,10 +1,10 @@
 """Sources in which a row is a whole basket: items side by side, in a list, or one-hot."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import takewhile
 
-from basket_sql.baskets.headers import plainly_named
+from basket_sql.baskets.headers import BASKET_OR_ITEM, plainly_named
 from basket_sql.errors import InputError
 from basket_sql.options import Options
 from basket_sql.plan import Plan
@@ -122,20 +122,26 @@ def without_total(plan: Plan, source: str, items: list[str]) -> list[str]:
     return others
 
 
-def refuse_spoiled_ids(plan: Plan, source: str, keys: list[str], item: str) -> None:
-    """An export can give one id to unrelated lines, or add a line of totals."""
-    [spoiled] = plan.fetch(plan.macros._spoiled_ids(source, keys, item))
+def refuse_spoiled_ids(
+    plan: Plan, source: str, keys: list[str], item: str, second_header: Mapping[str, str]
+) -> None:
+    """An export can give one id to unrelated lines, or add a line of totals or another header."""
+    select = plan.macros._spoiled_ids(source, keys, item, second_header, BASKET_OR_ITEM)
+    [spoiled] = plan.fetch(select)
     for column, value in zip([*keys, item], spoiled, strict=True):
-        if value:
-            cause = (
-                "a long id that a spreadsheet has rounded. Export the column as text"
-                if "E+" in value
-                else "which is no basket's id. Leave such cells empty"
-            )
-            raise InputError(
-                f"The column {column!r} holds {value!r}, {cause}, or leave those lines out with "
-                "where=."
-            )
+        if not value:
+            continue
+        if value == second_header.get(column):
+            cause = "in a row that looks like a second header. Set skip=0 if it is a line"
+        elif plainly_named("basket", [value]) or plainly_named("item", [value]):
+            cause = "in another header. Save each table as a file, and read them by a glob"
+        elif "E+" in value:
+            cause = "a long id that a spreadsheet has rounded. Export the column as text"
+        else:
+            cause = "which is no basket's id. Leave such cells empty"
+        raise InputError(
+            f"The column {column!r} holds {value!r}, {cause}, or leave those lines out with where=."
+        )
 
 
 def _named_as_ids(table: Source) -> list[str]:

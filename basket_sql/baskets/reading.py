@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any, Literal, get_args
 
 from basket_sql.baskets import layouts
+from basket_sql.baskets.arguments import as_list
 from basket_sql.baskets.headers import Role, plainly_named
 from basket_sql.engines import Kind
 from basket_sql.errors import InputError, unknown
@@ -59,8 +60,8 @@ def read_lines(
     """Open a source as lines. `carry` keeps further columns: {alias: (column, kind)}."""
     if layout not in get_args(Layout):
         raise unknown("layout", layout, get_args(Layout))
-    keys = _as_list(basket)
-    named = [*keys, *_as_list(item), *(name for name, _ in (carry or {}).values())]
+    keys = as_list(basket)
+    named = [*keys, *as_list(item), *(name for name, _ in (carry or {}).values())]
     opener = partial(_open_text, layout=layout, named=named, sep=sep)
     table = open_source(plan, source, options, opener)
     carried = {alias: (table.column(name), kind) for alias, (name, kind) in (carry or {}).items()}
@@ -85,7 +86,7 @@ def read_lines(
         raise InputError("quantity= needs a row for each line, with the basket's id and one item.")
 
     item_kind = reader.item_kind
-    ignored = _as_list(ignore)
+    ignored = as_list(ignore)
     if item_kind == "float":
         # Items are compared as text, and whole numbers with gaps come from pandas as 7.0.
         ignored += [f"{each}.0" for each in ignored]
@@ -100,12 +101,6 @@ def read_lines(
 def summary(plan: Plan, lines: Lines) -> Result:
     """One row: what was read, what was dropped and what looks odd."""
     return Result(plan, "summary", plan.macros._basket_summary(plan, **lines.audit))
-
-
-def _as_list(values: Any) -> list[Any]:
-    if isinstance(values, Iterable) and not isinstance(values, str):
-        return list(values)
-    return [] if values is None else [values]
 
 
 def _open_text(
@@ -164,16 +159,16 @@ class _Reader:
             choice = " and ".join(f"{role}={name!r}" for role, name in guessed.items())
             self.plan.notice(f"Going by the headers, using {choice}.")
         counted = self._quantity_column(quantity, [*keys, item])
-        numbers: Wanted = {counted: "float"} if counted else {}
+        wanted: Wanted = {counted: "float", item: None} if counted else {item: None}
         try:
-            source = self._read(keys, {**numbers, item: None})
+            source = self._read(keys, wanted)
         except InputError as error:
             if counted and repr(counted) in str(error) and not isinstance(quantity, str):
                 raise InputError(f"{error} With quantity=False it is not used.") from None
             raise
         if table.is_text:
-            layouts.refuse_spoiled_ids(self.plan, source, keys, item)
-        arguments = self._items_in(source, keys, item, sep, {**numbers, item: None})
+            layouts.refuse_spoiled_ids(self.plan, source, keys, item, table.second_header)
+        arguments = self._items_in(source, keys, item, sep, wanted)
         return {**arguments, "basket": keys, "quantity": counted}
 
     def rows(
@@ -217,11 +212,11 @@ class _Reader:
     def _read(self, keys: list[str], items: Wanted) -> str:
         return self.table.read({**dict.fromkeys(keys), **self.carried, **items}, self.where)
 
-    def _plainly_named(self, role: Role, taken: list[str]) -> list[str]:
-        return plainly_named(role, [name for name in self.table.columns if name not in taken])
+    def _columns_but(self, taken: list[str]) -> list[str]:
+        return [name for name in self.table.columns if name not in taken]
 
     def _plain_column(self, role: Role, taken: list[str]) -> str:
-        found = self._plainly_named(role, taken)
+        found = plainly_named(role, self._columns_but(taken))
         if len(found) == 1:
             return found[0]
         shown = ", ".join(map(repr, (found or list(self.table.columns))[:30]))
@@ -229,7 +224,7 @@ class _Reader:
             raise InputError(f"Any of {shown} could be the {role}. Choose with {role}=.")
         raise InputError(
             f"No header plainly names the {role}. Choose with {role}= from {shown}. "
-            f"{_OTHER_LAYOUTS}"
+            f"{_OTHER_LAYOUTS} {self.table.advice}".strip()
         )
 
     def _quantity_column(self, quantity: str | bool | None, taken: list[str]) -> str | None:
@@ -237,9 +232,10 @@ class _Reader:
             if (name := self.table.column(quantity)) in taken:
                 raise InputError(f"quantity= names {name!r}, which is the basket or the item.")
             return name
-        if quantity is False:
+        others = self._columns_but(taken)
+        if quantity is False or not (quantity or others):
             return None
-        found = self._plainly_named("quantity", taken)
+        found: list[str] = self.plan.macros._plain_quantities(others)
         if len(found) > 1 or (quantity and not found):
             shown = ", ".join(map(repr, found or self.table.columns))
             raise InputError(f"Choose quantity= from {shown}, or set quantity=False.")

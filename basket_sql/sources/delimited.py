@@ -38,12 +38,14 @@ class DelimitedText(CopiedSource):
         self._parts = [
             (file, _shape(file, head, options)) for file, head in zip(files, heads, strict=True)
         ]
+        first = self._parts[0][1]
+        if first.header and options.get("skip") is None:
+            self.second_header = records.second_header(first.names, heads[0].records[first.skip :])
         self._is_regular = False
         if not all(head.is_regular for head in heads):
             self._make_regular()
-        columns = self._parts[0][1].names
         mark = records.usual_decimal_mark(heads[0])
-        super().__init__(plan, "", options, dict.fromkeys(columns, "text"), mark)
+        super().__init__(plan, "", options, dict.fromkeys(first.names, "text"), mark)
 
     def headers(self) -> Iterable[str]:
         return [*map(_tidy, self._parts[0][1].header)] or self.columns
@@ -65,9 +67,9 @@ class DelimitedText(CopiedSource):
         macros = self._plan.macros
         alike: dict[_Shape, list[str]] = defaultdict(list)
         for file, shape in self._parts:
-            for column in {*map(str.lower, columns)} - {*map(str.lower, shape.names)}:
+            if missing := {*map(str.lower, columns)} - {*map(str.lower, shape.names)}:
                 raise InputError(
-                    f"{file.name!r} lacks the column {column!r} of the files before it."
+                    f"{file.name!r} lacks the column {min(missing)!r} of the files before it."
                 )
             alike[shape].append(file.pattern)
         names = ", ".join(map(macros._quote, columns))

@@ -11,11 +11,11 @@ import sys
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from pathlib import Path
-from typing import IO, Any, Literal, TextIO
+from typing import IO, Any, Literal
 
 from basket_sql.errors import InputError
 from basket_sql.plan import Plan
@@ -54,22 +54,14 @@ class File:
         return self.scratch / f"input_{secrets.token_hex(4)}"
 
     @contextmanager
-    def reading(self) -> Iterator[IO[bytes]]:
-        with (
-            _reporting(self.name),
-            _PACKERS.get(self.path.suffix.lower(), open)(self.path, "rb") as data,
-        ):
-            yield data
-
-    @contextmanager
-    def text(self) -> Iterator[TextIO]:
-        """The content of a file that `as_utf8` has returned."""
+    def opened(self, mode: str = "rb", **options: str) -> Iterator[IO[Any]]:
+        """The content, unpacked."""
         opener = _PACKERS.get(self.path.suffix.lower(), open)
-        with (
-            _reporting(self.name),
-            opener(self.path, "rt", encoding="utf-8-sig", newline="") as text,
-        ):
-            yield text
+        with _reporting(self.name), opener(self.path, mode, **options) as content:
+            yield content
+
+    def text(self, encoding: str = "utf-8-sig") -> AbstractContextManager[IO[str]]:
+        return self.opened("rt", encoding=encoding, newline="")
 
 
 @contextmanager
@@ -130,16 +122,16 @@ def open_file(path: Path, scratch: Path) -> File:
                 suffixes = [Path(member).suffix.lower()]
                 file = _copied(file, archive.open(member))
         elif not path.is_file():
-            with file.reading() as data:
+            with file.opened() as data:
                 file = _copied(file, data)
-    with file.reading() as data:
+    with file.opened() as data:
         start = data.read(12)
     if not start:
         raise InputError(f"{file.name!r} is empty.")
     file = replace(file, format=_format(start, suffixes, file.name))
     is_text = file.format not in ("parquet", "spreadsheet")
     if file.path.suffix.lower() in _PACKERS and not (is_text and file.path.suffix == ".gz"):
-        with file.reading() as data:
+        with file.opened() as data:
             return _copied(file, data)
     return file
 
@@ -182,13 +174,8 @@ def as_utf8(plan: Plan, file: File, encoding: str | None) -> File:
     if encoding.lower().replace("_", "-") in ("utf-8", "utf8", "utf-8-sig"):
         return file
     copy = file.spare_path()
-    opener = _PACKERS.get(file.path.suffix, open)
     try:
-        with (
-            _reporting(file.name),
-            opener(file.path, "rt", encoding=encoding, newline="") as text,
-            copy.open("w", encoding="utf-8", newline="") as target,
-        ):
+        with file.text(encoding) as text, copy.open("w", encoding="utf-8", newline="") as target:
             shutil.copyfileobj(text, target)
     except LookupError:
         raise InputError(f"encoding= is a name such as cp1250, not {encoding!r}.") from None
@@ -197,7 +184,7 @@ def as_utf8(plan: Plan, file: File, encoding: str | None) -> File:
 
 def _encoding_of(file: File) -> str:
     """Judged by the lines that are not plain ASCII, however late in the file they come."""
-    with file.reading() as data:
+    with file.opened() as data:
         evidence = data.read(_EVIDENCE_BYTES // 16)
         # JSON is UTF-8 or UTF-16 by its standard, so its start tells.
         if b"\0" not in evidence and file.format == "json":

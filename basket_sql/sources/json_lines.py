@@ -64,7 +64,7 @@ def open_json(
 
 def _first_record(file: File) -> dict[str, object]:
     """Empty unless the first line is a whole record."""
-    with file.reading() as data, suppress(ValueError):
+    with file.opened() as data, suppress(ValueError):
         if isinstance(record := json.loads(data.readline(_LONGEST_FIRST_LINE)), dict):
             return record
     return {}

@@ -1,12 +1,12 @@
 """Frames, Arrow data, DuckDB relations and Python's own lists."""
 
 import os
+import re
 import sys
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Any
 
-import duckdb
 import pyarrow as pa
 
 from basket_sql.engines.duckdb import DuckDB, column_kinds
@@ -16,11 +16,22 @@ from basket_sql.plan import Plan
 from basket_sql.sources.source import CopiedSource, Source, distinct_names
 
 _CONVERSION_ERRORS = (pa.ArrowException, OverflowError, TypeError)
+_NOT_IN_ARROW = re.compile("Int128|Object")
 
 
 def open_object(plan: Plan, engine: DuckDB, source: Any, options: Options) -> Source:
+    try:
+        return _open(plan, engine, source, options)
+    except UnicodeEncodeError as error:
+        raise InputError(
+            f"The source holds {error.object[:80]!r}, which is not valid text: it has a lone "
+            "surrogate. Load the data again in its right encoding."
+        ) from None
+
+
+def _open(plan: Plan, engine: DuckDB, source: Any, options: Options) -> Source:
     if hasattr(source, "collect_schema") and hasattr(source, "lazy"):
-        source = source.lazy().collect().to_arrow()
+        source = _from_polars(source.lazy().collect())
     elif isinstance(source, _pandas("DataFrame")):
         labels = [name for name in source.index.names if name and name not in source.columns]
         frame = _Frame(plan, engine, _from_pandas(source, labels), options)
@@ -57,13 +68,13 @@ class _Frame(CopiedSource):
         if not table.num_columns:
             raise InputError("The source has no columns.")
         self._headers: list[str] = table.column_names
-        self._table = table.rename_columns(distinct_names(table.column_names))
+        # DuckDB has no floats of 16 bits.
+        columns = [each.cast(pa.float32()) if each.type == pa.float16() else each for each in table]
+        self._table = pa.table(columns, names=distinct_names(table.column_names))
+        no_rows = self._table.slice(0, 0).__arrow_c_stream__()
         with engine.running("open the source"):
-            no_rows: duckdb.DuckDBPyRelation = engine.session.from_arrow(
-                self._table.slice(0, 0).__arrow_c_stream__()
-            )
-            columns = column_kinds(no_rows)
-        super().__init__(plan, "", options, columns)
+            kinds = column_kinds(engine.session.from_arrow(no_rows))
+        super().__init__(plan, "", options, kinds)
 
     def headers(self) -> Iterable[str]:
         return self._headers
@@ -75,6 +86,15 @@ class _Frame(CopiedSource):
 def _pandas(name: str) -> Any:
     """A pandas class, without importing pandas for a source that cannot be one."""
     return getattr(sys.modules.get("pandas"), name, ())
+
+
+def _from_polars(frame: Any) -> pa.Table:
+    """Arrow has no type for integers of 128 bits or for objects, so those go through Python."""
+    arrays = [
+        _array(column.to_list()) if _NOT_IN_ARROW.search(str(column.dtype)) else column.to_arrow()
+        for column in frame
+    ]
+    return pa.table(arrays, names=frame.columns)
 
 
 def _from_pandas(frame: Any, labels: list[Any]) -> pa.Table:

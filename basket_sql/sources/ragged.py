@@ -1,8 +1,9 @@
 """Text with a basket a row and no header, such as FIMI's .dat files."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
-from itertools import count, islice
+from itertools import count, islice, repeat
 
 from basket_sql.errors import InputError
 from basket_sql.options import Options
@@ -15,6 +16,8 @@ _TITLE = re.compile(
     r"^#|:$|\b(baskets?|transactions?|orders|customer|export(ed)?|report|sales|data)\b|\D20\d\d\b",
     re.IGNORECASE,
 )
+# A first row may be a title if no more than one basket in so many is like it.
+_RARE = 20
 
 
 class RaggedText(DelimitedText):
@@ -23,13 +26,13 @@ class RaggedText(DelimitedText):
     def __init__(
         self, plan: Plan, files: list[File], options: Options, sep: str | None, *, has_ids: bool
     ) -> None:
-        def lines() -> Iterator[tuple[object, str]]:
+        def lines() -> Iterator[tuple[str, str]]:
             yield "basket", "item"
             numbers = count(1)
             for file in files:
                 for items in _baskets(plan, file, options, sep, has_ids):
                     basket = items.pop(0) if has_ids and items else next(numbers)
-                    yield from ((basket, item) for item in items if item)
+                    yield from zip(repeat(str(basket)), filter(None, items))
 
         regular: Options = {"delimiter": ",", "skip": 0}
         super().__init__(plan, [write_rows(files[0], lines())], regular)
@@ -41,8 +44,9 @@ def _baskets(
     if sep and len(sep) == 1 and not options.get("delimiter"):
         options = options | {"delimiter": sep}
     head = records.read_head(file, options)
-    if options.get("skip") is None:
-        _refuse_title(file, head)
+    may_have_title = options.get("skip") is None
+    if may_have_title and (lines := _title_lines(head)):
+        raise _title_error(file, head, lines)
     if options.get("header") is None and not has_ids:
         _refuse_ids(file, head)
     if sep and len(sep) > 1 and not options.get("delimiter"):
@@ -55,10 +59,16 @@ def _baskets(
     is_printed = all(row[0].startswith("[") and row[-1].endswith("]") for row in rows)
     padding = "[]'\" " if is_printed else None
     is_one_column = _all_single(head)
-    for _, cells in islice(records.all_records(file, delimiter), head.skip, None):
-        if sep and (sep != delimiter or is_one_column):
-            cells = [item for cell in cells for item in cell.split(sep)]
-        yield [cell.strip(padding).strip() for cell in cells]
+
+    def baskets() -> Iterator[list[str]]:
+        for _, cells in islice(records.all_records(file, delimiter), head.skip, None):
+            if sep and (sep != delimiter or is_one_column):
+                cells = [item for cell in cells for item in cell.split(sep)]
+            yield [cell.strip(padding).strip() for cell in cells]
+
+    if may_have_title and rows and not has_ids and _starts_with_a_stranger(baskets()):
+        raise _title_error(file, head, lines=head.records.index(rows[0]) + 1 - head.skip)
+    return baskets()
 
 
 def _all_single(head: records.Head) -> bool:
@@ -85,36 +95,53 @@ def _separator_in_cells(plan: Plan, file: File, head: records.Head) -> str | Non
     return sep
 
 
-def _refuse_title(file: File, head: records.Head) -> None:
-    """A title would pass for a basket, but for the empty rows below it, or for its words."""
+def _title_error(file: File, head: records.Head, lines: int) -> InputError:
+    first = next(cell for row in head.records[head.skip :] for cell in row if cell)
+    return InputError(
+        f"{file.name!r} starts with {first!r}, which looks like a title or header. Set "
+        f"skip={head.skip + lines} if it is one, or skip=0 if it is a basket."
+    )
+
+
+def _title_lines(head: records.Head) -> int:
+    """How many first rows share no cell with the rest, and stand apart or read unlike them."""
     rows = [[cell for cell in row if cell] for row in head.records[head.skip :]]
-    sizes = "".join(str(min(len(row), 2)) for row in rows)
-    set_apart = re.fullmatch(r"(0*[12]{1,4}0+)[12]{3,}0*", sizes)
-    lines = len(set_apart[1]) if set_apart else _title_lines(rows)
-    if lines:
-        first = next(cell for row in rows for cell in row)
-        raise InputError(
-            f"{file.name!r} starts with {first!r}, which looks like a title or header. Set "
-            f"skip={head.skip + lines} if it is one, or skip=0 if it is a basket."
-        )
-
-
-def _title_lines(rows: list[records.Record]) -> int:
-    """How many of the first rows share no cell with the baskets below, and read unlike them."""
-    for lines in range(min(4, len(rows) - 2), 0, -1):
+    filled = "".join("x" if row else " " for row in rows)
+    set_apart = re.fullmatch(r"( *x{1,4} +)x{3,} *", filled)
+    for lines in [len(set_apart[1])] if set_apart else range(min(4, len(rows) - 2), 0, -1):
         top = [row for row in rows[:lines] if row]
         items = {cell for row in rows[lines:] for cell in row}
-        if top and items and all(_is_title(row, items) for row in top):
+        is_new = top and items and all(map(items.isdisjoint, top))
+        if is_new and (set_apart or all(_reads_as_title(row, items) for row in top)):
             return lines
     return 0
 
 
-def _is_title(row: records.Record, items: set[str]) -> bool:
-    if not items.isdisjoint(row):
-        return False
+def _reads_as_title(row: records.Record, items: set[str]) -> bool:
     if any(map(_TITLE.search, row)) and not any(map(_TITLE.search, items)):
         return True
-    return len(row) == 1 and row[0].count(" ") > 1 + max(item.count(" ") for item in items)
+    is_wordy = row[0].count(" ") > 1 + max(item.count(" ") for item in items)
+    has_the_only_capital = row[0] != row[0].lower() and all(item == item.lower() for item in items)
+    return len(row) == 1 and row[0].lower() not in items and (is_wordy or has_the_only_capital)
+
+
+def _starts_with_a_stranger(rows: Iterator[list[str]]) -> bool:
+    """Whether the first basket is one name that no other holds, where that is rare."""
+    baskets = filter(None, ([*filter(None, row)] for row in rows))
+    first = next(baskets, [])
+    if len(first) != 1 or first[0].isdigit():
+        return False
+    holders: Counter[str] = Counter()
+    alone: set[str] = set()
+    total = 1
+    for basket in baskets:
+        if first[0] in basket:
+            return False
+        holders.update(basket)
+        alone.update(basket if len(basket) == 1 else ())
+        total += 1
+    strangers = 1 + sum(holders[item] == 1 for item in alone)
+    return total >= _RARE * strangers
 
 
 def _refuse_ids(file: File, head: records.Head) -> None:

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice, pairwise
+from itertools import islice, pairwise, zip_longest
 
 from basket_sql.errors import InputError
 from basket_sql.options import Options
@@ -19,6 +19,7 @@ _HEAD_LINES = 200
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
 _SPACE_AFTER_QUOTE = re.compile(r'" +(?=[,;|\t\r\n]|$)')
 _DECIMAL_COMMA_CELL = re.compile(r"(?<=[;\t])-?[\d.]+,\d\d?(?=[;\t]|\s*$)")
+_DIGIT = re.compile(r"\d")
 _FIGURE = re.compile(r"[-+(]?[$€£]?\d[\d.,:/ -]*\)?")
 
 csv.field_size_limit(max(csv.field_size_limit(), 1 << 24))
@@ -109,6 +110,20 @@ def _is_caption(row: Record, following: Record, stands_apart: bool) -> bool:
         return False
     is_narrower = len(row) < filled(following) or (stands_apart and filled(row) < filled(following))
     return is_narrower or (stands_apart and any(re.search(r"\d{4}", cell) for cell in row))
+
+
+def second_header(names: Iterable[str], rows: list[Record]) -> dict[str, str]:
+    """If the first row has no digit and none of its cells recurs: its words above figures."""
+    first, *rest = [row for row in rows if any(row)] or [[]]
+    columns = [[*filter(None, cells)] for cells in zip_longest(*rest)]
+    cells = list(zip(names, first, columns, strict=False))
+    if any(_DIGIT.search(cell) or cell in below for _, cell, below in cells):
+        return {}
+    return {
+        name: cell
+        for name, cell, below in cells
+        if cell and len(below) > 2 and all(map(_DIGIT.search, below))
+    }
 
 
 def usual_decimal_mark(head: Head) -> str | None:

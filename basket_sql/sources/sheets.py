@@ -15,7 +15,7 @@ from basket_sql.sources.files import File
 def as_csv(file: File, sheet: str | int | None) -> File:
     has_merges = ".ods" not in file.name.lower()
     try:
-        with file.reading() as data, CalamineWorkbook.from_filelike(data) as workbook:
+        with file.opened() as data, CalamineWorkbook.from_filelike(data) as workbook:
             load = partial(workbook.get_sheet_by_name, load_merged_cells=has_merges)
             cells = _choose(workbook, load, sheet, file.name)
     except CalamineError as error:

@@ -9,8 +9,8 @@ from basket_sql.options import Options
 from basket_sql.plan import Plan
 from basket_sql.sources.values import ValueReader
 
-_NUMBERS = ("integer", "decimal", "float")
-_TIMES = ("date", "timestamp")
+_NUMBERS = {"integer", "decimal", "float"}
+_TIMES = {"date", "timestamp"}
 
 
 class Source:
@@ -22,6 +22,8 @@ class Source:
     advice = ""
     # The columns that were a frame's index.
     labels: tuple[str, ...] = ()
+    # By column, the words that make a file's first row look like a second header.
+    second_header: Mapping[str, str] = {}
 
     def __init__(
         self,
@@ -133,13 +135,10 @@ class Source:
             kinds = self._values.guess(rows, texts.values())
 
             def read_as(word: str, kind: Kind) -> str:
-                return self._values.conversions(rows, {texts[word.lower()]: kind})[
-                    texts[word.lower()]
-                ]
+                return self._values.conversions(rows, {texts[word]: kind})[texts[word]]
 
-            condition = user_sql.typed_condition(
-                where, lambda word: kinds.get(texts.get(word.lower(), "")), read_as
-            )
+            looks = {word: kinds[name] for word, name in texts.items()}
+            condition = user_sql.typed_condition(where, looks, read_as)
         select = f"select * from {rows} as source where {condition}"
         self._check_filter(select)
         return f"({select})"
@@ -161,20 +160,17 @@ class Source:
         converted: dict[str, str] = {}
         parsed: dict[str, Kind] = {}
         for name, kind in columns.items():
-            stored = self.columns[name]
+            stored, cell = self.columns[name], macros._quote(name)
             if stored == "float" and kind in (None, "boolean"):
                 # NaN is how frames say "missing", and databases take it for a large number.
-                cell, nan = macros._quote(name), macros._double("'NaN'")
-                converted[name] = f"case when {cell} <> {nan} then {cell} end" + " > 0" * bool(kind)
+                number = f"""nullif({cell}, {macros._double("'NaN'")})"""
+                converted[name] = f"{number} > 0" if kind else number
+            elif not kind or any({kind, stored} <= alike for alike in ({kind}, _NUMBERS, _TIMES)):
                 continue
-            if kind is None or any(
-                {kind, stored} <= {*alike} for alike in (_NUMBERS, _TIMES, [kind])
-            ):
-                continue
-            if kind == "text":
-                converted[name] = macros._text(macros._quote(name))
+            elif kind == "text":
+                converted[name] = macros._text(cell)
             elif kind == "boolean" and stored in _NUMBERS:
-                converted[name] = f"{macros._quote(name)} > 0"
+                converted[name] = f"{cell} > 0"
             elif stored in ("text", "other") or (stored == "integer" and kind in _TIMES):
                 parsed[name] = kind
             else:

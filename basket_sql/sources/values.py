@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from itertools import groupby
 from typing import NamedTuple
 
 from basket_sql.engines import Kind
@@ -14,7 +15,9 @@ _SAMPLE_ROWS = 200
 # With more words than this, or fewer figures, a column holds categories.
 _MOST_WORDS, _FEWEST_FIGURES = 3, 13
 _RIVALS = {"plain": ",", ".": ",", ",": ".", "day first": "month first", "month first": "day first"}
+_DAY_ORDERS = {None: ["day first", "month first"], True: ["day first"], False: ["month first"]}
 _GUESSED_KINDS: tuple[Kind, ...] = ("boolean", "integer", "float", "date", "timestamp", "list")
+_TIMES = ("date", "timestamp")
 _NOUNS = {
     "integer": "a whole number",
     "boolean": "true or false",
@@ -137,14 +140,8 @@ class ValueReader:
 
     def _readings(self, kind: Kind) -> list[Reading]:
         """The readings that the options allow, the likeliest first."""
-        if kind in ("date", "timestamp"):
-            orders = {True: ["day first"], False: ["month first"]}
-            either = ["day first", "month first"]
-            spellings = [
-                "plain",
-                "zoned",
-                *(either if self._dayfirst is None else orders[self._dayfirst]),
-            ]
+        if kind in _TIMES:
+            spellings = ["plain", "zoned", *_DAY_ORDERS[self._dayfirst]]
         elif kind in ("boolean", "list"):
             spellings = ["plain", "loose"] if kind == "boolean" else ["plain"]
         else:
@@ -163,18 +160,21 @@ class ValueReader:
         self, rows: str, columns: list[str], readings: list[Reading], *, guessing: bool
     ) -> dict[str, Reading]:
         """Leaves out the columns that no reading fits, and those without values."""
-        left = {column: [*readings] for column in columns}
-        if guessing and columns:
-            sample = self._first_rows(rows)
-            for column, misfit in self._misfits(sample, columns, readings, guessing).items():
-                left[column] = [reading for reading in readings if misfit[reading] is None]
         fitting: dict[str, Reading] = {}
-        for reading in readings:
-            trying = [name for name in columns if name not in fitting and reading in left[name]]
-            if trying:
+        # The readings of times are slow to plan, so they wait for a column that is no number.
+        for _, group in groupby(readings, lambda reading: reading.kind in _TIMES):
+            alike = list(group)
+            sampled = {}
+            if guessing and columns:
+                sampled = self._misfits(self._first_rows(rows), columns, alike, guessing)
+            for reading in alike:
+                trying = [name for name in columns if not sampled.get(name, {}).get(reading)]
+                if not trying:
+                    continue
                 misfits = self._misfits(rows, trying, [reading], guessing)
                 fitting |= {name: reading for name in misfits if misfits[name][reading] is None}
-                left |= {name: [] for name in trying if name not in misfits}
+                empty = {*trying} - {*misfits}
+                columns = [name for name in columns if name not in fitting and name not in empty]
         return fitting
 
     def _reading_if_empty(self, rows: str, column: str, readings: list[Reading]) -> Reading:
@@ -183,13 +183,13 @@ class ValueReader:
         if not misfits:
             return readings[0]
         kind = readings[0].kind
-        is_time = kind in ("date", "timestamp")
+        is_time = kind in _TIMES
         for value in dict.fromkeys(reversed(misfits.values())):
             macros = self._plan.macros
             alone = f"(select {macros._literal(value)} as {macros._quote(column)})"
             if not self._first_fitting(alone, [column], readings, guessing=False):
-                settings = ("dayfirst=", self._dayfirst) if is_time else ("decimal=", self._mark)
-                check = f", or check {settings[0]}" if settings[1] is not None else ""
+                option, given = ("dayfirst", self._dayfirst) if is_time else ("decimal", self._mark)
+                check = "" if given is None else f", or check {option}="
                 raise InputError(
                     f"The column {column!r} holds {value!r}, which is not "
                     f"{_NOUNS.get(kind, 'a number')}. Mend it, or leave the cell empty{check}."
@@ -201,7 +201,7 @@ class ValueReader:
         )
 
     def _refuse_if_ambiguous(self, rows: str, column: str, reading: Reading) -> None:
-        is_time = reading.kind in ("date", "timestamp")
+        is_time = reading.kind in _TIMES
         if is_time:
             settled = self._dayfirst is not None or reading.spelling in ("plain", "zoned")
         else:
@@ -209,9 +209,8 @@ class ValueReader:
         if settled:
             return
         rival = Reading(reading.kind if is_time else "float", _RIVALS[reading.spelling])
-        for (value,) in self._plan.fetch(
-            self._plan.macros._disagreement(rows, column, reading, rival)
-        ):
+        select = self._plan.macros._disagreement(rows, column, reading, rival)
+        for (value,) in self._plan.fetch(select):
             doubt = (
                 "the day or the month may come first. Set dayfirst=True or dayfirst=False"
                 if is_time

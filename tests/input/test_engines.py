@@ -25,6 +25,12 @@ def test_postgres_reads_what_duckdb_reads(postgres, saved, source, options):
     assert audit(source, con=postgres, **options) == audit(source, **options)
 
 
+@pytest.mark.parametrize("line", ["Total,9", "\\N,a", "Order No,Product"])
+def test_postgres_refuses_the_same_ids(postgres, saved, line):
+    with pytest.raises(bs.InputError, match="leave those lines out"):
+        counts(saved(f"order,item\n1,a\n{line}\n"), con=postgres)
+
+
 def test_files_come_out_alike(postgres, tmp_path):
     for name, con in (("a.csv", None), ("b.csv", postgres)):
         bs.Baskets([["é", "b"], ["é"]], con=con).rules(min_count=1).write(tmp_path / name)

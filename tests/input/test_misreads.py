@@ -5,6 +5,7 @@ from pathlib import Path
 import duckdb
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 
 import basket_sql as bs
@@ -40,6 +41,7 @@ def test_unicode_forms_are_one_item(saved, text, options):
     [
         ("Weekly baskets\n" + BASKETS, ROWS, "skip=1", {"skip": 1}),
         ("Shop sales,,\nMay 2024,,\n" + BASKETS, ROWS, "skip=2", {"skip": 2}),
+        ("Groceries\n" + BASKETS, ROWS, "skip=1", {"skip": 1}),
         ("What people bought from us\n" + BASKETS, ROWS, "skip=1", {"skip": 1}),
         ("T1,milk,bread\nT2,milk\nT10,bread,blue cheese\n", ROWS, "'T1'", {"basket": "column1"}),
         ("milk bread\nmilk\nbread cheese\n", ROWS, "sep=", {"sep": " "}),
@@ -58,6 +60,79 @@ def test_a_refusal_names_the_option_that_settles_it(saved, text, options, cause,
 @pytest.mark.parametrize("first", ["olive oil", "2024,7", "gift basket,milk", "item1,item2\nitem2"])
 def test_a_rare_first_basket_is_no_title(saved, first):
     assert audit(saved(f"{first}\n{BASKETS}"), **ROWS)["baskets"] == 4 + first.count("\n")
+
+
+def test_an_empty_row_does_not_make_a_title_of_the_baskets_above_it(saved):
+    assert audit(saved("caviar\nmilk\n,\n" + BASKETS), **ROWS)["baskets"] == 5
+
+
+def test_a_title_that_reads_like_an_item_shows_by_being_in_no_other_basket(saved):
+    baskets = BASKETS.title() * 100
+    with pytest.raises(bs.InputError, match=r"'Groceries'.*skip=2 .*skip=0"):
+        counts(saved("\nGroceries,,\n" + baskets), **ROWS)
+    assert counts(saved("Caviar\n" + baskets), **ROWS, skip=0)["Caviar"] == 1
+    assert counts(saved("Caviar\n" + baskets + "Milk,Caviar"), **ROWS)["Caviar"] == 2
+    rarities = "".join(f"Wine {number}\n" for number in range(30))
+    assert counts(saved("Caviar\n" + baskets + rarities), **ROWS)["Caviar"] == 1
+
+
+@pytest.mark.parametrize("form", ["text", "rows", "json"])
+def test_no_break_spaces_are_spaces(saved, form):
+    names = ["green tea", "green\xa0tea", "green\u202ftea\xa0"]
+    text, name, options = {
+        "text": ("order,item\n1,{}\n2,{}\n3,{}\n", "a.csv", {}),
+        "rows": ("{}\n{}\n{}\n", "a.csv", {**ROWS, "sep": ""}),
+        "json": ('{{"items": "{}"}}\n' * 3, "a.jsonl", {"sep": "|"}),
+    }[form]
+    assert counts(saved(text.format(*names), name), **options) == {"green tea": 3}
+
+
+def test_a_second_header_is_refused_until_an_option_says_what_it_is(saved):
+    path = saved("order,item\nBeleg,Artikel\n1,a\n2,a\n3,a\n")
+    with pytest.raises(bs.InputError, match=r"'Beleg'.*second header.*skip=0"):
+        counts(path)
+    assert counts(path, where="item <> 'Artikel'") == {"a": 3}
+    assert counts(path, skip=0) == {"a": 3, "Artikel": 1}
+
+
+@pytest.mark.parametrize("header", ["Invoice No.,Stock Code", "item,order"])
+def test_the_header_of_an_appended_export_is_refused(saved, header):
+    with pytest.raises(bs.InputError, match="another header"):
+        counts(saved("order,item\n" + "1,a\n" * 500 + f"{header}\n2,a\n"))
+
+
+@pytest.mark.parametrize("first", ["guest,a,", "guest,b,2", "Bill,b,", "7,item,"])
+def test_an_odd_first_line_is_no_header(saved, first):
+    others = "Ann,a,1\nBob,a,1\nCy,a,1\n" if "Bill" in first else "1,a,1\n2,a,1\n3,a,1\n"
+    assert audit(saved(f"order,item,qty\n{first}\n{others}"))["baskets"] == 4
+
+
+@pytest.mark.parametrize(
+    ("items", "dtype", "expected"),
+    [
+        ([7, 8], pl.Int128, {7, 8}),
+        ([7, 2**128 - 1], pl.UInt128, {"7", str(2**128 - 1)}),
+        ([[7], [8]], pl.List(pl.Int128), {7, 8}),
+        (["a", "b"], pl.Object, {"a", "b"}),
+        ([0.5, 7], pl.Float16, {0.5, 7}),
+    ],
+)
+def test_types_that_arrow_or_duckdb_lacks(items, dtype, expected):
+    frame = pl.DataFrame({"order": [1, 2], "item": pl.Series(items, dtype=dtype)})
+    assert counts(frame).keys() == expected
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        [["caf\udce9"]],
+        {"order": [1], "item": ["a"], "caf\udce9": [1]},
+        pd.DataFrame({"order": [1], "item": pd.Series(["caf\udce9"], dtype=object)}),
+    ],
+)
+def test_a_lone_surrogate_is_named(source):
+    with pytest.raises(bs.InputError, match=r"'caf\\udce9'.*surrogate"):
+        bs.Baskets(source)
 
 
 @pytest.mark.parametrize("line", ["1.23457E+15,a", "7,4.00638E+12", "NULL,a", "\\N,a", "Total,9"])

@@ -42,7 +42,7 @@
   {% do return({
     'lines_without_basket': basket_sql._is_blank('basket'),
     'lines_without_item': none if keep_empty else basket_sql._is_blank('item'),
-    'returned_lines': 'coalesce(quantity, 1) <= 0' if quantity else none,
+    'returned_lines': 'coalesce(' ~ basket_sql._double('quantity') ~ ', 1) <= 0' if quantity else none,
     'ignored_lines': is_ignored if placeholders else none,
   }) %}
 {% endmacro %}
@@ -179,18 +179,33 @@ limit 1
 {% endmacro %}
 
 
-{# One row: for each column of text, an id such as 4.00638E+12 or, for a basket, NULL or Total. #}
-{% macro _spoiled_ids(source, keys, item) %}
+{#
+  One row: for each column of text, a value that is no id. That is a rounded number such as
+  4.00638E+12, the column's word in `second_header` or, for a basket, NULL, Total or a name in a
+  line whose basket and item both match the pattern `headers`.
+#}
+{% macro _spoiled_ids(source, keys, item, second_header, headers) %}
 select
   {%- for column in keys + [item] %}
   {%- set id = basket_sql._text(basket_sql._quote(column)) %}
   min(case
     when {{ id }} like '%E+%' then {{ basket_sql._first_match(id, '^[1-9][.,][0-9]{1,5}E[+][12][0-9]$') }}
+    {%- if column in second_header %}
+    when {{ id }} = {{ basket_sql._literal(second_header[column]) }} then {{ id }}
+    {%- endif %}
     {%- if not loop.last %}
+    when {{ id }} between '0' and '9' or right({{ id }}, 1) between '0' and '9' then null
     when {{ id }} in ('NULL', '#N/A', 'Total', 'TOTAL', 'Grand Total', {{ basket_sql._literal('\\N') }}) then {{ id }}
+    when {{ basket_sql._is_header(id, headers) }}
+      and {{ basket_sql._is_header(basket_sql._text(basket_sql._quote(item)), headers) }} then {{ id }}
     {%- endif %}
   end){{ ',' if not loop.last }}
   {%- endfor %}
 from {{ source }} as source
 where {{ basket_sql._quote(item) }} is not null
 {% endmacro %}
+
+
+{% macro _is_header(text, headers) -%}
+  {{ basket_sql._first_match('translate(lower(' ~ text ~ "), ' _-.#', '')", '^(?:' ~ headers ~ ')$') }} is not null
+{%- endmacro %}

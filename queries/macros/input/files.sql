@@ -10,9 +10,18 @@
 {%- endmacro %}
 
 
+{# Text that looks alike is alike: trimmed, in one Unicode form, and with no no-break spaces. #}
+{% macro _tidied(text) -%}
+  case
+    when strlen({{ text }}) = length({{ text }}) and {{ text }} >= '!' and {{ text }}[-1] >= '!' then {{ text }}
+    else nfc_normalize(regexp_replace({{ basket_sql._trimmed(text) }}, '[\xA0\x{2007}\x{202F}]', ' ', 'g'))
+  end
+{%- endmacro %}
+
+
 {#
-  The rows below a header, as trimmed text in one Unicode form. Empty rows, lines of dashes and
-  repeats of the header are no rows. Most rows show by their first character that they are none.
+  The rows below a header, as tidied text. Empty rows, lines of dashes and repeats of the header are
+  left out. Most rows show by their first character that they are none of these.
 #}
 {% macro _delimited_rows(paths, names, delimiter, skip, header) %}
   {% set cells = [] %}
@@ -22,7 +31,7 @@
   {% set initial = (header or [''])[0][:1] %}
 select
   {%- for cell in cells %}
-  nfc_normalize({{ basket_sql._trimmed(cell) }}) as {{ cell }}{{ ',' if not loop.last }}
+  {{ basket_sql._tidied(cell) }} as {{ cell }}{{ ',' if not loop.last }}
   {%- endfor %}
 from read_csv(
   {{ basket_sql._file_list(paths) }},
@@ -59,7 +68,7 @@ select * from read_json(
 select
   {%- for name, type in types.items() %}
   {%- set cell = basket_sql._quote(name) %}
-  {{ basket_sql._trimmed(cell) ~ ' as ' if type == 'VARCHAR' }}{{ cell }}{{ ',' if not loop.last }}
+  {{ basket_sql._tidied(cell) ~ ' as ' if type == 'VARCHAR' }}{{ cell }}{{ ',' if not loop.last }}
   {%- endfor %}
 from read_json(
   {{ basket_sql._file_list(paths) }},
