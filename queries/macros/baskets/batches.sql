@@ -9,12 +9,12 @@
 {% endmacro %}
 
 
-{# Batches for counting pairs. From a count of 5 up, shared counters sift ever more pairings. #}
+{# Batches for counting pairs. Where there are counters, the commonest items get one for each pair. #}
 {% macro _pair_batches(plan, search) %}
   {% set anchors -%}
-    select code, baskets, pairings, min_count,
-      {{ basket_sql._double('pairings') }} / {{ basket_sql._batch_budget().pairings }}
-        / case when min_count < 5 then 1 else min_count end as load
+    select code, baskets, pairings, min_count, 0 as pairs,
+      {{ 'code < 1024 and max(code) over () > 1448 and sum(pairings) over () > 2000000' if basket_sql._counter_limits() else 'false' }} as is_dense,
+      {{ basket_sql._double('pairings') }} / ({{ basket_sql._pairings_in_batch(basket_sql._batch_budget().pairings, 'sum(baskets) over ()') }}) as load
     from {{ search.frequent }}
   {%- endset %}
   {% do return(basket_sql._batches(plan, search, anchors)) %}
@@ -24,7 +24,7 @@
 {# Batches for the deeper levels, with room for the bit sets to multiply. #}
 {% macro _level_batches(plan, search, pairs) %}
   {% set anchors -%}
-    select code, baskets, pairings, min_count,
+    select code, baskets, pairings, min_count, pairs, false as is_dense,
       {{ basket_sql._double('40 * baskets + 8 * pairings + 3 * pairs * baskets') }} / {{ basket_sql._batch_budget().bytes }} as load
     from {{ search.frequent }} as frequent
     join (
@@ -50,30 +50,33 @@
 {% macro _batches(plan, search, anchors) %}
   {% set extents -%}
     select min(code), max(code), count(*), cast(sum(pairings) as bigint), min(min_count), max(baskets),
-      cast(avg(baskets) as bigint)
-    from (select *, floor(sum(load) over (order by code) - load / 2) as batch from ({{ anchors }}) as anchors) as batched
+      cast(avg(baskets) as bigint), cast(sum(pairs) as bigint)
+    from (
+      select *, case when is_dense then -1 else floor(sum(load) over (partition by is_dense order by code) - load / 2) end as batch
+      from ({{ anchors }}) as anchors
+    ) as batched
     group by batch
     order by batch
   {%- endset %}
   {% set extents = basket_sql._fetch(plan, extents) %}
-  {% set is_frequent = 'anchor in (select code from %s)' % search.frequent %}
   {% if extents is none %}
     {% do return([{
-      'anchors': is_frequent,
+      'anchors': 'true', 'has_gaps': true, 'type': 'bigint', 'pairings': none, 'largest': none,
       'min_count': '(select min(min_count) from %s)' % search.frequent,
-      'pairings': none, 'largest': none,
     }]) %}
   {% endif %}
 
   {% set batches = [] %}
-  {% for first, last, anchors, pairings, min_count, largest, typical in extents %}
-    {% set end = last * (last + 1) // 2 %}
-    {% set has_gaps = 2 * anchors < last - first %}
+  {% for first, last, anchors, pairings, min_count, largest, typical, frequent_pairs in extents %}
+    {% set first_pair = first * (first - 1) // 2 %}
     {% do batches.append({
-      'anchors': 'anchor between %d and %d' % (first, last) ~ (' and ' ~ is_frequent if has_gaps else ''),
+      'anchors': 'anchor between %d and %d' % (first, last),
+      'has_gaps': 2 * anchors < last - first,
+      'type': 'integer' if last * last < 2 ** 31 else 'bigint',
       'min_count': min_count,
-      'first_pair': first * (first - 1) // 2,
-      'pairs': end - first * (first - 1) // 2,
+      'first_pair': first_pair,
+      'pairs': last * (last + 1) // 2 - first_pair,
+      'frequent_pairs': frequent_pairs,
       'pairings': pairings,
       'largest': largest,
       'typical': typical,

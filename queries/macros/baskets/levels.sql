@@ -12,29 +12,19 @@ with families as (
 ),
 
 {# A basket with fewer than two commoner items holds none of this anchor's triples. -#}
-anchored_lines as ({{ basket_sql._anchored_lines(
-  basket_sql._spread(plan, search.baskets, search.threads),
-  '%s and anchor > %s and anchor in %s'
-  % (batch.anchors, basket_sql._element('codes', 2), basket_sql._look_up('families', 'anchor'))
-) }}),
-
-numbered_lines as ({{ basket_sql._number_by_anchor('anchored_lines') }}),
+anchored_lines as ({{ basket_sql._anchored_lines(plan, search, batch, 'families', 2) }}),
 
 places as (
   select pair, size, place
-  from (
-    select {{ basket_sql._each_plus('partners', 'first_pair') }} as pair, size, place
-    from (select {{ basket_sql._first_pair('anchor') }} as first_pair, * from numbered_lines) as lines
-  ) as pairings
+  from ({{ basket_sql._pairings(basket_sql._number_by_anchor('anchored_lines'), batch, ', size, place') }}) as pairings
   join {{ basket_sql._look_up(pairs, 'pair') }} as frequent using (pair)
 ),
 
-bit_sets as ({{ basket_sql._bit_sets('places', batch.largest) }})
+bit_sets as ({{ basket_sql._bit_sets('places', batch) }})
 
 select id, parent, code, item_id, {{ basket_sql._list(['anchor', 'code']) }} as codes, min_count, bits
 from {{ pairs }} as pairs
 join bit_sets using (pair)
-where {{ batch.anchors }}
 {%- endmacro %}
 
 

@@ -1,9 +1,16 @@
-{# The rules table. Returns its SELECT, and the step that has a row for each of its rows. #}
+{#
+  The rules table. Returns its SELECT, and the step that has a row for each of its rows. `by_id` is
+  the same table with ids for sides, and a SELECT of those sides: far less to sort and to fetch.
+#}
 {% macro _rules_table(plan, encoded, settings) %}
   {% set found, rules = basket_sql._mine_rules(plan, encoded, settings) %}
-  {% set columns = basket_sql._shown_measures(encoded, settings) %}
-  {% set select = basket_sql._named_rules(plan, encoded, found, rules, columns, basket_sql._rule_order(settings)) %}
-  {% do return({'select': select, 'rows': rules}) %}
+  {% set sides = basket_sql._rule_sides(plan, encoded, found, rules) %}
+  {% set shown = [plan, encoded, rules, basket_sql._shown_measures(encoded, settings), basket_sql._rule_order(settings)] %}
+  {% do return({
+    'select': basket_sql._shown_rules(*shown, sides=sides),
+    'rows': rules,
+    'by_id': {'rows': basket_sql._shown_rules(*shown), 'lists': 'select id, items from ' ~ sides},
+  }) %}
 {% endmacro %}
 
 
@@ -31,9 +38,11 @@
   {% set sizes = [] %}
   {% do basket_sql._keep_row_order(plan, false) %}
   {% for size in range(1, largest + 1) %}
-    {% set smaller = basket_sql._spread(plan, sizes[-1] if sizes else found.itemsets, encoded.threads) %}
+    {% set smaller = sizes[-1] if sizes else found.itemsets %}
+    {% set may_explode = room.rules is not none and basket_sql._row_count(plan, smaller) * found.longest > room.rules %}
+    {% set smaller = basket_sql._spread(plan, smaller, encoded.threads) %}
     {% set select = basket_sql._grow_consequents(found, smaller, size, size == largest, settings) %}
-    {% do sizes.append(basket_sql._step(plan, 'rules', select ~ '\n' ~ basket_sql._stop_after(room.rules))) %}
+    {% do sizes.append(basket_sql._step(plan, 'rules', select ~ '\n' ~ basket_sql._stop_after(room.rules if may_explode else none))) %}
     {% if room.rules is not none %}
       {% set room.rules = room.rules - basket_sql._row_count(plan, sizes[-1]) %}
       {% if room.rules < 0 %}
@@ -107,9 +116,14 @@ where {{ basket_sql._reaches(['baskets'], ['antecedent_baskets'], settings.min_c
 {%- endmacro %}
 
 
-{# A row is a rule as users see it. Item names are put back here, last. #}
 {% macro _named_rules(plan, encoded, found, rules, columns, order) %}
-  {% set group = basket_sql._group_clauses(encoded) %}
+  {% set sides = basket_sql._rule_sides(plan, encoded, found, rules) %}
+  {% do return(basket_sql._shown_rules(plan, encoded, rules, columns, order, sides)) %}
+{% endmacro %}
+
+
+{# Add a step whose rows are the sides of these rules. Item names are put back here, last. #}
+{% macro _rule_sides(plan, encoded, found, rules) %}
   {% set used = '(select antecedent_id as id from %s union select consequent_id from %s) as used' % (rules, rules) %}
   {% set sides -%}
 (
@@ -118,19 +132,24 @@ where {{ basket_sql._reaches(['baskets'], ['antecedent_baskets'], settings.min_c
   join {{ basket_sql._look_up(used, 'id') }} as sides using (id)
 )
   {%- endset %}
-  {% set sides = basket_sql._step(plan, 'sides', basket_sql._item_lists(sides, found.frequent)) %}
-  {% set select -%}
+  {% do return(basket_sql._step(plan, 'sides', basket_sql._item_lists(sides, found.frequent))) %}
+{% endmacro %}
+
+
+{# A row is a rule as users see it. #}
+{% macro _shown_rules(plan, encoded, rules, columns, order, sides=none) -%}
+{%- set group = basket_sql._group_clauses(encoded) -%}
 select
-  {{ group.column }}antecedents.items as antecedent,
-  consequents.items as consequent,
+  {{ group.column }}{{ 'antecedents.items' if sides else 'antecedent_id' }} as antecedent,
+  {{ 'consequents.items' if sides else 'consequent_id' }} as consequent,
   baskets
   {%- for name, formula in columns.items() %},
   {{ formula }} as {{ name }}
   {%- endfor %}
 from {{ basket_sql._spread(plan, rules, encoded.threads) }} as rules
+{%- if sides %}
 join (select id, items from {{ sides }}) as antecedents on antecedents.id = antecedent_id
-join (select id, items from {{ sides }}) as consequents on consequents.id = consequent_id{{ group.join }}
+join (select id, items from {{ sides }}) as consequents on consequents.id = consequent_id
+{%- endif %}{{ group.join }}
 {{ 'order by ' ~ group.order ~ order if order }}
-  {%- endset %}
-  {% do return(select) %}
-{% endmacro %}
+{%- endmacro %}

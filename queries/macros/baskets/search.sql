@@ -25,6 +25,9 @@
 
   {% set found = ['select id, 1 as length, %s as codes, baskets from %s' % (basket_sql._list(['code']), frequent)] %}
   {% set spent = [] %}
+  {% if only %}
+    {% do search.update(only_pairs=basket_sql._step(plan, 'wanted_pairs', basket_sql._pairs_among(only))) %}
+  {% endif %}
   {% do basket_sql._keep_row_order(plan, false) %}
   {% for batch in ([] if settings.max_len == 1 else basket_sql._pair_batches(plan, search)) %}
     {% set pairs = basket_sql._frequent_pairs(plan, search, batch) %}

@@ -1,25 +1,34 @@
 {# Bit sets, and the 63-bit ids of itemsets. #}
 
 {#
-  A row is a pair and its bit set. A row of `places` is a pair, a place to set and the size of
-  the set; `largest` is the greatest size, or none if that is not known.
+  A row is a pair and its bit set. A row of `places` is a pair of the batch, a place to set and the
+  size of the set.
 #}
-{% macro _bit_sets(places, largest) %}
-  {% do return(adapter.dispatch('bit_sets', 'basket_sql')(places, largest)) %}
+{% macro _bit_sets(places, batch) %}
+  {% do return(adapter.dispatch('bit_sets', 'basket_sql')(places, batch)) %}
 {% endmacro %}
 
-{% macro default__bit_sets(places, largest) -%}
-  {#- bitstring_agg takes only a constant width: use the next one up, and cut the spare bytes. -#}
-  select pair, cast(cast(case
-    {%- for power in range(8, 31, 2) %}
-    when size <= {{ 2 ** power }} then list_aggregate(places, 'bitstring_agg', 0, {{ 2 ** power - 1 }})
-    {%- if largest and largest <= 2 ** power %}{% break %}{% endif %}
-    {%- endfor %}
-  end as blob)[:(size + 7) // 8] as bit) as bits
-  from (select pair, size, list(place) as places from {{ places }} group by pair, size)
+{% macro default__bit_sets(places, batch) -%}
+  {#- bitstring_agg takes only a constant width: use one that is wide enough, and cut the spare bytes. -#}
+  select pair, cast(cast(bits as blob)[:(size + 7) // 8] as bit) as bits
+  from (
+    {%- if batch.largest and batch.frequent_pairs * batch.largest < 64 * batch.pairings %}
+    select pair, size, bitstring_agg(place, 0, {{ batch.largest // 8 * 8 + 7 }}) as bits
+    from {{ places }}
+    group by pair, size
+    {%- else %}
+    select pair, size, case
+      {%- for power in range(8, 31, 2) %}
+      when size <= {{ 2 ** power }} then list_aggregate(places, 'bitstring_agg', 0, {{ 2 ** power - 1 }})
+      {%- if batch.largest and batch.largest <= 2 ** power %}{% break %}{% endif %}
+      {%- endfor %}
+    end as bits
+    from (select pair, size, list(place) as places from {{ places }} group by pair, size)
+    {%- endif %}
+  )
 {%- endmacro %}
 
-{% macro postgres__bit_sets(places, largest) -%}
+{% macro postgres__bit_sets(places, batch) -%}
   {#- Setting a bit copies the set, so set them in short parts. "bit" pads to a given width. -#}
   select pair, bit_or("bit"(part_bits, size, true) >> part * 1024) as bits
   from (
@@ -31,7 +40,7 @@
   group by pair
 {%- endmacro %}
 
-{% macro spark__bit_sets(places, largest) -%}
+{% macro spark__bit_sets(places, batch) -%}
   select pair, transform(sequence(0, (size - 1) div 64), n -> coalesce(try_element_at(words, n), 0)) as bits
   from (
     select pair, size, map_from_entries(collect_list((n, word))) as words

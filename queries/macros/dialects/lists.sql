@@ -60,32 +60,26 @@
 {%- endmacro %}
 
 
-{# In a select list: a row for each element, plus a number. #}
-{% macro _each_plus(list, number) %}
-  {% do return(adapter.dispatch('each_plus', 'basket_sql')(list, number)) %}
-{% endmacro %}
-
-{% macro default__each_plus(list, number) -%}
-  unnest(list_transform({{ list }}, lambda element: element + {{ number }}))
-{%- endmacro %}
-
-{% macro postgres__each_plus(list, number) %}unnest({{ list }}) + {{ number }}{% endmacro %}
-
-{% macro spark__each_plus(list, number) -%}
-  explode(transform({{ list }}, element -> element + {{ number }}))
-{%- endmacro %}
-
-
 {% macro _first_elements(list, number) %}
   {% do return(adapter.dispatch('first_elements', 'basket_sql')(list, number)) %}
 {% endmacro %}
 
-{% macro default__first_elements(list, number) %}list_resize({{ list }}, {{ number }}){% endmacro %}
-
-{% macro postgres__first_elements(list, number) %}{{ list }}[1:{{ number }}]{% endmacro %}
+{% macro default__first_elements(list, number) %}{{ list }}[1:{{ number }}]{% endmacro %}
 
 {% macro spark__first_elements(list, number) -%}
   slice({{ list }}, 1, cast({{ number }} as integer))
+{%- endmacro %}
+
+
+{# A list without its first `skipped` elements. #}
+{% macro _later_elements(list, skipped) %}
+  {% do return(adapter.dispatch('later_elements', 'basket_sql')(list, skipped)) %}
+{% endmacro %}
+
+{% macro default__later_elements(list, skipped) %}{{ list }}[{{ skipped + 1 }}:]{% endmacro %}
+
+{% macro spark__later_elements(list, skipped) -%}
+  slice({{ list }}, {{ skipped + 1 }}, size({{ list }}))
 {%- endmacro %}
 
 
@@ -113,7 +107,7 @@
 {%- endmacro %}
 
 {% macro duckdb__number_by_anchor(lines) -%}
-  select anchor, len(lines)::integer as size, (generate_subscripts(lines, 1) - 1)::integer as place, unnest(lines) as partners
+  select anchor, len(lines)::integer as size, unnest(range(len(lines)))::integer as place, unnest(lines) as partners
   from (select anchor, list(partners) as lines from {{ lines }} group by anchor)
 {%- endmacro %}
 

@@ -29,23 +29,41 @@
 {% endmacro %}
 
 
-{# The most counters that a step may keep in a plain array, or none where it cannot. #}
-{% macro _most_counters() %}
-  {% do return(adapter.dispatch('most_counters', 'basket_sql')()) %}
+{#
+  The `most` counters that a step may keep in a plain array, and the most that stay `quick` to
+  join to, or none where there are no such arrays.
+#}
+{% macro _counter_limits() %}
+  {% do return(adapter.dispatch('counter_limits', 'basket_sql')()) %}
 {% endmacro %}
 
-{% macro default__most_counters() %}
+{% macro default__counter_limits() %}
   {% do return(none) %}
 {% endmacro %}
 
-{% macro duckdb__most_counters() %}
-  {% do return(2 ** 23 - 2) %}
+{% macro duckdb__counter_limits() %}
+  {% do return({'most': 2 ** 23 - 2, 'quick': 2 ** 20 - 3}) %}
 {% endmacro %}
 
 
+{# The pairings that a batch may hold. Each batch reads all `lines`, so more lines mean larger ones. #}
+{% macro _pairings_in_batch(budget, lines) %}
+  {% do return(adapter.dispatch('pairings_in_batch', 'basket_sql')(budget, lines)) %}
+{% endmacro %}
+
+{% macro default__pairings_in_batch(budget, lines) %}greatest({{ 5 * budget }}, 2 * {{ lines }}){% endmacro %}
+
+{% macro spark__pairings_in_batch(budget, lines) %}{{ 100 * budget }}{% endmacro %}
+
+{# From a count of 5 up, shared counters sift ever more pairings. #}
+{% macro duckdb__pairings_in_batch(budget, lines) -%}
+  case when min_count < 5 then {{ budget }} else min_count * least({{ budget }}, greatest({{ budget / 5 }}, {{ lines }} / 10)) end
+{%- endmacro %}
+
+
 {# A number modulo `counters`, written so that DuckDB's planner sees its range. #}
-{% macro _counter(number, counters) -%}
-  cast({{ number }} as ubigint) % cast({{ counters }} as ubigint)
+{% macro _counter(number, type, counters) -%}
+  cast({{ number }} as u{{ type }}) % cast({{ counters }} as u{{ type }})
 {%- endmacro %}
 
 
