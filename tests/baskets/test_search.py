@@ -7,6 +7,7 @@ import sys
 from collections import Counter
 from itertools import combinations
 
+import duckdb
 import pytest
 
 import basket_sql as bs
@@ -28,6 +29,26 @@ def test_batches_and_shared_counters_change_nothing(tmp_path, seed, counters):
     result = bs.Baskets(as_lines(baskets), "basket", "item", macros=tmp_path).itemsets(min_count=3)
     assert len(set(re.findall(r"\w*full_counters\w*", result.sql))) > 1
     assert itemsets_of(result) == enumeration.itemsets(baskets, 3)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_dense_batch_of_the_commonest_items_changes_nothing(tmp_path, seed):
+    override(tmp_path, "_counter_limits()", {"most": 100, "quick": 8})
+    override(tmp_path, "_counters_for(batch)", "batch.pairs if batch.first_pair == 0 else 3")
+    baskets = random_baskets(seed) + [list("stuvwxyz")] * 3
+    result = bs.Baskets(as_lines(baskets), "basket", "item", macros=tmp_path).itemsets(min_count=3)
+    assert "BETWEEN 0 AND 3" in result.sql.upper()
+    assert itemsets_of(result) == enumeration.itemsets(baskets, 3)
+
+
+def test_pair_numbers_past_32_bits():
+    """Items 0 to 69,999 are commoner than the bundle's, so its codes come after theirs."""
+    lines = "select range as basket, range // 4 as item from range(280000)"
+    bundle = "select -1 - b.range, -1 - i.range from range(3) as b, range(3) as i"
+    source = duckdb.sql(f"{lines} union all {bundle}")
+    found = itemsets_of(bs.Baskets(source, "basket", "item").itemsets(min_count=3))
+    longer = {items: n for items, n in found.items() if len(items) > 1}
+    assert longer == dict.fromkeys([(-3, -2), (-3, -1), (-2, -1), (-3, -2, -1)], 3)
 
 
 @pytest.mark.parametrize("max_len", [None, 5])

@@ -9,12 +9,20 @@
 {% endmacro %}
 
 
-{# Batches for counting pairs. Where there are counters, the commonest items get one for each pair. #}
+{#
+  Batches for counting pairs. Much of the work is among the commonest items, so where not every pair
+  can have a counter, they make a dense batch in which each does.
+#}
 {% macro _pair_batches(plan, search) %}
+  {% set limits = basket_sql._counter_limits() %}
+  {% set room = basket_sql._pairings_in_batch(basket_sql._batch_budget().pairings, 'sum(baskets) over ()') %}
   {% set anchors -%}
-    select code, baskets, pairings, min_count, 0 as pairs,
-      {{ 'code < 1024 and max(code) over () > 1448 and sum(pairings) over () > 2000000' if basket_sql._counter_limits() else 'false' }} as is_dense,
-      {{ basket_sql._double('pairings') }} / ({{ basket_sql._pairings_in_batch(basket_sql._batch_budget().pairings, 'sum(baskets) over ()') }}) as load
+    select code, baskets, pairings, min_count, 0 as pairs, {{ basket_sql._double('pairings') }} / ({{ room }}) as load,
+      {% if limits -%}
+      {{ basket_sql._first_pair('code') }} < {{ limits.quick // 2 }}
+        and {{ basket_sql._first_pair('max(code) over ()') }} > {{ limits.quick }}
+        and sum(pairings) over () > {{ 2 * limits.quick }}
+      {%- else %}false{% endif %} as is_dense
     from {{ search.frequent }}
   {%- endset %}
   {% do return(basket_sql._batches(plan, search, anchors)) %}

@@ -12,7 +12,7 @@ with families as (
 ),
 
 {# A basket with fewer than two commoner items holds none of this anchor's triples. -#}
-anchored_lines as ({{ basket_sql._anchored_lines(plan, search, batch, 'families', 2) }}),
+anchored_lines as ({{ basket_sql._anchored_lines(plan, search, batch, 2, 'families') }}),
 
 places as (
   select pair, size, place

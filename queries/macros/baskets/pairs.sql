@@ -13,7 +13,7 @@
 
   Anchors are those of a batch, and of the relation `among` if one is given.
 #}
-{% macro _anchored_lines(plan, search, batch, among, fewest_partners) -%}
+{% macro _anchored_lines(plan, search, batch, fewest_partners, among) -%}
 select anchor, {{ basket_sql._first_elements('codes', 'array_position(codes, anchor) - 1') }} as partners
 from (
   select codes, {{ basket_sql._each(basket_sql._later_elements('codes', fewest_partners)) }} as anchor
@@ -39,27 +39,18 @@ from (
 {# Add a step whose rows are the frequent pairs of a batch of anchors. #}
 {% macro _frequent_pairs(plan, search, batch) %}
   {% set among = '(select code as anchor from %s) as items' % search.frequent if batch.has_gaps else none %}
-  {% set pairings = basket_sql._pairings(basket_sql._anchored_lines(plan, search, batch, among, 1), batch) %}
-  {% set counters = none if search.only else basket_sql._counters_for(batch) %}
+  {% set pairings = basket_sql._pairings(basket_sql._anchored_lines(plan, search, batch, 1, among), batch) %}
+  {% set counters = basket_sql._counters_for(batch) %}
   {% set spent = [] %}
-
   {% if search.only %}
-    {% set counts = basket_sql._count_pairs(pairings, batch, basket_sql._look_up(search.only_pairs, 'pair') ~ ' as wanted using (pair)') %}
+    {% set counts = basket_sql._count_pairs(pairings, batch, search.only_pairs, 'pair') %}
   {% elif not counters %}
     {% set counts = basket_sql._count_in_parts(pairings, batch) %}
   {% elif counters == batch.pairs %}
-    {% do spent.append(basket_sql._counting_step(plan, 'full_counters', basket_sql._full_counters(pairings, batch, counters))) %}
-    {% set counts = 'select %d + (counter + %d) %% %d as pair, baskets from %s' % (batch.first_pair, (0 - batch.first_pair) % counters, counters, spent[-1]) %}
+    {% set counts = basket_sql._count_in_own_counters(plan, pairings, batch, spent) %}
   {% else %}
-    {% if 8 * batch.pairings <= basket_sql._batch_budget().bytes %}
-      {% do spent.append(basket_sql._step(plan, 'pairings', pairings)) %}
-      {% set pairings = 'select pair from ' ~ spent[-1] %}
-    {% endif %}
-    {% do spent.append(basket_sql._counting_step(plan, 'full_counters', basket_sql._full_counters(pairings, batch, counters))) %}
-    {% set pairings = 'select pair, %s as counter from (%s) as pairings' % (basket_sql._counter('pair', batch.type, counters), pairings) %}
-    {% set counts = basket_sql._count_pairs(pairings, batch, basket_sql._look_up(spent[-1], 'counter') ~ ' as sieve using (counter)') %}
+    {% set counts = basket_sql._count_through_sieve(plan, pairings, batch, counters, spent) %}
   {% endif %}
-
   {% set pairs = basket_sql._step(plan, 'pairs', basket_sql._pairs_as_itemsets(counts, search, batch)) %}
   {% do basket_sql._release(plan, spent) %}
   {% do return(pairs) %}
@@ -67,39 +58,15 @@ from (
 
 
 {#
-  How many counters to count a batch in, or none to use a hash table, which is several times
-  slower. Where there are too many pairs for a counter each, pairs share counters, and only those
-  in a full counter are counted again, one by one.
+  A row is a pair that may be frequent, with its count.
+
+  With `among`, only pairings whose `column` is in that relation are counted.
 #}
-{% macro _counters_for(batch) %}
-  {% set limits = basket_sql._counter_limits() %}
-  {% if not limits or (batch.pairings or 0) < 200000 %}
-    {% do return(none) %}
-  {% endif %}
-  {% set most = [limits.most, batch.pairings // 2] | min %}
-  {% if batch.pairs <= most and (batch.pairs <= limits.quick or 8 * batch.pairs <= batch.pairings) %}
-    {% do return(batch.pairs) %}
-  {% endif %}
-  {# Shared counters sift well only while the average one stays under half full. #}
-  {% set shared = [5 * batch.pairings // (2 * batch.min_count), 100000] | max %}
-  {% do return(none if shared > most else [shared, limits.quick] | min if 2 * shared < 3 * limits.quick else shared) %}
-{% endmacro %}
-
-
-{# A row is a counter whose pairs occur often enough, taken together. #}
-{% macro _full_counters(pairings, batch, counters) -%}
-select counter, count(*) as baskets
-from (select {{ basket_sql._counter('pair', batch.type, counters) }} as counter from ({{ pairings }}) as pairings) as counted
-group by counter
-having count(*) >= {{ batch.min_count }}
-{%- endmacro %}
-
-
-{% macro _count_pairs(pairings, batch, join=none) -%}
+{% macro _count_pairs(pairings, batch, among=none, column=none) -%}
 select pair, count(*) as baskets
 from ({{ pairings }}) as pairings
-{%- if join %}
-join {{ join }}
+{%- if among %}
+join {{ basket_sql._look_up(among, column) }} as wanted using ({{ column }})
 {%- endif %}
 group by pair
 having count(*) >= {{ batch.min_count }}

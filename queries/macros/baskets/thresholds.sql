@@ -29,7 +29,7 @@
   {% endif %}
   {% set numerator, denominator = basket_sql._as_fraction(settings.min_support) %}
   {# Rounds up, by way of a quotient that leaves no remainder. #}
-  {% set padded = '(' ~ basket_sql._wide(numerator) ~ ' * total + ' ~ (denominator - 1) ~ ')' %}
+  {% set padded = '(' ~ (basket_sql._wide(numerator) if denominator > 1000000 else numerator) ~ ' * total + ' ~ (denominator - 1) ~ ')' %}
   {% set whole = padded ~ ' - ' ~ padded ~ ' % ' ~ denominator %}
   {% set count = 'cast(' ~ basket_sql._divide(whole, denominator) ~ ' as bigint)' %}
   {% do return('greatest(%s, %d)' % (count, settings.min_count) if settings.min_count else count) %}

@@ -61,21 +61,6 @@
 {%- endmacro %}
 
 
-{# A number modulo `counters`, written so that DuckDB's planner sees its range. #}
-{% macro _counter(number, type, counters) -%}
-  cast({{ number }} as u{{ type }}) % cast({{ counters }} as u{{ type }})
-{%- endmacro %}
-
-
-{# A step that groups by `_counter`, with DuckDB told to keep the counters in an array. #}
-{% macro _counting_step(plan, name, sql) %}
-  {% do basket_sql._fetch(plan, 'set session perfect_ht_threshold = 23') %}
-  {% set relation = basket_sql._step(plan, name, sql) %}
-  {% do basket_sql._fetch(plan, 'reset session perfect_ht_threshold') %}
-  {% do return(relation) %}
-{% endmacro %}
-
-
 {# As `_count_pairs`, where there are no counters. #}
 {% macro _count_in_parts(pairings, batch) %}
   {% do return(adapter.dispatch('count_in_parts', 'basket_sql')(pairings, batch)) %}
@@ -99,7 +84,8 @@ cross join lateral ({{ basket_sql._count_pairs('select unnest(pairs) as pair', b
 
 {#
   Columns of distinct rows, to join a far larger side to. DuckDB takes an unnest to add no rows,
-  and would hash that side, unless this one seems to have a single row.
+  and would hash that side, unless this one seems to have a single row. Use an inner join on bare
+  columns: only that looks small numbers up in an array.
 #}
 {% macro _look_up(relation, column) %}
   {% do return(adapter.dispatch('look_up', 'basket_sql')(relation, column)) %}
