@@ -1,5 +1,6 @@
 """The table that an analysis returns."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -19,31 +20,44 @@ class Result:
     the user was told on the way.
     """
 
-    def __init__(self, plan: Plan, name: str, select: str, **settings: Any) -> None:
+    def __init__(
+        self,
+        plan: Plan,
+        name: str,
+        select: str,
+        by_id: Mapping[str, str] | None = None,
+        /,
+        **settings: Any,
+    ) -> None:
         self.name = name
         self.settings = settings
         self.notices = tuple(plan.notices)
         self._engine = plan.engine
         self._macros = plan.macros
         self._select = select
+        self._by_id = by_id
         self._statements = tuple(plan.statements)
         self._tables = plan.tables_read_by(select)
 
     def arrow(self) -> "pa.Table":
         """The rows as an Arrow table."""
-        with self._engine.running(self.name):
-            return self._engine.arrow(self._select)
+        return self._fetch(self._select)
 
     def df(self) -> "pd.DataFrame":
         """The rows as a pandas DataFrame."""
-        from basket_sql.frames import to_frame
+        from basket_sql.frames import rules_frame, to_frame
 
+        if self._by_id:
+            return rules_frame(self._fetch(self._by_id["rules"]), self._fetch(self._by_id["sides"]))
         return to_frame(self.arrow())
 
     def head(self, rows: int = 10) -> "pa.Table":
         """The first rows, as an Arrow table."""
+        return self._fetch(f"select * from ({self._select}\n) as t limit {int(rows)}")
+
+    def _fetch(self, select: str) -> "pa.Table":
         with self._engine.running(self.name):
-            return self._engine.arrow(f"select * from ({self._select}\n) as t limit {int(rows)}")
+            return self._engine.arrow(select)
 
     def write(self, path: str | Path) -> None:
         """Write a file, whole or not at all, in the format that its extension names."""

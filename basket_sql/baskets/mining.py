@@ -36,11 +36,11 @@ class Miner:
     def mine(self, name: str, **given: Any) -> Result:
         with self.new_plan() as plan:
             given = self.complete(plan, name, given)
-            select, rows = self._search(plan, name, given)
-            if not rows:
+            table = self._search(plan, name, given)
+            if not plan.row_count(table["rows"]):
                 plan.notice(self._why_empty(plan, name, given))
             grouping = {"by": self.encoded["by"]} if "by" in self.encoded else {}
-            return Result(plan, name, select, **given, **grouping)
+            return Result(plan, name, table["select"], table.get("by_id"), **given, **grouping)
 
     def complete(
         self, plan: Plan, name: str, given: Settings, count_rows: Trial | None = None
@@ -61,15 +61,14 @@ class Miner:
             )
         return given
 
-    def _search(self, plan: Plan, name: str, given: Settings) -> tuple[str, int]:
+    def _search(self, plan: Plan, name: str, given: Settings) -> Mapping[str, Any]:
         settings = plan.macros._basket_settings(given, name, self.encoded)
         try:
-            table = getattr(plan.macros, f"_{name}_table")(plan, self.encoded, settings)
+            return dict(getattr(plan.macros, f"_{name}_table")(plan, self.encoded, settings))
         except LimitError as error:
             if "groups" in self.encoded and settings["min_support"] and not settings["min_count"]:
                 raise LimitError(f"{error} {_SMALL_GROUPS}") from None
             raise
-        return table["select"], plan.row_count(table["rows"])
 
     def _count_rows(self, name: str, given: Settings) -> int:
         """The rows that a table would have before `top_k`; for recommending, its itemsets."""
@@ -165,10 +164,10 @@ class Miner:
         best = "lift" if given.get("min_lift") else "confidence"
         for threshold in thresholds:
             with self.new_plan() as trial_plan:
-                select, rows = self._search(trial_plan, "rules", threshold | sides | {"max_len": 2})
-                if rows:
+                table = self._search(trial_plan, "rules", threshold | sides | {"max_len": 2})
+                if trial_plan.row_count(table["rows"]):
                     [figures] = trial_plan.fetch(
-                        f"select {', '.join(columns)} from ({select}) as rules "
+                        f"select {', '.join(columns)} from ({table['select']}) as rules "
                         f"order by {best} desc, baskets desc limit 1"
                     )
                     names = ("min_count", "min_support", "min_confidence", "min_lift")

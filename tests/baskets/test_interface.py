@@ -161,3 +161,16 @@ def test_a_frame_has_a_list_of_its_own_in_each_cell(orders):
     frame = result.df()
     pd.testing.assert_frame_equal(frame, pd.DataFrame(result.arrow().to_pylist()))
     assert len(set(map(id, frame["consequent"]))) == len(frame)
+
+
+@pytest.mark.parametrize("table", ["rules", "itemsets"])
+def test_a_frame_holds_the_rows_of_arrow_and_is_the_users_to_change(table):
+    baskets = bs.Baskets([list("abc"), list("abd"), list("acd"), list("ab")])
+    result = getattr(baskets, table)(min_count=1)
+    frame, rows = result.df(), result.arrow().to_pylist()
+    assert frame.to_dict("records") == rows
+    frame.loc[0, ["baskets", "support"]] = 0
+    frame.iloc[0, 0].append("mine")
+    assert frame.iloc[1:].to_dict("records") == rows[1:]
+    assert frame.loc[0, "support"] == 0
+    assert not any("mine" in items for items in frame.get("consequent", []))

@@ -9,7 +9,7 @@
   {% do return({
     'select': basket_sql._shown_rules(*shown, sides=sides),
     'rows': rules,
-    'by_id': {'rows': basket_sql._shown_rules(*shown), 'lists': 'select id, items from ' ~ sides},
+    'by_id': {'rules': basket_sql._shown_rules(*shown), 'sides': 'select id, items from ' ~ sides},
   }) %}
 {% endmacro %}
 
