@@ -8,7 +8,6 @@ from typing import Any, Literal, Unpack
 from basket_sql.analysis import Analysis
 from basket_sql.baskets.carts import Recommender
 from basket_sql.baskets.details import read_details
-from basket_sql.baskets.fisher import fisher_test
 from basket_sql.baskets.mining import Miner
 from basket_sql.baskets.reading import Layout, summary
 from basket_sql.options import Options
@@ -65,7 +64,7 @@ class Baskets(Analysis):
                 plan, source, shape | filters, given | virtual | lookup, options
             )
             encoded = plan.macros._encode_with_details(plan, self._lines.relation, details)
-            self._encoded = encoded | {"fisher_test": fisher_test}
+            self._encoded = encoded | {"fisher_test": _fisher_test}
             self._recommender = Recommender(
                 shape | {"quantity": False if quantity is False else None}, details, options
             )
@@ -196,3 +195,10 @@ class Baskets(Analysis):
                 f"Items that differ only in case, such as {twins[0][0]!r} and {twins[0][1]!r}, "
                 f"stay apart ({len(twins):,} found). Set fold_case to count them as one."
             )
+
+
+def _fisher_test(plan: Plan, counts: str) -> str:
+    """Loads NumPy only when a test is asked for, which would slow every command."""
+    from basket_sql.baskets.fisher import fisher_test
+
+    return fisher_test(plan, counts)

@@ -165,7 +165,7 @@ def test_a_frame_has_a_list_of_its_own_in_each_cell(orders):
 
 @pytest.mark.parametrize("table", ["rules", "itemsets"])
 def test_a_frame_holds_the_rows_of_arrow_and_is_the_users_to_change(table):
-    baskets = bs.Baskets([list("abc"), list("abd"), list("acd"), list("ab")])
+    baskets = bs.Baskets([list("abc"), list("abd"), list("acd"), list("bc")])
     result = getattr(baskets, table)(min_count=1)
     frame, rows = result.df(), result.arrow().to_pylist()
     assert frame.to_dict("records") == rows
