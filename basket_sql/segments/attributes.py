@@ -16,13 +16,14 @@ from basket_sql.segments.population import NUMBERS, Population, as_number
 # Above so many rows, numbers are first looked at in ranges: those that share their leading bits.
 _MANY_ROWS = 100_000
 _LEADING_BITS = (9, 17, 25, 33)
+_FIRST_ROWS = 5_000
 _COLUMNS_AT_ONCE = 24
 _DEFAULT_BINS = 10
 _FEW_VALUES = 12
 _MANY_VALUES = 200
 _TIMES = ("date", "timestamp")
 _UNITS = {"day": 0, "week": 3, "month": 18, "quarter": 48, "year": math.inf}  # months spanned
-_NO_BINS = "no numbers, dates or text"
+_NO_BINS, _LIKE_AN_ID = "no numbers, dates or text", "like an id"
 _ID_WORDS = {"id", "uuid", "guid", "key"}
 _CODE_WORDS = {"code", "zip", "zipcode", "postcode", "phone"}
 
@@ -104,19 +105,35 @@ def _settle(
     plan: Plan, population: Population, attributes: list[Attribute], bins: int, may_leave_out: bool
 ) -> None:
     """Give each attribute its bins, or a reason to leave it out, looking as closely as it takes."""
-    macros = plan.macros
     select = population.counted_rows({each.name: each.read_as for each in attributes})
     is_large = population.rows > _MANY_ROWS
     rows = f"({select})" if is_large else plan.step("segment_rows", select)
     unsettled = dict(enumerate(attributes))
-    for bits in (*_LEADING_BITS, None) if is_large else (None,):
-        kinds = {number: each.kind for number, each in unsettled.items()}
-        select = macros._segment_values(rows, kinds, bits, population.has_sizes)
+
+    def look(
+        rows: str, numbers: Iterable[int], bits: int | None
+    ) -> tuple[str, dict[int, _Profile]]:
+        kinds = {number: attributes[number].kind for number in numbers}
+        select = plan.macros._segment_values(rows, kinds, bits, population.has_sizes)
         values = plan.step("segment_values", select)
-        profiles = {row[0]: row[1:] for row in plan.fetch(macros._segment_profile(values))}
+        found = plan.fetch(plan.macros._segment_profile(values))
+        return values, {number: _Profile(*figures) for number, *figures in found}
+
+    # A column named as an id has too many values if its first rows have, which spares a scan.
+    named = [n for n, each in unsettled.items() if _last_word(each.name) in _ID_WORDS]
+    if named and is_large and may_leave_out:
+        _, profiles = look(f"({select} limit {_FIRST_ROWS})", named, None)
+        for number, profile in profiles.items():
+            if profile.distinct > _MANY_VALUES and not attributes[number].rule:
+                unsettled.pop(number).left_out = _LIKE_AN_ID
+
+    for bits in (*_LEADING_BITS, None) if is_large else (None,):
+        if not unsettled:
+            break
+        values, profiles = look(rows, unsettled, bits)
         to_cut = {}
         for number, attribute in list(unsettled.items()):
-            profile = _Profile(*profiles.get(number, ()))
+            profile = profiles.get(number, _Profile())
             if may_leave_out and not attribute.rule and (why := _unsuitable(attribute, profile)):
                 attribute.left_out = why
             elif _is_blurred(attribute, profile, attribute.rule or bins):
@@ -126,12 +143,10 @@ def _settle(
             elif attribute.rule or _is_amount(attribute, profile, bins):
                 to_cut[number] = attribute.rule or bins
             del unsettled[number]
-        cuts = plan.fetch(macros._segment_cuts(values, to_cut)) if to_cut else []
+        cuts = plan.fetch(plan.macros._segment_cuts(values, to_cut)) if to_cut else []
         for number in to_cut:
             edges = {roundest(low, high) for column, low, high in cuts if column == number}
             attributes[number].rule = sorted(edges) or None
-        if not unsettled:
-            return
 
 
 def _is_blurred(attribute: Attribute, profile: _Profile, bins: int) -> bool:
@@ -146,7 +161,7 @@ def _is_blurred(attribute: Attribute, profile: _Profile, bins: int) -> bool:
 def _unsuitable(attribute: Attribute, profile: _Profile) -> str | None:
     if not profile.present:
         return _NO_BINS
-    return "like an id" if _is_id(attribute, profile) else None
+    return _LIKE_AN_ID if _is_id(attribute, profile) else None
 
 
 def _calendar_unit(attribute: Attribute, profile: _Profile) -> str:

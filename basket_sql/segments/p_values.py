@@ -1,5 +1,7 @@
 """P-values for a segment's counts against the other rows', valid for small counts too."""
 
+import os
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -28,10 +30,14 @@ def p_values(plan: Plan, cells: Any) -> str:
         counts = plan.arrow(plan.macros._segment_test_counts(cells))
         own, other = (np.rint(column.to_numpy()).astype(np.int64) for column in counts.columns)
         ends = np.cumsum(bins)
-        for test in sparse:
+
+        def retest(test: int) -> float:
             rows = slice(ends[test] - bins[test], ends[test])
-            if own[rows].sum() + other[rows].sum() < _MOST_ROWS_TO_DRAW_FROM:
-                p[test] = fisher_test(own[rows], other[rows])
+            can_draw = own[rows].sum() + other[rows].sum() < _MOST_ROWS_TO_DRAW_FROM
+            return fisher_test(own[rows], other[rows]) if can_draw else float(p[test])
+
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            p[sparse] = list(pool.map(retest, sparse))
     keys = tests.select(["segment_number", "attribute_number"])
     rows = keys.append_column("p_value", pa.array(p))
     return plan.upload("segment_p_values", rows, in_script=True)

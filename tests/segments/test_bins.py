@@ -109,6 +109,8 @@ def many_rows(size):
             "serial": rows,
             "phone": rows * 977,
             "customer": [f"c{row}" for row in rows],
+            "household_id": rows // 100,
+            "store_id": rows % 150,
         }
     )
 
@@ -118,7 +120,7 @@ def test_a_large_table_gets_the_same_bins_in_any_row_order(monkeypatch):
     shuffled = rows.take(np.random.default_rng(1).permutation(len(rows)))
     first, second = (Segments(each, "segment").distribution() for each in (rows, shuffled))
     assert first.settings == second.settings
-    assert list(first.settings["left_out"]) == ["serial", "phone", "customer"]
+    assert list(first.settings["left_out"]) == ["serial", "phone", "customer", "household_id"]
     assert first.settings["bins"]["day"] == "month"
     pd.testing.assert_frame_equal(first.df(), second.df())
 
