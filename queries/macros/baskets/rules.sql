@@ -91,7 +91,7 @@ splits as (
   from members
   join {{ found.frequent }} as items on items.code = moved
   {%- if size > 1 %}
-  join {{ found.itemsets }} as consequents on consequents.id = {{ basket_sql._xor('consequent_id', 'items.id') }}
+  join {{ basket_sql._look_up(found.itemsets, 'id, baskets') }} as consequents on consequents.id = {{ basket_sql._xor('consequent_id', 'items.id') }}
   where moved > last_moved
   {%- endif %}
 ),
@@ -102,7 +102,7 @@ rules as (
     splits.baskets, antecedents.baskets as antecedent_baskets, consequent_baskets, grp, total
     {%- if not is_last %}, splits.codes, moved as last_moved{% endif %}
   from splits
-  join {{ found.itemsets }} as antecedents on antecedents.id = {{ basket_sql._xor('splits.id', 'consequent_id') }}
+  join {{ basket_sql._look_up(found.itemsets, 'id, baskets') }} as antecedents on antecedents.id = {{ basket_sql._xor('splits.id', 'consequent_id') }}
 )
 
 select * from rules
