@@ -21,15 +21,22 @@
   {% if basket_sql_stage is defined %}
     {% do return('staged') %}
   {% endif %}
-  {% set is_staged = model.get('resource_type') == 'model' and config.get('materialized') == 'staged' %}
+  {% set is_model = model.get('resource_type') == 'model' %}
+  {% if is_model and not execute and basket_sql._tuning(local=true) %}
+    {% do config(pre_hook='{{ basket_sql._tune_model() }}') %}
+  {% endif %}
+  {% set is_staged = is_model and config.get('materialized') == 'staged' %}
   {% do return('rehearsal' if is_staged or not execute else 'chain') %}
 {% endmacro %}
 
 
+{# The pre-hook of every model that calls a macro: settings for the model's transaction. #}
+{% macro _tune_model() %}
+  {{ basket_sql._tuning(local=true, for_chain=config.get('materialized') != 'staged') | join }}
+{% endmacro %}
+
+
 {% macro _stage_model() %}
-  {% for statement in basket_sql._tuning(local=true) %}
-    {% do adapter.execute(statement) %}
-  {% endfor %}
   create temporary view basket_sql_result as {{ basket_sql._with_ephemerals(render(model.raw_code)) }}
 {% endmacro %}
 

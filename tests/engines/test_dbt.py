@@ -204,6 +204,16 @@ def test_a_staged_model_takes_grants_and_indexes(shop):
         shop.rows(f"drop owned by {role}; drop role {role}")
 
 
+@pytest.mark.parametrize("shop", ["postgres"], indirect=True)
+@pytest.mark.parametrize(("materialized", "loops"), [("table", "off"), ("staged", "on")])
+def test_a_model_is_tuned_but_for_what_its_own_hook_sets(shop, materialized, loops):
+    config = {"materialized": materialized, "pre_hook": "set local work_mem = '9MB'"}
+    text = model("itemsets", ["orders"], ORDERS | {"min_count": 200, "max_len": 1}, **config)
+    settings = "array(select current_setting(unnest(array['jit', 'work_mem', 'enable_nestloop'])))"
+    shop.run_model("tuned", f"select distinct {settings} as settings from ({text}) as found")
+    assert shop.rows("table shop.tuned") == [{"settings": ["off", "9MB", loops]}]
+
+
 @pytest.mark.parametrize("shop", ["duckdb"], indirect=True)
 @pytest.mark.parametrize(
     ("materialized", "arguments", "fix"),

@@ -26,23 +26,26 @@ create table {{ name }} using parquet as
 
 
 {# Statements that suit the session to large steps or, if `local`, only its transaction. #}
-{% macro _tuning(local) %}
-  {% do return(adapter.dispatch('tuning', 'basket_sql')(local)) %}
+{% macro _tuning(local, for_chain=false) %}
+  {% do return(adapter.dispatch('tuning', 'basket_sql')(local, for_chain)) %}
 {% endmacro %}
 
-{% macro default__tuning(local) %}
+{% macro default__tuning(local, for_chain) %}
   {% do return([]) %}
 {% endmacro %}
 
 {#
   Compiling a step takes longer than it saves, and the stock 4 MB sends each grouping to disk.
-  The planner cannot size an unnest, and would sort all its rows for a merge join.
+  The planner cannot size an unnest, and would sort all its rows for a merge join. It has no
+  statistics on a chain's steps, takes some for a single row, and would loop over them.
 #}
-{% macro postgres__tuning(local) %}
+{% macro postgres__tuning(local, for_chain) %}
   {% set statement -%}
 select set_config(name, wanted, {{ local | lower }})
 from pg_settings
-join (values ('jit', 'off'), ('work_mem', '128MB'), ('enable_mergejoin', 'off')) as tuning (name, wanted) using (name)
+join (
+  values ('jit', 'off'), ('work_mem', '128MB'), ('enable_mergejoin', 'off'){{ ", ('enable_nestloop', 'off')" if for_chain }}
+) as tuning (name, wanted) using (name)
 where source = 'default';
   {%- endset %}
   {% do return([statement]) %}
