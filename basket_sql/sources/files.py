@@ -34,10 +34,7 @@ _FORMAT_OF_SUFFIX: dict[str, Format] = {
 }
 SUFFIXES = {*_FORMAT_OF_SUFFIX, *_PACKERS, ".zip"}
 _BLOCK_BYTES = 1 << 20
-_SAMPLE_BYTES = 1 << 16
-_READ_UNASKED = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
-# Short names are too little evidence to read a file in one of these unasked.
-_MUST_BE_NAMED = ("cp1250", "cp1251", "cp1253", "cp1254")
+_EVIDENCE_BYTES = 1 << 16
 
 
 @dataclass(frozen=True)
@@ -187,33 +184,31 @@ def as_utf8(plan: Plan, file: File, encoding: str | None) -> File:
 
 
 def _encoding_of(file: File) -> str:
-    if not (sample := _sample(file)):
-        return "utf-8"
-    import chardet
-
-    candidates = [*_READ_UNASKED, *_MUST_BE_NAMED]
-    found = chardet.detect(sample, include_encodings=candidates, compat_names=False)["encoding"]
-    if found in _READ_UNASKED:
-        return found
-    if found and sample.decode(found, "replace") == sample.decode("cp1252", "replace"):
-        return "cp1252"
-    raise InputError(
-        f"{file.name!r} is not text in UTF-8 or UTF-16, nor clearly in Windows-1252. Name its "
-        f"encoding, as in encoding={found or 'cp1250'!r} or encoding='cp1252', or save it as UTF-8."
-    )
-
-
-def _sample(file: File) -> bytes:
-    """The lines that are not plain ASCII, however late they come; of UTF-16, the start."""
+    """Judged by the lines that are not plain ASCII, however late in the file they come."""
     with file.opened() as data:
-        if b"\0" in (start := data.read(4096)):
-            return bytes(start)
-        data.seek(0)
-        sample = b""
-        # JSON is never in a code page, and a large file is spared the scan.
-        while file.format != "json" and len(sample) < _SAMPLE_BYTES:
-            if not (block := data.read(_BLOCK_BYTES) + data.readline()):
-                break
-            if not block.isascii():
-                sample += b"".join(line for line in block.splitlines(True) if not line.isascii())
-        return sample
+        evidence = data.read(_EVIDENCE_BYTES // 16)
+        # JSON is UTF-8 or UTF-16 by its standard, so its start tells.
+        if b"\0" not in evidence and file.format == "json":
+            return "utf-8"
+        if b"\0" not in evidence:
+            data.seek(0)
+            evidence = b""
+            while len(evidence) < _EVIDENCE_BYTES and (block := data.read(_BLOCK_BYTES)):
+                block += data.readline()
+                if not block.isascii():
+                    evidence += b"".join(
+                        line for line in block.splitlines(True) if not line.isascii()
+                    )
+    if b"\0" not in evidence and evidence.decode(errors="ignore").encode() == evidence:
+        return "utf-8"
+    from charset_normalizer import from_bytes
+
+    # Short names cannot tell the other code pages apart, so those have to be named.
+    likely = ["utf_8", "utf_16", "utf_16_le", "utf_16_be"] if b"\0" in evidence else ["cp1252"]
+    match = from_bytes(evidence, cp_isolation=likely).best()
+    if match is None:
+        raise InputError(
+            f"{file.name!r} is not text in UTF-8, UTF-16 or Windows-1252. If it is text, name its "
+            "encoding, as in encoding='cp1251'."
+        )
+    return match.encoding

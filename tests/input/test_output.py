@@ -162,7 +162,7 @@ def test_messages_name_the_commands_options(text, expected):
     ("arguments", "unneeded"),
     [
         (["--help"], {"duckdb", "jinja2", "pandas", "pyarrow", "rich"}),
-        (["rules", "orders.csv"], {"chardet", "pandas", "scipy", "sqlglot"}),
+        (["rules", "orders.csv"], {"charset_normalizer", "pandas", "scipy", "sqlglot"}),
     ],
 )
 def test_only_what_is_needed_is_imported(fixtures, arguments, unneeded):
