@@ -8,6 +8,7 @@ from types import SimpleNamespace
 from typing import Any, NoReturn
 
 import jinja2
+import jinja2.ext
 
 from basket_sql.errors import BasketSQLError, InputError, LimitError
 
@@ -80,7 +81,7 @@ class Macros:
         }
         self._environment = jinja2.Environment(
             loader=jinja2.FunctionLoader(lambda file: _with_row_notes(sources[file])),
-            extensions=["jinja2.ext.do", "jinja2.ext.loopcontrols"],
+            extensions=[jinja2.ext.do, jinja2.ext.loopcontrols],
             undefined=jinja2.StrictUndefined,
             bytecode_cache=jinja2.FileSystemBytecodeCache(),
         )
