@@ -12,6 +12,7 @@ from basket_sql.options import Options
 from basket_sql.plan import Plan
 from basket_sql.sources import Source, open_source
 from basket_sql.sources.json_lines import Layout
+from basket_sql.sources.source import plain_name
 
 # The settings and relations that the macro _offer_data returns, and the other macros take.
 Data = dict[str, Any]
@@ -45,7 +46,7 @@ def prepare(plan: Plan, tables: dict[str, Any], settings: dict[str, Any], option
             columns["transcript.value"] = {value: fields}
     names = [name for source in sources.values() for name in source.columns]
     for name in mapping.values():
-        if name and _plain(name) not in map(_plain, names):
+        if name and plain_name(name) not in map(plain_name, names):
             raise unknown("column", name, dict.fromkeys(names))
 
     data: Data = plan.macros._offer_data(plan, *relations, {**settings, "columns": columns})
@@ -105,7 +106,7 @@ def _find_columns(
 ) -> dict[str, str | None]:
     """Try the mapped name, then the role's own name, then the name in the Starbucks files."""
     defaults = plan.macros._offer_default_columns()
-    by_plain_name = {_plain(name): name for name in source.columns}
+    by_plain_name = {plain_name(name): name for name in source.columns}
     found: dict[str, str | None] = {}
     for role, name in wanted.items():
         qualified = f"{table}.{role}" in mapping
@@ -115,7 +116,7 @@ def _find_columns(
             continue
         names = [name] if role in mapping else []
         names += [role, defaults[table][role]]
-        matches = (by_plain_name.get(_plain(candidate)) for candidate in names if candidate)
+        matches = (by_plain_name.get(plain_name(candidate)) for candidate in names if candidate)
         found[role] = next(filter(None, matches), None)
 
     if found.get("offer_id") and found.get("amount"):
@@ -134,10 +135,6 @@ def _find_columns(
             f"If it goes by another name, give it, as in columns={{'{absent[0]}': 'NAME'}}."
         )
     return found
-
-
-def _plain(name: str) -> str:
-    return re.sub(r"[\s_-]", "", name).casefold()
 
 
 def _kind(plan: Plan, source: Source, role: str, column: str, time_unit: str | None) -> Kind | None:

@@ -54,7 +54,7 @@ class Source:
         name = str(name)
         if name in self.columns:
             return name
-        for plain in (str.casefold, _letters_and_digits):
+        for plain in (str.casefold, plain_name):
             alike = [column for column in self.columns if plain(column) == plain(name)]
             if len(alike) == 1:
                 return alike[0]
@@ -225,7 +225,8 @@ class FilteredAtHome(CopiedSource):
         raise NotImplementedError
 
 
-def _letters_and_digits(name: str) -> str:
+def plain_name(name: str) -> str:
+    """A header without what people vary freely: case, spaces, dashes and underscores."""
     return re.sub(r"[\s_-]", "", name).casefold()
 
 
