@@ -21,7 +21,7 @@ keyed as (
 pairings as (
   select basket, grp, codes, anchor, {{ basket_sql._each(basket_sql._first_elements('codes', 'commoner + 1')) }} as partner
   from (select basket, grp, codes, {{ basket_sql._each_counted('codes', 'anchor', 'commoner') }} from {{ baskets }} as baskets) as lines
-  where anchor in (select anchor from keyed)
+  join {{ basket_sql._look_up('(select distinct anchor from keyed) as keyed', 'anchor') }} as anchors using (anchor)
 ),
 
 meetings as (

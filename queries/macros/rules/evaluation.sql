@@ -47,7 +47,7 @@ order by {{ group.order }}method desc
 with lines as (
   select basket, items.grp, code, item
   from (select basket, {{ basket_sql._each('codes') }} as code from {{ encoded.baskets }} where {{ is_held_out }}) as held_out
-  join {{ encoded.item_counts }} as items using (code)
+  join {{ basket_sql._look_up(encoded.item_counts, 'code, grp, item') }} as items using (code)
 ),
 
 shuffled as (

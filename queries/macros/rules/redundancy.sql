@@ -49,6 +49,7 @@ group by subsets.id, consequent_id
   among the baskets that hold the rest of the left side, and the lowest score is the rule's.
 #}
 {% macro _add_weakest_item(plan, encoded, found, rules, settings) %}
+  {% set counted = basket_sql._look_up(found.itemsets, 'id, baskets') %}
   {% set select -%}
 with members as (
   select id as antecedent_id, {{ basket_sql._each('codes') }} as code
@@ -61,8 +62,8 @@ counts as (
   from {{ rules }} as rules
   join members using (antecedent_id)
   join {{ found.frequent }} as items using (code)
-  join {{ found.itemsets }} as others on others.id = {{ basket_sql._xor('rules.id', 'items.id') }}
-  join {{ found.itemsets }} as rest on rest.id = {{ basket_sql._xor('antecedent_id', 'items.id') }}
+  join {{ counted }} as others on others.id = {{ basket_sql._xor('rules.id', 'items.id') }}
+  join {{ counted }} as rest on rest.id = {{ basket_sql._xor('antecedent_id', 'items.id') }}
 ),
 
 weakest as (
