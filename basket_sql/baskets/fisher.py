@@ -6,6 +6,7 @@ SciPy's `hypergeom` gives the same figures, but takes far longer than the search
 import math
 
 import numpy as np
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from basket_sql.plan import Plan
@@ -18,8 +19,10 @@ _SMALL_LOG_FACTORIALS = np.array([math.lgamma(n + 1) for n in range(64)])
 def fisher_test(plan: Plan, counts: str) -> str:
     """Store the rows of a SELECT of `upper_tail`'s four arguments, with `fisher_p`."""
     rows = plan.arrow(counts)
-    p_values = upper_tail(*(column.to_numpy().astype(float) for column in rows.columns))
-    return plan.upload("p_values", rows.append_column("fisher_p", [p_values]), in_script=True)
+    # Arrow's own conversions, either way, would import pandas.
+    p_values = upper_tail(*(np.from_dlpack(c.combine_chunks()).astype(float) for c in rows.columns))
+    column = pa.Array.from_buffers(pa.float64(), len(rows), [None, pa.py_buffer(p_values)])
+    return plan.upload("p_values", rows.append_column("fisher_p", column), in_script=True)
 
 
 def upper_tail(both: Numbers, left: Numbers, right: Numbers, total: Numbers) -> Numbers:
