@@ -1,5 +1,6 @@
 """Recommend items for carts."""
 
+import os
 from collections.abc import Generator, Mapping, Set
 from dataclasses import dataclass, field
 from typing import Any
@@ -11,6 +12,7 @@ from basket_sql.baskets.reading import read_lines
 from basket_sql.options import Options
 from basket_sql.plan import Plan
 from basket_sql.result import Result
+from basket_sql.sources import _QUERY, _is_path
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,7 @@ class Recommender:
         mined = self._rules(miner, given)
         with mined.plan.branch() as plan:
             plan.macros._check_count("top_k", top_k)
-            carts = _as_plain_list(plan, miner, carts)
+            carts = self._as_plain_list(plan, miner, carts)
             is_one = isinstance(carts, list) and not any(isinstance(x, list | dict) for x in carts)
             encoded = self._encode(plan, miner, [carts] if is_one else carts, overrides)
             select = plan.macros._recommendations(
@@ -67,6 +69,20 @@ class Recommender:
         plan.notices = choosing.notices
         mined = self._mined = _Mined(given, settings, plan, steps)
         return mined
+
+    def _as_plain_list(self, plan: Plan, miner: Miner, carts: Any) -> Any:
+        """One item, or a flat collection of items or of carts, as a list. A source stays."""
+        if isinstance(carts, str):
+            is_known = plan.fetch(plan.macros._item_names(miner.encoded, [carts]))
+            return carts if self._may_be_source(carts) and not is_known else [carts]
+        is_column = hasattr(carts, "dtype") and len(carts.shape) <= 1
+        if is_column or isinstance(carts, list | tuple | Set | Generator | int):
+            return plan.macros._as_list(plain(carts))
+        return carts
+
+    def _may_be_source(self, name: str) -> bool:
+        is_path = _is_path(name, is_query=False) or os.path.isfile(name)
+        return is_path or self.options.get("con") is not None or bool(_QUERY.match(name))
 
     def _encode(self, plan: Plan, miner: Miner, carts: Any, overrides: Mapping[str, Any]) -> str:
         details: Details = self.details | {"customer": None, "value": None}
@@ -104,13 +120,3 @@ def _as_texts(items: list[Any]) -> list[str]:
         for item, text in zip(items, texts, strict=True)
         if isinstance(item, str) or text not in ("None", "nan", "<NA>")
     ]
-
-
-def _as_plain_list(plan: Plan, miner: Miner, carts: Any) -> Any:
-    """One item, or a flat collection of items or of carts, as a list. A source stays as it is."""
-    if isinstance(carts, str):
-        return [carts] if plan.fetch(plan.macros._item_names(miner.encoded, [carts])) else carts
-    is_column = hasattr(carts, "dtype") and len(carts.shape) <= 1
-    if is_column or isinstance(carts, list | tuple | Set | Generator | int):
-        return plan.macros._as_list(plain(carts))
-    return carts
