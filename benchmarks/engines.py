@@ -1,18 +1,14 @@
-"""Time basket_sql on PostgreSQL, Spark and dbt, each beside what one would use otherwise.
+"""Time basket_sql on PostgreSQL and Spark, each beside what one would use otherwise.
 
 python benchmarks/engines.py postgres DATA_FOLDER URL
 python benchmarks/engines.py spark DATA_FOLDER [--master local-cluster[2,1,4096]]
-python benchmarks/engines.py dbt DATA_FOLDER
 """
 
-import json
 import os
-import shutil
-import subprocess
-import sys
 import tempfile
 import threading
 import time
+from contextlib import ExitStack, contextmanager
 from decimal import Decimal
 from functools import partial
 from math import ceil
@@ -20,21 +16,19 @@ from pathlib import Path
 from statistics import median
 
 import click
-import duckdb
 import pandas  # noqa: F401  Imports are not timed.
 import pyarrow.parquet
 from workloads import BY_NAME
 
 import basket_sql as bs
 
-ROOT = Path(__file__).parent.parent
 MOST_SECONDS = 300
 
 
 def race(name, contenders, runs):
     """Print a row of median times. Contenders alternate; one that takes a minute runs only once.
 
-    Each returns its rule count, or None if it was stopped, and its time if it keeps its own.
+    Each returns its rule count, or None if it was stopped.
     """
     seconds = {contender: [] for contender in contenders}
     counts = set()
@@ -43,8 +37,8 @@ def race(name, contenders, runs):
             if times and times[0] > 60:
                 continue
             start = time.perf_counter()
-            rules, own_time = contender()
-            times.append(own_time or time.perf_counter() - start)
+            rules = contender()
+            times.append(time.perf_counter() - start)
             counts |= {rules} - {None}
     ours, theirs = map(median, seconds.values())
     over = "over " if theirs >= MOST_SECONDS else ""
@@ -57,12 +51,12 @@ def heading(ours, theirs):
     print(f"| Workload | Rules | {ours} | {theirs} | Theirs over ours |\n" + "| --- " * 5 + "|")
 
 
-def our_rules(source, workload, con=None):
+def our_rules(source, workload, con):
     with bs.Baskets(source, "basket_id", "item", con=con) as baskets:
         rules = baskets.rules(
             workload.support, min_confidence=workload.confidence, max_len=workload.max_len
         )
-        return len(rules.df()), None
+        return len(rules.df())
 
 
 @click.group(help=__doc__)
@@ -84,7 +78,7 @@ def command(*workloads):
 def textbook_apriori(url, workload):
     """Apriori by self-joins, with a row for each basket and frequent itemset that it holds.
 
-    It gets the same settings as ours, temporary tables and statistics.
+    It gets our settings, temporary tables and statistics, but keeps merge joins, which suit it.
     """
     import psycopg
 
@@ -132,31 +126,39 @@ def textbook_apriori(url, workload):
                 join sets_1 as c on c.items = array[item]
                 where s.baskets >= {workload.confidence} * a.baskets
             """)
-            return len(rules.fetchall()), None
+            return len(rules.fetchall())
         except psycopg.errors.QueryCanceled:
-            return None, None
+            return None
+
+
+@contextmanager
+def postgres_tables(url, files):
+    """Load Parquet files, {name: path}, for the time being. Yields {name: table}."""
+    from basket_sql.engines.postgres import Postgres
+
+    server = Postgres(url)
+    tables = {name: f"benchmark_{name}" for name in files}
+    with ExitStack() as stack:
+        for name, table in tables.items():
+            server.upload("incoming", pyarrow.parquet.read_table(files[name]))
+            server.save(table, "table incoming", replace=False)
+            stack.callback(server.fetch, f"select; drop table {table}")
+            server.fetch(f"select; analyze {table}; drop table incoming")
+        yield tables
 
 
 @command("groceries", "retail", "instacart", "T10I4D100K")
 @click.argument("url")
 def postgres(data, only, runs, url):
     """From a table on the server to rules in Python. Makes and drops `benchmark_lines`."""
-    from basket_sql.engines.postgres import Postgres
-
     heading("basket_sql", "Self-join Apriori")
-    server = Postgres(url)
     for workload in map(BY_NAME.get, only):
-        server.upload("incoming", pyarrow.parquet.read_table(workload.path(data)))
-        server.save("benchmark_lines", "table incoming", replace=False)
-        try:
-            server.fetch("select; analyze benchmark_lines; drop table incoming")
+        with postgres_tables(url, {"lines": workload.path(data)}) as tables:
             contenders = [
-                partial(our_rules, "benchmark_lines", workload, url),
+                partial(our_rules, tables["lines"], workload, url),
                 partial(textbook_apriori, url, workload),
             ]
             race(workload.name, contenders, runs)
-        finally:
-            server.fetch("select; drop table benchmark_lines")
 
 
 def mllib_rules(spark, workload):
@@ -170,23 +172,19 @@ def mllib_rules(spark, workload):
         model = miner.fit(baskets)
         # The rules read the itemsets twice, and would otherwise mine them twice.
         model.freqItemsets.cache()
-        return len(model.associationRules.toArrow().to_pandas()), None
+        return len(model.associationRules.toArrow().to_pandas())
     except Exception as error:
         if "cancelled" not in str(error):
             raise
-        return None, None
+        return None
     finally:
         deadline.cancel()
         spark.catalog.clearCache()
 
 
-@command("retail", "instacart-x10")
-@click.option("--master", default="local[*]", show_default=True)
-def spark(data, only, runs, master):
-    """From a Parquet file to rules in pandas, in one session. The first row warms the JVM.
-
-    The driver accepts 32 MB of results at most, which is less than the larger input's baskets.
-    """
+@contextmanager
+def spark_session(master="local[*]", settings=None):
+    """A session that listens on loopback alone, and leaves no files."""
     os.environ["SPARK_LOCAL_IP"] = "127.0.0.1"
     os.environ["SPARK_LOCAL_HOSTNAME"] = "127.0.0.1"
     import pyspark
@@ -200,7 +198,6 @@ def spark(data, only, runs, master):
             "spark.driver.host": "127.0.0.1",
             "spark.driver.bindAddress": "127.0.0.1",
             "spark.driver.memory": "6g",
-            "spark.driver.maxResultSize": "32m",
             "spark.executor.memory": "4g",
             "spark.ui.enabled": "false",
             "spark.ui.showConsoleProgress": "false",
@@ -208,52 +205,28 @@ def spark(data, only, runs, master):
             "spark.local.dir": folder,
             "spark.sql.warehouse.dir": folder,
             "spark.sql.shuffle.partitions": 2 * os.cpu_count(),
+            **(settings or {}),
         }
         builder = pyspark.sql.SparkSession.builder.master(master).config(map=settings)
         with builder.getOrCreate() as session:
-            heading("basket_sql", "MLlib FPGrowth")
-            for workload in map(BY_NAME.get, dict.fromkeys(["groceries", *only])):
-                session.read.parquet(str(workload.path(data))).createOrReplaceTempView("lines")
-                contenders = [
-                    partial(our_rules, "lines", workload, session),
-                    partial(mllib_rules, session, workload),
-                ]
-                race(workload.name, contenders, runs)
+            yield session
 
 
-def dbt_rules(project):
-    """The model's own time, as dbt reports it: starting dbt and parsing are left out."""
-    subprocess.run(
-        [sys.executable, "-c", "from dbt.cli.main import cli; cli()", "--quiet", "run"],
-        cwd=project,
-        env=os.environ | {"DBT_SEND_ANONYMOUS_USAGE_STATS": "false"},
-        check=True,
-    )
-    [result] = json.loads((project / "target/run_results.json").read_text())["results"]
-    with duckdb.connect(project / "warehouse.duckdb") as connection:
-        return len(connection.table("shop.rules")), result["execution_time"]
+@command("groceries", "retail", "instacart-x10")
+@click.option("--master", default="local[*]", show_default=True)
+def spark(data, only, runs, master):
+    """From a Parquet file to rules in pandas, in one session. The first row warms the JVM.
 
-
-@command("groceries", "retail", "instacart", "chess", "instacart-x10")
-def dbt(data, only, runs):
-    """From a Parquet file to a table by a staged model, and to pandas by the Python API."""
-    heading("Python", "dbt-duckdb")
-    with tempfile.TemporaryDirectory() as folder:
-        project = Path(folder)
-        for name in ("dbt_project.yml", "profiles.yml"):
-            shutil.copy(ROOT / "examples/shop" / name, project)
-        shutil.copytree(ROOT / "queries", project / "dbt_packages/basket_sql")
-        (project / "packages.yml").write_text("packages: [local: dbt_packages/basket_sql]")
-        (project / "models").mkdir()
-        for workload in map(BY_NAME.get, only):
-            path = workload.path(data).resolve()
-            (project / "models/rules.sql").write_text(
-                "{{ config(materialized='staged') }}\n"
-                f"{{{{ basket_sql.rules(\"'{path}'\", 'basket_id', 'item', "
-                f"min_support={workload.support}, min_confidence={workload.confidence}, "
-                f"max_len={workload.max_len}) }}}}"
-            )
-            contenders = [partial(our_rules, path, workload), partial(dbt_rules, project)]
+    The driver accepts 32 MB of results at most, which is less than the larger input's baskets.
+    """
+    with spark_session(master, {"spark.driver.maxResultSize": "32m"}) as session:
+        heading("basket_sql", "MLlib FPGrowth")
+        for workload in map(BY_NAME.get, ["groceries", *only]):
+            session.read.parquet(str(workload.path(data))).createOrReplaceTempView("lines")
+            contenders = [
+                partial(our_rules, "lines", workload, session),
+                partial(mllib_rules, session, workload),
+            ]
             race(workload.name, contenders, runs)
 
 
