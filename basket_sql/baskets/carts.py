@@ -1,6 +1,5 @@
 """Recommend items for carts."""
 
-import os
 from collections.abc import Generator, Mapping, Set
 from dataclasses import dataclass, field
 from typing import Any
@@ -12,7 +11,7 @@ from basket_sql.baskets.reading import read_lines
 from basket_sql.options import Options
 from basket_sql.plan import Plan
 from basket_sql.result import Result
-from basket_sql.sources import _QUERY, _is_path
+from basket_sql.sources import _QUERY, _is_path, files
 
 
 @dataclass(frozen=True)
@@ -81,8 +80,9 @@ class Recommender:
         return carts
 
     def _may_be_source(self, name: str) -> bool:
-        is_path = _is_path(name, is_query=False) or os.path.isfile(name)
-        return is_path or self.options.get("con") is not None or bool(_QUERY.match(name))
+        if self.options.get("con") is not None or _QUERY.match(name):
+            return True
+        return _is_path(name, is_query=False) or bool(name and files.matching_paths(name))
 
     def _encode(self, plan: Plan, miner: Miner, carts: Any, overrides: Mapping[str, Any]) -> str:
         details: Details = self.details | {"customer": None, "value": None}
