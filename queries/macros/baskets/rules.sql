@@ -124,7 +124,13 @@ where {{ basket_sql._reaches(['baskets'], ['antecedent_baskets'], settings.min_c
 
 {# Add a step whose rows are the sides of these rules. Item names are put back here, last. #}
 {% macro _rule_sides(plan, encoded, found, rules) %}
-  {% set used = '(select antecedent_id as id from %s union select consequent_id from %s) as used' % (rules, rules) %}
+  {# Not a union, whose size PostgreSQL would greatly overrate in a chain. #}
+  {% set used -%}
+(
+  select id from (select antecedent_id as id from {{ rules }} union all select consequent_id from {{ rules }}) as sides
+  group by id
+) as used
+  {%- endset %}
   {% set sides -%}
 (
   select id, codes

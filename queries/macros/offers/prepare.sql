@@ -24,7 +24,8 @@
   ) %}
   {% set tallies = basket_sql._step(plan, 'log_tallies', basket_sql._log_tallies(lines)) %}
   {% set period = basket_sql._step(plan, 'period', basket_sql._offer_period(settings, tallies)) %}
-  {% set used = '(select * from ' ~ lines ~ ' where fault is null and %s)' %}
+  {# As two conditions, PostgreSQL would expect a single row of a chain's step, and loop over it. #}
+  {% set used = '(select * from ' ~ lines ~ ' where coalesce(fault is null and %s, false))' %}
   {% set data = {
     'settings': settings,
     'offers': offers,
