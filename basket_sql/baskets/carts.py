@@ -11,7 +11,7 @@ from basket_sql.baskets.reading import read_lines
 from basket_sql.options import Options
 from basket_sql.plan import Plan
 from basket_sql.result import Result
-from basket_sql.sources import _QUERY, _is_path, files
+from basket_sql.sources import may_name_source
 
 
 @dataclass(frozen=True)
@@ -73,16 +73,11 @@ class Recommender:
         """One item, or a flat collection of items or of carts, as a list. A source stays."""
         if isinstance(carts, str):
             is_known = plan.fetch(plan.macros._item_names(miner.encoded, [carts]))
-            return carts if self._may_be_source(carts) and not is_known else [carts]
+            return carts if may_name_source(carts, self.options) and not is_known else [carts]
         is_column = hasattr(carts, "dtype") and len(carts.shape) <= 1
         if is_column or isinstance(carts, list | tuple | Set | Generator | int):
             return plan.macros._as_list(plain(carts))
         return carts
-
-    def _may_be_source(self, name: str) -> bool:
-        if self.options.get("con") is not None or _QUERY.match(name):
-            return True
-        return _is_path(name, is_query=False) or bool(name and files.matching_paths(name))
 
     def _encode(self, plan: Plan, miner: Miner, carts: Any, overrides: Mapping[str, Any]) -> str:
         details: Details = self.details | {"customer": None, "value": None}

@@ -85,6 +85,13 @@ class _Parquet(Source):
         return list(read_schema(self._first).names)
 
 
+def may_name_source(name: str, options: Options) -> bool:
+    """Whether a text could be meant as a table, a query or a file."""
+    if options.get("con") is not None or _QUERY.match(name):
+        return True
+    return _is_path(name, is_query=False) or bool(name and files.matching_paths(name))
+
+
 def _is_path(name: str, is_query: bool) -> bool:
     """Even with a connection, `orders.csv` is a file, found or not, and `shop.orders` a table."""
     if is_query or name.endswith(('"', "`")):
