@@ -17,7 +17,7 @@
   {% set limits = basket_sql._counter_limits() %}
   {% set room = basket_sql._pairings_in_batch(basket_sql._batch_budget().pairings, 'sum(baskets) over ()') %}
   {% set anchors -%}
-    select code, baskets, pairings, min_count, 0 as pairs, {{ basket_sql._double('pairings') }} / ({{ room }}) as load,
+    select code, baskets, pairings, min_count, 0 as frequent_pairs, {{ basket_sql._double('pairings') }} / ({{ room }}) as load,
       {% if limits -%}
       {{ basket_sql._first_pair('code') }} < {{ limits.quick // 2 }}
         and {{ basket_sql._first_pair('max(code) over ()') }} > {{ limits.quick }}
@@ -32,11 +32,11 @@
 {# Batches for the deeper levels, with room for the bit sets to multiply. #}
 {% macro _level_batches(plan, search, pairs) %}
   {% set anchors -%}
-    select code, baskets, pairings, min_count, pairs, false as is_dense,
-      {{ basket_sql._double('40 * baskets + 8 * pairings + 3 * pairs * baskets') }} / {{ basket_sql._batch_budget().bytes }} as load
+    select code, baskets, pairings, min_count, frequent_pairs, false as is_dense,
+      {{ basket_sql._double('40 * baskets + 8 * pairings + 3 * frequent_pairs * baskets') }} / {{ basket_sql._batch_budget().bytes }} as load
     from {{ search.frequent }} as frequent
     join (
-      select anchor as code, count(*) as pairs from {{ pairs }} group by anchor having count(*) > 1
+      select anchor as code, count(*) as frequent_pairs from {{ pairs }} group by anchor having count(*) > 1
     ) as families using (code)
   {%- endset %}
   {% do return(basket_sql._batches(plan, search, anchors)) %}
@@ -54,11 +54,15 @@
 {% endmacro %}
 
 
-{# Cut anchors into batches with a load of about 1 each. #}
+{#
+  Cut anchors into batches with a load of about 1 each. A batch has a condition on `anchors`, which
+  may let in many infrequent ones (`has_gaps`); the `type` that holds its pair numbers; how many
+  `pairs` it can have, from `first_pair`; and the baskets of its `largest` and `typical` anchor.
+#}
 {% macro _batches(plan, search, anchors) %}
   {% set extents -%}
     select min(code), max(code), count(*), cast(sum(pairings) as bigint), min(min_count), max(baskets),
-      cast(avg(baskets) as bigint), cast(sum(pairs) as bigint)
+      cast(avg(baskets) as bigint), cast(sum(frequent_pairs) as bigint)
     from (
       select *, case when is_dense then -1 else floor(sum(load) over (partition by is_dense order by code) - load / 2) end as batch
       from ({{ anchors }}) as anchors

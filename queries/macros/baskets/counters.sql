@@ -7,15 +7,17 @@
 {# How many counters a batch gets: one for each pair, fewer for a sieve, or none for a hash table. #}
 {% macro _counters_for(batch) %}
   {% set limits = basket_sql._counter_limits() %}
+  {# Setting counters up costs more than hashing a few pairings. #}
   {% if not limits or (batch.pairings or 0) < 200000 %}
     {% do return(none) %}
   {% endif %}
   {% set most = [limits.most, batch.pairings // 2] | min %}
-  {% if batch.pairs <= [most, [limits.quick, batch.pairings // 8] | max] | min %}
+  {# A larger array misses the cache, and beats a sieve only if each counter gets several pairings. #}
+  {% if batch.pairs <= most and batch.pairs <= [limits.quick, batch.pairings // 8] | max %}
     {% do return(batch.pairs) %}
   {% endif %}
 
-  {# Shared counters sift well only while the average one stays about half full, or less. #}
+  {# A sieve is best where the average counter ends two fifths full, and will do up to two thirds. #}
   {% set shared = [5 * batch.pairings // (2 * batch.min_count), 100000] | max %}
   {% if limits.quick < shared < 1.6 * limits.quick %}
     {% set shared = limits.quick %}

@@ -41,7 +41,7 @@
     {% set smaller = sizes[-1] if sizes else found.itemsets %}
     {% set may_explode = room.rules is not none and basket_sql._row_count(plan, smaller) * found.longest > room.rules %}
     {% set smaller = basket_sql._spread(plan, smaller, encoded.threads) %}
-    {% set select = basket_sql._grow_consequents(found, smaller, size, size == largest, settings) %}
+    {% set select = basket_sql._grow_consequents(plan, found, smaller, size, size == largest, settings) %}
     {% do sizes.append(basket_sql._step(plan, 'rules', select ~ '\n' ~ basket_sql._stop_after(room.rules if may_explode else none))) %}
     {% if room.rules is not none %}
       {% set room.rules = room.rules - basket_sql._row_count(plan, sizes[-1]) %}
@@ -72,7 +72,9 @@
 
 
 {# A row is a rule with `size` items on the right, made from an itemset or a rule with one fewer. #}
-{% macro _grow_consequents(found, smaller, size, is_last, settings) -%}
+{% macro _grow_consequents(plan, found, smaller, size, is_last, settings) -%}
+{%- set is_small = (basket_sql._row_count(plan, found.itemsets) or 0) < 500000 -%}
+{%- set itemsets = basket_sql._look_up(found.itemsets, 'id, baskets') if is_small else found.itemsets -%}
 with members as (
   select *, {{ basket_sql._each('codes') }} as moved from {{ smaller }} as smaller
 ),
@@ -91,7 +93,7 @@ splits as (
   from members
   join {{ found.frequent }} as items on items.code = moved
   {%- if size > 1 %}
-  join {{ basket_sql._look_up(found.itemsets, 'id, baskets') }} as consequents on consequents.id = {{ basket_sql._xor('consequent_id', 'items.id') }}
+  join {{ itemsets }} as consequents on consequents.id = {{ basket_sql._xor('consequent_id', 'items.id') }}
   where moved > last_moved
   {%- endif %}
 ),
@@ -102,7 +104,7 @@ rules as (
     splits.baskets, antecedents.baskets as antecedent_baskets, consequent_baskets, grp, total
     {%- if not is_last %}, splits.codes, moved as last_moved{% endif %}
   from splits
-  join {{ basket_sql._look_up(found.itemsets, 'id, baskets') }} as antecedents on antecedents.id = {{ basket_sql._xor('splits.id', 'consequent_id') }}
+  join {{ itemsets }} as antecedents on antecedents.id = {{ basket_sql._xor('splits.id', 'consequent_id') }}
 )
 
 select * from rules

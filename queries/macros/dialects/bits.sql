@@ -9,7 +9,10 @@
 {% endmacro %}
 
 {% macro default__bit_sets(places, batch) -%}
-  {#- bitstring_agg takes only a constant width: use one that is wide enough, and cut the spare bytes. -#}
+  {#-
+    bitstring_agg takes only a constant width, so spare bytes are cut. One width for all is quickest,
+    while it costs under 64 bits a pairing. Otherwise each set gets the next of several widths.
+  -#}
   select pair, cast(cast(bits as blob)[:(size + 7) // 8] as bit) as bits
   from (
     {%- if batch.largest and batch.frequent_pairs * batch.largest < 64 * batch.pairings %}

@@ -101,14 +101,3 @@
     basket_sql._text(value), '^ *([-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][-+]?[0-9]{1,2})?) *$'
   )) }}
 {%- endmacro %}
-
-
-{# The first group of a pattern's first match, or null. #}
-{% macro _first_group(text, pattern) %}
-  {% set found = adapter.dispatch('first_group', 'basket_sql')(text, basket_sql._literal(pattern)) %}
-  {% do return('nullif(' ~ found ~ ", '')") %}
-{% endmacro %}
-
-{% macro default__first_group(text, pattern) %}regexp_extract({{ text }}, {{ pattern }}, 1){% endmacro %}
-
-{% macro postgres__first_group(text, pattern) %}substring({{ text }} from {{ pattern }}){% endmacro %}

@@ -1,9 +1,3 @@
-{# The first part of a text that fits a regular expression, or null. #}
-{% macro _first_match(text, pattern) %}
-  {% do return(basket_sql._first_group(text, '(' ~ pattern ~ ')')) %}
-{% endmacro %}
-
-
 {# Whether an expression's type is one of those that a regular expression names. #}
 {% macro _has_type(expression, pattern) %}
   {% set type = adapter.dispatch('type_function', 'basket_sql')() ~ '(' ~ expression ~ ')' %}

@@ -60,3 +60,20 @@
 {% macro default__text_type() %}text{% endmacro %}
 
 {% macro spark__text_type() %}string{% endmacro %}
+
+
+{# The first group of a pattern's first match, or null. #}
+{% macro _first_group(text, pattern) %}
+  {% set found = adapter.dispatch('first_group', 'basket_sql')(text, basket_sql._literal(pattern)) %}
+  {% do return('nullif(' ~ found ~ ", '')") %}
+{% endmacro %}
+
+{% macro default__first_group(text, pattern) %}regexp_extract({{ text }}, {{ pattern }}, 1){% endmacro %}
+
+{% macro postgres__first_group(text, pattern) %}substring({{ text }} from {{ pattern }}){% endmacro %}
+
+
+{# The first part of a text that fits a pattern, or null. #}
+{% macro _first_match(text, pattern) %}
+  {% do return(basket_sql._first_group(text, '(' ~ pattern ~ ')')) %}
+{% endmacro %}

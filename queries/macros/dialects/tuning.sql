@@ -85,18 +85,18 @@ cross join lateral ({{ basket_sql._count_pairs('select unnest(pairs) as pair', b
 {#
   Columns of distinct rows, to join a far larger side to. DuckDB takes an unnest to add no rows,
   and would hash that side, unless this one seems to have a single row. Use an inner join on bare
-  columns: only that looks small numbers up in an array.
+  columns: only that looks small numbers up in an array. The rows must fit in memory.
 #}
-{% macro _look_up(relation, column) %}
-  {% do return(adapter.dispatch('look_up', 'basket_sql')(relation, column)) %}
+{% macro _look_up(relation, columns) %}
+  {% do return(adapter.dispatch('look_up', 'basket_sql')(relation, columns)) %}
 {% endmacro %}
 
-{% macro default__look_up(relation, column) -%}
-  (select {{ column }} from {{ relation }})
+{% macro default__look_up(relation, columns) -%}
+  (select {{ columns }} from {{ relation }})
 {%- endmacro %}
 
-{% macro duckdb__look_up(relation, column) -%}
-  (select {% for name in column.split(', ') %}unnest(list({{ name }})) as {{ name }}{{ ', ' if not loop.last }}{% endfor %} from {{ relation }})
+{% macro duckdb__look_up(relation, columns) -%}
+  (select {% for name in columns.split(', ') %}unnest(list({{ name }})) as {{ name }}{{ ', ' if not loop.last }}{% endfor %} from {{ relation }})
 {%- endmacro %}
 
 
@@ -124,6 +124,19 @@ cross join lateral ({{ basket_sql._count_pairs('select unnest(pairs) as pair', b
 {% macro duckdb__computed_once(relation, expression, name) -%}
   select *, unnest([{{ expression }}]) as {{ name }} from {{ relation }}
 {%- endmacro %}
+
+
+{#
+  A column, unchanged. Where many rows share a join's key, DuckDB passes the matches on a few at a
+  time, and a filter on lists then takes twice as long. An unnest gathers them into full chunks.
+#}
+{% macro _in_full_chunks(column) %}
+  {% do return(adapter.dispatch('in_full_chunks', 'basket_sql')(column)) %}
+{% endmacro %}
+
+{% macro default__in_full_chunks(column) %}{{ column }}{% endmacro %}
+
+{% macro duckdb__in_full_chunks(column) %}unnest([{{ column }}]) as {{ column }}{% endmacro %}
 
 
 {# Stop a runaway step early. That costs DuckDB its other threads, and Spark its other tasks. #}
