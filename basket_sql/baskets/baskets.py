@@ -69,7 +69,7 @@ class Baskets(Analysis):
                 shape | {"quantity": False if quantity is False else None}, details, options
             )
             if self._lines.item_kind == "text":
-                self._notice_case_twins(plan)
+                self._notice_look_alikes(plan)
 
     def itemsets(
         self,
@@ -189,11 +189,14 @@ class Baskets(Analysis):
     def _miner(self) -> Miner:
         return Miner(self._plan, self._encoded)
 
-    def _notice_case_twins(self, plan: Plan) -> None:
-        if twins := plan.fetch(plan.macros._case_twins(self._encoded)):
+    def _notice_look_alikes(self, plan: Plan) -> None:
+        twins = plan.fetch(plan.macros._look_alikes(self._encoded))
+        for first, second in [pair for pair in twins if pair[0].split() == pair[1].split()][:1]:
+            plan.notice(f"{first!r} and {second!r} stay apart, as one has a no-break space.")
+        if cased := [pair for pair in twins if pair[0].split() != pair[1].split()]:
             plan.notice(
-                f"Items that differ only in case, such as {twins[0][0]!r} and {twins[0][1]!r}, "
-                f"stay apart ({len(twins):,} found). Set fold_case to count them as one."
+                f"Items that differ only in case, such as {cased[0][0]!r} and {cased[0][1]!r}, "
+                f"stay apart ({len(cased):,} found). Set fold_case to count them as one."
             )
 
 

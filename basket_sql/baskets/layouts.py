@@ -1,7 +1,7 @@
 """Sources in which a row is a whole basket: items side by side, in a list, or one-hot."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import takewhile
 
 from basket_sql.baskets.headers import BASKET_OR_ITEM, plainly_named
@@ -122,17 +122,16 @@ def without_total(plan: Plan, source: str, items: list[str]) -> list[str]:
     return others
 
 
-def refuse_spoiled_ids(
-    plan: Plan, source: str, keys: list[str], item: str, second_header: Mapping[str, str]
-) -> None:
+def refuse_spoiled_ids(plan: Plan, table: Source, source: str, keys: list[str], item: str) -> None:
     """An export can give one id to unrelated lines, or add a line of totals or another header."""
-    select = plan.macros._spoiled_ids(source, keys, item, second_header, BASKET_OR_ITEM)
+    select = plan.macros._spoiled_ids(source, keys, item, table.second_header, BASKET_OR_ITEM)
     [spoiled] = plan.fetch(select)
     for column, value in zip([*keys, item], spoiled, strict=True):
         if not value:
             continue
-        if value == second_header.get(column):
-            cause = "in a row that looks like a second header. Set skip=0 if it is a line"
+        if value == table.second_header.get(column):
+            skip = table.lines_above_header
+            cause = f"in a row that looks like a second header. Set skip={skip} if it is a line"
         elif plainly_named("basket", [value]) or plainly_named("item", [value]):
             cause = "in another header. Save each table as a file, and read them by a glob"
         elif "E+" in value:

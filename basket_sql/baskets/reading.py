@@ -167,7 +167,7 @@ class _Reader:
                 raise InputError(f"{error} With quantity=False it is not used.") from None
             raise
         if table.is_text:
-            layouts.refuse_spoiled_ids(self.plan, source, keys, item, table.second_header)
+            layouts.refuse_spoiled_ids(self.plan, table, source, keys, item)
         arguments = self._items_in(source, keys, item, sep, wanted)
         return {**arguments, "basket": keys, "quantity": counted}
 

@@ -21,6 +21,7 @@ _COLUMNS_AT_ONCE = 24
 _DEFAULT_BINS = 10
 _FEW_VALUES = 12
 _MANY_VALUES = 200
+_VALUES_OF_AN_ID = 200_000
 _TIMES = ("date", "timestamp")
 _UNITS = {"day": 0, "week": 3, "month": 18, "quarter": 48, "year": math.inf}  # months spanned
 _NO_BINS, _LIKE_AN_ID = "no numbers, dates or text", "like an id"
@@ -187,7 +188,7 @@ def _is_code(name: str) -> bool:
 def _is_id(attribute: Attribute, profile: _Profile) -> bool:
     distinct, present, span, _ = profile
     word = _last_word(attribute.name)
-    is_unique = distinct > 0.8 * present
+    is_unique = distinct > min(0.8 * present, _VALUES_OF_AN_ID)
     if word in _ID_WORDS:
         return is_unique or distinct > _MANY_VALUES
     if word in ("no", "number", "unnamed") and (

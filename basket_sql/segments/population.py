@@ -9,7 +9,7 @@ from typing import Any
 from basket_sql.engines import Kind
 from basket_sql.errors import InputError, LimitError, unknown
 from basket_sql.plan import Plan
-from basket_sql.segments.totals import Segment, totals_among
+from basket_sql.segments.totals import Segment, is_grand_total, totals_among
 from basket_sql.sources import Source
 
 NUMBERS = ("integer", "decimal", "float")
@@ -123,7 +123,8 @@ class Population:
             if word in self._lone_cells(plan, column).values():
                 raise InputError(
                     f"The column {column!r} holds {word!r}, in a row that looks like a second "
-                    "header. Set skip=0 if it is a customer, or leave it out with where=."
+                    f"header. Set skip={self.source.lines_above_header} if it is a customer, or "
+                    "leave it out with where=."
                 )
 
     def _check(self, plan: Plan, census: list[Segment], total_rows: int) -> None:
@@ -153,6 +154,8 @@ class Population:
 
         A segment that is itself named "rest" or "population" is given in a list.
         """
+        if isinstance(against, str) and against in self._totals and is_grand_total(against):
+            against = "population"
         if isinstance(against, str) and against in _COMPARISONS:
             if against == "rest" and len(self.segments) == 1:
                 raise InputError("There is only one segment, so there is no rest to compare with.")

@@ -5,13 +5,11 @@ from collections.abc import Mapping, Sequence
 from math import isclose
 from typing import Any, NamedTuple
 
-from basket_sql.errors import InputError
-
 _TOTAL = re.compile(
     r"\b((grand|sub)[ -]?)?(totals?|totale|totaal|sum|summe|gesamt(ergebnis)?)\b( g[eé]n[eé]ral)?",
     re.IGNORECASE,
 )
-_FEWEST_ROWS_OF_A_NAMESAKE = 30
+_FIGURE = re.compile(r"[-\d.,]+")
 
 
 class Segment(NamedTuple):
@@ -30,26 +28,27 @@ def totals_among(
 ) -> list[Segment]:
     """The segments that only sum up others. `first_cells` are those of the segments of one row."""
     members = {each.label: each.members or 0 for each in segments}
-    summed = {
-        each.label: subject
-        for each in segments
-        for text in (each.label, first_cells.get(each.label))
-        if (subject := _subject(text)) == "" or subject in members
+    subjects = {
+        label: subject
+        for label in members
+        for text in (label, first_cells.get(label) if _FIGURE.fullmatch(label) else None)
+        if (subject := _subject(text)) is not None and (not subject or subject in members)
     }
-    if len(summed) == len(segments):
-        return []
-    members[""] = sum(size for label, size in members.items() if label not in summed)
-    totals = []
-    for each in (each for each in segments if each.label in summed):
-        adds_up = has_sizes and isclose(members[each.label], members[summed[each.label] or ""])
-        if adds_up or each.source_rows == 1:
-            totals.append(each)
-        elif each.source_rows < _FEWEST_ROWS_OF_A_NAMESAKE:
-            raise InputError(
-                f"The {each.source_rows} rows of the segment {each.label!r} may be totals of other "
-                "rows. If so, leave them out with where. If not, give the segment another name."
-            )
-    return totals
+    others = [size for label, size in members.items() if label not in subjects]
+    members[""] = sum(others)
+    adding_up = {name for name, of in subjects.items() if isclose(members[name], members[of])}
+    # Two segments may well be of one size, so sizes tell only where a grand total adds up too.
+    if not (has_sizes and len(others) > 1 and any(not subjects[name] for name in adding_up)):
+        adding_up = set()
+    return [
+        each
+        for each in segments
+        if others and each.label in subjects and (each.source_rows == 1 or each.label in adding_up)
+    ]
+
+
+def is_grand_total(label: str) -> bool:
+    return _subject(label) == ""
 
 
 def _subject(text: str | None) -> str | None:

@@ -41,6 +41,7 @@ class DelimitedText(CopiedSource):
         first = self._parts[0][1]
         if first.header and options.get("skip") is None:
             self.second_header = records.second_header(first.names, heads[0].records[first.skip :])
+            self.lines_above_header = first.skip - 1
         self._is_regular = False
         if not all(head.is_regular for head in heads):
             self._make_regular()

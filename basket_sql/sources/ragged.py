@@ -17,7 +17,7 @@ _TITLE = re.compile(
     re.IGNORECASE,
 )
 # A first row may be a title if no more than one basket in so many is like it.
-_RARE = 20
+_RARE = 1000
 
 
 class RaggedText(DelimitedText):
@@ -66,7 +66,7 @@ def _baskets(
                 cells = [item for cell in cells for item in cell.split(sep)]
             yield [cell.strip(padding).strip() for cell in cells]
 
-    if may_have_title and rows and not has_ids and _starts_with_a_stranger(baskets()):
+    if may_have_title and rows and not has_ids and _first_name_never_recurs(baskets()):
         raise _title_error(file, head, lines=head.records.index(rows[0]) + 1 - head.skip)
     return baskets()
 
@@ -104,28 +104,28 @@ def _title_error(file: File, head: records.Head, lines: int) -> InputError:
 
 
 def _title_lines(head: records.Head) -> int:
-    """How many first rows share no cell with the rest, and stand apart or read unlike them."""
+    """How many first rows are set apart by empty ones, or read unlike the baskets below."""
     rows = [[cell for cell in row if cell] for row in head.records[head.skip :]]
     filled = "".join("x" if row else " " for row in rows)
-    set_apart = re.fullmatch(r"( *x{1,4} +)x{3,} *", filled)
-    for lines in [len(set_apart[1])] if set_apart else range(min(4, len(rows) - 2), 0, -1):
+    if set_apart := re.fullmatch(r"( *x{1,4} +)x{3,} *", filled):
+        return len(set_apart[1])
+    for lines in range(min(4, len(rows) - 2), 0, -1):
         top = [row for row in rows[:lines] if row]
         items = {cell for row in rows[lines:] for cell in row}
-        is_new = top and items and all(map(items.isdisjoint, top))
-        if is_new and (set_apart or all(_reads_as_title(row, items) for row in top)):
+        if top and items and all(_reads_as_title(row, items) for row in top):
             return lines
     return 0
 
 
 def _reads_as_title(row: records.Record, items: set[str]) -> bool:
+    if not items.isdisjoint(row):
+        return False
     if any(map(_TITLE.search, row)) and not any(map(_TITLE.search, items)):
         return True
-    is_wordy = row[0].count(" ") > 1 + max(item.count(" ") for item in items)
-    has_the_only_capital = row[0] != row[0].lower() and all(item == item.lower() for item in items)
-    return len(row) == 1 and row[0].lower() not in items and (is_wordy or has_the_only_capital)
+    return len(row) == 1 and row[0].count(" ") > 1 + max(item.count(" ") for item in items)
 
 
-def _starts_with_a_stranger(rows: Iterator[list[str]]) -> bool:
+def _first_name_never_recurs(rows: Iterator[list[str]]) -> bool:
     """Whether the first basket is one name that no other holds, where that is rare."""
     baskets = filter(None, ([*filter(None, row)] for row in rows))
     first = next(baskets, [])
@@ -140,8 +140,8 @@ def _starts_with_a_stranger(rows: Iterator[list[str]]) -> bool:
         holders.update(basket)
         alone.update(basket if len(basket) == 1 else ())
         total += 1
-    strangers = 1 + sum(holders[item] == 1 for item in alone)
-    return total >= _RARE * strangers
+    like_the_first = 1 + sum(holders[item] == 1 for item in alone)
+    return total >= _RARE * like_the_first
 
 
 def _refuse_ids(file: File, head: records.Head) -> None:

@@ -113,17 +113,21 @@ def _is_caption(row: Record, following: Record, stands_apart: bool) -> bool:
 
 
 def second_header(names: Iterable[str], rows: list[Record]) -> dict[str, str]:
-    """If the first row has no digit and none of its cells recurs: its words above figures."""
+    """The words of a first row that may be a header, in the columns that have figures below.
+
+    It has no digit, none of its cells recurs, and there are at least two such columns.
+    """
     first, *rest = [row for row in rows if any(row)] or [[]]
     columns = [[*filter(None, cells)] for cells in zip_longest(*rest)]
     cells = list(zip(names, first, columns, strict=False))
     if any(_DIGIT.search(cell) or cell in below for _, cell, below in cells):
         return {}
-    return {
+    words = {
         name: cell
         for name, cell, below in cells
         if cell and len(below) > 2 and all(map(_DIGIT.search, below))
     }
+    return words if len(words) > 1 else {}
 
 
 def usual_decimal_mark(head: Head) -> str | None:

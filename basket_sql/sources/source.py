@@ -24,6 +24,7 @@ class Source:
     labels: tuple[str, ...] = ()
     # By column, the words that make a file's first row look like a second header.
     second_header: Mapping[str, str] = {}
+    lines_above_header = 0
 
     def __init__(
         self,

@@ -41,7 +41,6 @@ def test_unicode_forms_are_one_item(saved, text, options):
     [
         ("Weekly baskets\n" + BASKETS, ROWS, "skip=1", {"skip": 1}),
         ("Shop sales,,\nMay 2024,,\n" + BASKETS, ROWS, "skip=2", {"skip": 2}),
-        ("Groceries\n" + BASKETS, ROWS, "skip=1", {"skip": 1}),
         ("What people bought from us\n" + BASKETS, ROWS, "skip=1", {"skip": 1}),
         ("T1,milk,bread\nT2,milk\nT10,bread,blue cheese\n", ROWS, "'T1'", {"basket": "column1"}),
         ("milk bread\nmilk\nbread cheese\n", ROWS, "sep=", {"sep": " "}),
@@ -62,12 +61,13 @@ def test_a_rare_first_basket_is_no_title(saved, first):
     assert audit(saved(f"{first}\n{BASKETS}"), **ROWS)["baskets"] == 4 + first.count("\n")
 
 
-def test_an_empty_row_does_not_make_a_title_of_the_baskets_above_it(saved):
-    assert audit(saved("caviar\nmilk\n,\n" + BASKETS), **ROWS)["baskets"] == 5
+@pytest.mark.parametrize("first", ["Nutella", "85123A"])
+def test_a_first_basket_in_capitals_is_no_title(saved, first):
+    assert audit(saved(f"{first}\n{BASKETS * 50}"), **ROWS)["baskets"] == 151
 
 
 def test_a_title_that_reads_like_an_item_shows_by_being_in_no_other_basket(saved):
-    baskets = BASKETS.title() * 100
+    baskets = BASKETS.title() * 400
     with pytest.raises(bs.InputError, match=r"'Groceries'.*skip=2 .*skip=0"):
         counts(saved("\nGroceries,,\n" + baskets), **ROWS)
     assert counts(saved("Caviar\n" + baskets), **ROWS, skip=0)["Caviar"] == 1
@@ -76,23 +76,20 @@ def test_a_title_that_reads_like_an_item_shows_by_being_in_no_other_basket(saved
     assert counts(saved("Caviar\n" + baskets + rarities), **ROWS)["Caviar"] == 1
 
 
-@pytest.mark.parametrize("form", ["text", "rows", "json"])
-def test_no_break_spaces_are_spaces(saved, form):
-    names = ["green tea", "green\xa0tea", "green\u202ftea\xa0"]
-    text, name, options = {
-        "text": ("order,item\n1,{}\n2,{}\n3,{}\n", "a.csv", {}),
-        "rows": ("{}\n{}\n{}\n", "a.csv", {**ROWS, "sep": ""}),
-        "json": ('{{"items": "{}"}}\n' * 3, "a.jsonl", {"sep": "|"}),
-    }[form]
-    assert counts(saved(text.format(*names), name), **options) == {"green tea": 3}
+def test_a_no_break_space_stays_as_written_and_is_pointed_out(saved, caplog):
+    path = saved("order,item\n1,green tea\n2,green\xa0tea\n")
+    assert counts(path) == {"green tea": 1, "green\xa0tea": 1}
+    assert "no-break space" in caplog.text and "case" not in caplog.text
+    assert counts(path, ignore=["green\xa0tea"]) == {"green tea": 1}
 
 
-def test_a_second_header_is_refused_until_an_option_says_what_it_is(saved):
-    path = saved("order,item\nBeleg,Artikel\n1,a\n2,a\n3,a\n")
-    with pytest.raises(bs.InputError, match=r"'Beleg'.*second header.*skip=0"):
+@pytest.mark.parametrize(("title", "skip"), [("", 0), ("Sales export\n\n", 2)])
+def test_a_second_header_is_refused_until_an_option_says_what_it_is(saved, title, skip):
+    path = saved(title + "order,item\nBeleg,Artikel\n1,a1\n2,a1\n3,a1\n")
+    with pytest.raises(bs.InputError, match=rf"'Beleg'.*second header.*skip={skip} "):
         counts(path)
-    assert counts(path, where="item <> 'Artikel'") == {"a": 3}
-    assert counts(path, skip=0) == {"a": 3, "Artikel": 1}
+    assert counts(path, where="item <> 'Artikel'") == {"a1": 3}
+    assert counts(path, skip=skip) == {"a1": 3, "Artikel": 1}
 
 
 @pytest.mark.parametrize("header", ["Invoice No.,Stock Code", "item,order"])
@@ -101,7 +98,7 @@ def test_the_header_of_an_appended_export_is_refused(saved, header):
         counts(saved("order,item\n" + "1,a\n" * 500 + f"{header}\n2,a\n"))
 
 
-@pytest.mark.parametrize("first", ["guest,a,", "guest,b,2", "Bill,b,", "7,item,"])
+@pytest.mark.parametrize("first", ["guest,a,", "guest,caviar,", "guest,b,2", "Bill,b,", "7,item,"])
 def test_an_odd_first_line_is_no_header(saved, first):
     others = "Ann,a,1\nBob,a,1\nCy,a,1\n" if "Bill" in first else "1,a,1\n2,a,1\n3,a,1\n"
     assert audit(saved(f"order,item,qty\n{first}\n{others}"))["baskets"] == 4

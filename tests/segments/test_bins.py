@@ -2,6 +2,7 @@
 
 from decimal import Decimal
 
+import duckdb
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -179,3 +180,11 @@ def test_more_attributes_than_one_scan_takes():
     rows = pd.DataFrame({"s": [1, 2], **{f"x{n}": ["a", f"b{n}"] for n in range(70)}})
     table = Segments(rows, "s").distribution().df().query("segment == 2 and members == 1")
     assert table.bin.tolist() == [f"b{n}" for n in range(70)]
+
+
+def test_an_id_that_repeats_is_left_out_of_a_large_table():
+    rows = duckdb.sql(
+        "select range % 2 as segment, 'm' || range // 2 as email, range % 3 as children "
+        "from range(420000)"
+    )
+    assert set(Segments(rows, "segment").divergence().df().attribute) == {"children"}

@@ -49,13 +49,28 @@ def test_the_margins_of_a_grouped_table_are_left_out():
     found = distribution(pd.concat([grouped, margins]), count="people")
     pd.testing.assert_frame_equal(found.df(), distribution(grouped, count="people").df())
     assert "totals of other rows: 'Total'" in found.notices[0]
+    with_margins = bs.Segments(pd.concat([grouped, margins]), "segment", count="people")
+    pd.testing.assert_frame_equal(with_margins.distribution(against="Total").df(), found.df())
 
 
-def test_a_few_rows_named_total_are_refused_until_told_apart():
-    rows = with_rows(CLEAN, *[{"segment": "Total"}] * 3).astype({"segment": str})
-    with pytest.raises(bs.InputError, match="3 rows of the segment 'Total' may be totals"):
-        distribution(rows)
-    assert set(distribution(rows, where="segment <> 'Total'").df().segment) == {"1", "2", "10"}
+@pytest.mark.parametrize(
+    "sizes",
+    [
+        {"Total Rewards": 5, "Rewards": 5, "Basic": 5},
+        {"Total": 4, "Shell": 7, "BP": 5},
+        {"Total": 4, "Shell": 4},
+    ],
+)
+@pytest.mark.parametrize("options", [{}, {"weight": "n"}, {"count": "n"}])
+def test_small_segments_that_total_nothing_stay(sizes, options):
+    rows = pd.DataFrame({"segment": pd.Series([*sizes]).repeat([*sizes.values()]), "n": 1})
+    found = distribution(rows.assign(channel="app"), **options).df()
+    assert set(found.segment) == set(sizes)
+
+
+def test_a_company_named_total_keeps_its_segment():
+    rows = with_rows(CLEAN, {"name": "Total", "segment": "Energy"}).astype({"segment": str})
+    assert "Energy" in set(distribution(rows).df().segment)
 
 
 def test_segments_that_only_have_the_name_stay():

@@ -19,12 +19,13 @@ from (
 {%- endmacro %}
 
 
-{# A row is a name that several items share but for its case: the first and last spelling. #}
-{% macro _case_twins(encoded) -%}
-select min({{ basket_sql._text('item') }}) as first_spelling, max({{ basket_sql._text('item') }})
+{# A row is a name that several items share but for case or no-break spaces: two of its spellings. #}
+{% macro _look_alikes(encoded) -%}
+{%- set name = basket_sql._text('item') -%}
+select min({{ name }}) as first_spelling, max({{ name }})
 from {{ encoded.item_counts }}
-group by lower({{ basket_sql._text('item') }})
-having min({{ basket_sql._text('item') }}) <> max({{ basket_sql._text('item') }})
+group by translate(lower({{ name }}), '{{ '\u00a0\u2007\u202f' }}', '   ')
+having min({{ name }}) <> max({{ name }})
 order by first_spelling
 {%- endmacro %}
 

@@ -10,11 +10,11 @@
 {%- endmacro %}
 
 
-{# Text that looks alike is alike: trimmed, in one Unicode form, and with no no-break spaces. #}
+{# Text that looks alike is alike: trimmed, and in one Unicode form. #}
 {% macro _tidied(text) -%}
   case
     when strlen({{ text }}) = length({{ text }}) and {{ text }} >= '!' and {{ text }}[-1] >= '!' then {{ text }}
-    else nfc_normalize(regexp_replace({{ basket_sql._trimmed(text) }}, '[\xA0\x{2007}\x{202F}]', ' ', 'g'))
+    else nfc_normalize({{ basket_sql._trimmed(text) }})
   end
 {%- endmacro %}
 
@@ -68,7 +68,7 @@ select * from read_json(
 select
   {%- for name, type in types.items() %}
   {%- set cell = basket_sql._quote(name) %}
-  {{ basket_sql._tidied(cell) ~ ' as ' if type == 'VARCHAR' }}{{ cell }}{{ ',' if not loop.last }}
+  {{ basket_sql._trimmed(cell) ~ ' as ' if type == 'VARCHAR' }}{{ cell }}{{ ',' if not loop.last }}
   {%- endfor %}
 from read_json(
   {{ basket_sql._file_list(paths) }},
