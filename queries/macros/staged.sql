@@ -30,13 +30,16 @@
 {% endmacro %}
 
 
-{# The pre-hook of every model that calls a macro: settings for the model's transaction. #}
+{# The pre-hook of a model that calls a macro: settings for a chain, for the model's transaction. #}
 {% macro _tune_model() %}
-  {{ basket_sql._tuning(local=true, for_chain=config.get('materialized') != 'staged') | join }}
+  {{ basket_sql._tuning(local=true, for_chain=true) | join if config.get('materialized') != 'staged' }}
 {% endmacro %}
 
 
 {% macro _stage_model() %}
+  {% for statement in basket_sql._tuning(local=true) %}
+    {% do adapter.execute(statement) %}
+  {% endfor %}
   create temporary view basket_sql_result as {{ basket_sql._with_ephemerals(render(model.raw_code)) }}
 {% endmacro %}
 
@@ -67,20 +70,6 @@
   {% for relation in relations if basket_sql_stage.rows.pop(relation, none) is not none %}
     {% do adapter.execute('drop table ' ~ relation) %}
   {% endfor %}
-{% endmacro %}
-
-
-{#
-  The names of a source's columns, from a query for no rows. A chain is also rendered before its
-  sources are built, so it sees only those of a ref() or source() that is stored.
-#}
-{% macro _source_columns(plan, source) %}
-  {% set is_stored = source is not string and not source.is_cte and invocation_args_dict.get('introspect', true) and load_relation(source) %}
-  {% if not (plan.route == 'staged' or is_stored) %}
-    {% do return([]) %}
-  {% endif %}
-  {% set select = basket_sql._with_one_alias('select * from %s as source limit 0' % (source,)) %}
-  {% do return(adapter.execute(basket_sql._with_ephemerals(select), fetch=true)[1].column_names) %}
 {% endmacro %}
 
 

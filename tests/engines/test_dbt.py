@@ -109,17 +109,23 @@ def test_the_example_project_documents_without_mining_and_then_builds(shop):
 
 def test_a_plainly_named_quantity_is_found(shop):
     lines = """
-        select * from (values (1, 'tea', '2'), (1, 'jam', '-1'), (2, 'jam', '1'))
+        select * from (values (1, 'tea', 2.5), (1, 'jam', -1), (2, 'jam', 1))
           as lines (order_id, product, "Qty Sold")
     """
     shop.add("models/found/lines.sql", lines)
     shop.add("models/found/unstored.sql", "{{ config(materialized='ephemeral') }}" + lines)
+    shop.add(
+        "models/found/weighed.sql",
+        lines.replace("2.5", "'2 kg'").replace(" 1))", " ''))").replace("-1", "'-1'"),
+    )
     # For each model: its materialization, source and options, and the baskets that hold jam.
     models = {
         "chained": ("view", "lines", "", 1),
         "turned_off": ("view", "lines", "quantity=false", 2),
         "staged": ("staged", "unstored", "", 1),
         "unseen": ("view", "unstored", "", 2),
+        "worded": ("table", "weighed", "", 2),
+        "worded_staged": ("staged", "weighed", "", 2),
     }
     for name, (route, source, options, _) in models.items():
         call = f"ref('{source}'), 'order_id', 'product', min_count=1, max_len=1, {options}"
@@ -130,6 +136,7 @@ def test_a_plainly_named_quantity_is_found(shop):
     finally:
         shutil.rmtree(shop.folder / "models" / "found")
     assert re.findall(r"(\w+): the columns of the source cannot be seen", printed) == ["unseen"]
+    assert printed.count("Qty Sold is not stored as a number") == 2
     for name, (*_, baskets) in models.items():
         rows = shop.rows(f"select baskets from shop.{name} where itemset[1] = 'jam'")
         assert rows == [{"baskets": baskets}], name

@@ -88,7 +88,7 @@
     {% do exceptions.raise_compiler_error('Name a table with the same columns as the source in carts=.') %}
   {% endif %}
   {% do details.update(customer=none, value=none) %}
-  {% set quantity = none if kwargs.get('quantity') is false else basket_sql._found_quantity(plan, carts, basket, item, quietly=true) %}
+  {% set quantity = none if kwargs.get('quantity') is false else basket_sql._found_quantity(plan, carts, basket, item, kwargs, quietly=true) %}
   {% set lines = basket_sql._basket_lines(
     carts, basket, item, quantity, sep=kwargs.get('sep'), lists=kwargs.get('lists'),
     carry=basket_sql._carried_columns(details), keep_empty=true
@@ -111,7 +111,7 @@
     {% do (reading if is_reading else rest).update({name: value}) %}
   {% endfor %}
   {% if reading.get('quantity') in [none, true] %}
-    {% do reading.update(quantity=basket_sql._found_quantity(plan, source, basket, item)) %}
+    {% do reading.update(quantity=basket_sql._found_quantity(plan, source, basket, item, reading)) %}
   {% endif %}
   {% do details.update(product_id=details.product_id or item, fold_case=reading.get('fold_case')) %}
   {% set lines = basket_sql._basket_lines(source, basket, item, carry=basket_sql._carried_columns(details), **reading) %}
