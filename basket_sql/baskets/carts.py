@@ -73,7 +73,11 @@ class Recommender:
         """One item, or a flat collection of items or of carts, as a list. A source stays."""
         if isinstance(carts, str):
             is_known = plan.fetch(plan.macros._item_names(miner.encoded, [carts]))
-            return carts if may_name_source(carts, self.options) and not is_known else [carts]
+            if not is_known and may_name_source(carts, self.options):
+                return carts
+            if not is_known:
+                plan.notice(f"{carts!r} is neither a known item nor a file, so the cart is empty.")
+            return [carts]
         is_column = hasattr(carts, "dtype") and len(carts.shape) <= 1
         if is_column or isinstance(carts, list | tuple | Set | Generator | int):
             return plan.macros._as_list(plain(carts))
