@@ -73,8 +73,7 @@
 
 {# A row is a rule with `size` items on the right, made from an itemset or a rule with one fewer. #}
 {% macro _grow_consequents(plan, found, smaller, size, is_last, settings) -%}
-{%- set is_small = (basket_sql._row_count(plan, found.itemsets) or 0) < 500000 -%}
-{%- set itemsets = basket_sql._look_up(found.itemsets, 'id, baskets') if is_small else found.itemsets -%}
+{%- set itemsets = basket_sql._look_up_step(plan, found.itemsets, 'id, baskets') -%}
 with members as (
   select *, {{ basket_sql._each('codes') }} as moved from {{ smaller }} as smaller
 ),

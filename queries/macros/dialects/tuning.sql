@@ -100,6 +100,13 @@ cross join lateral ({{ basket_sql._count_pairs('select unnest(pairs) as pair', b
 {%- endmacro %}
 
 
+{# As `_look_up`, for a step of any size. A large one stays as it is, so that its join can spill. #}
+{% macro _look_up_step(plan, step, columns) %}
+  {% set is_small = (basket_sql._row_count(plan, step) or 0) < 500000 %}
+  {% do return(basket_sql._look_up(step, columns) if is_small else step) %}
+{% endmacro %}
+
+
 {# Whether steps must store rows in the order they come in. Threads cannot share a step that does. #}
 {% macro _keep_row_order(plan, keep) %}
   {% do adapter.dispatch('keep_row_order', 'basket_sql')(plan, keep) %}

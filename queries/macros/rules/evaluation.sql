@@ -7,7 +7,7 @@
   {% set is_held_out = '%s %% 1000000 < %d' % (basket_sql._hash(key), (settings.holdout * 1000000) | round) %}
   {% set training = basket_sql._some_baskets(plan, encoded, 'select * from %s where not %s' % (encoded.baskets, is_held_out)) %}
   {% set recommender = basket_sql._recommender(plan, training, settings) %}
-  {% set carts = basket_sql._step(plan, 'held_out_carts', basket_sql._held_out_carts(encoded, is_held_out, key)) %}
+  {% set carts = basket_sql._step(plan, 'held_out_carts', basket_sql._held_out_carts(plan, encoded, is_held_out, key)) %}
 
   {% set group = basket_sql._group_clauses(encoded) %}
   {% set scores -%}
@@ -43,11 +43,11 @@ order by {{ group.order }}method desc
 
 
 {# A row is a held-out basket: the code that is hidden, and the others but for levels that only it brings. #}
-{% macro _held_out_carts(encoded, is_held_out, key) -%}
+{% macro _held_out_carts(plan, encoded, is_held_out, key) -%}
 with lines as (
   select basket, items.grp, code, item
   from (select basket, {{ basket_sql._each('codes') }} as code from {{ encoded.baskets }} where {{ is_held_out }}) as held_out
-  join {{ basket_sql._look_up(encoded.item_counts, 'code, grp, item') }} as items using (code)
+  join {{ basket_sql._look_up_step(plan, encoded.item_counts, 'code, grp, item') }} as items using (code)
 ),
 
 shuffled as (

@@ -49,7 +49,7 @@ group by subsets.id, consequent_id
   among the baskets that hold the rest of the left side, and the lowest score is the rule's.
 #}
 {% macro _add_weakest_item(plan, encoded, found, rules, settings) %}
-  {% set counted = basket_sql._look_up(found.itemsets, 'id, baskets') %}
+  {% set counted = basket_sql._look_up_step(plan, found.itemsets, 'id, baskets') %}
   {% set select -%}
 with members as (
   select id as antecedent_id, {{ basket_sql._each('codes') }} as code
