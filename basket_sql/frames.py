@@ -1,13 +1,11 @@
 """Arrow tables as pandas DataFrames."""
 
-import gc
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+
+from basket_sql.garbage import garbage_collection_paused
 
 
 def to_frame(table: pa.Table) -> pd.DataFrame:
@@ -52,19 +50,3 @@ def _python_lists(column: pa.ListArray) -> np.ndarray:
         lists[rows] = np.fromiter(block.tolist(), dtype=object, count=len(rows))
     lists[column.is_null().to_numpy(zero_copy_only=False)] = None
     return lists
-
-
-@contextmanager
-def garbage_collection_paused() -> Iterator[None]:
-    """The collector would walk the new lists again and again while they are being made."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if not gc.get_freeze_count():
-            # Files the lists under the oldest generation without a walk.
-            gc.freeze()
-            gc.unfreeze()
-        if was_enabled:
-            gc.enable()

@@ -17,7 +17,7 @@ from psycopg.types.json import Jsonb
 from basket_sql.engines.base import Engine, Kind, table_exists
 from basket_sql.engines.postgres_types import Column, columns_of, declaration, to_batch
 from basket_sql.errors import EngineError, InputError
-from basket_sql.frames import garbage_collection_paused
+from basket_sql.garbage import garbage_collection_paused
 from basket_sql.macros import load_macros
 
 Cursor = psycopg.Cursor[tuple[Any, ...]]
