@@ -191,7 +191,8 @@ class Baskets(Analysis):
 
     def _notice_look_alikes(self, plan: Plan) -> None:
         twins = plan.fetch(plan.macros._look_alikes(self._encoded))
-        for first, second in [pair for pair in twins if pair[0].split() == pair[1].split()][:1]:
+        if spaced := [pair for pair in twins if pair[0].split() == pair[1].split()]:
+            first, second = spaced[0]
             plan.notice(f"{first!r} and {second!r} stay apart, as one has a no-break space.")
         if cased := [pair for pair in twins if pair[0].split() != pair[1].split()]:
             plan.notice(
@@ -201,7 +202,7 @@ class Baskets(Analysis):
 
 
 def _fisher_test(plan: Plan, counts: str) -> str:
-    """Loads NumPy only when a test is asked for, which would slow every command."""
+    """NumPy would slow every command, so it is loaded only when a test is asked for."""
     from basket_sql.baskets.fisher import fisher_test
 
     return fisher_test(plan, counts)
