@@ -85,9 +85,12 @@ class Result:
     @property
     def sql(self) -> str:
         """The statements that made this result, as a script."""
+        return self._script()
+
+    def _script(self, **options: Any) -> str:
         from basket_sql.script import script
 
-        return script(self._statements, self._select, self._engine.dialect, self._macros)
+        return script(self._statements, self._select, self._engine.dialect, self._macros, **options)
 
     def __len__(self) -> int:
         with self._engine.running(self.name):

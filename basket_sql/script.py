@@ -13,8 +13,6 @@ if TYPE_CHECKING:
 # A work table's name, and its SELECT, its literal rows, or None for rows that a script leaves out.
 Statement: TypeAlias = "tuple[str, str | pa.Table | None]"
 
-_MOST_LITERAL_ROWS = 5_000
-
 
 def script(
     statements: Sequence[Statement],
@@ -22,6 +20,7 @@ def script(
     dialect: str,
     macros: Macros,
     into: str | None = None,
+    most_literal_rows: int = 5_000,
 ) -> str:
     """The steps as work tables, then the last SELECT, which `into` stores as a table."""
     parts = [
@@ -37,7 +36,7 @@ def script(
         name = table.rpartition("_")[0]
         renamed[table] = f"{prefix}step_{number}_{name}"
         title = f"-- Step {number}: {name.replace('_', ' ')}"
-        if rows is None or (not isinstance(rows, str) and len(rows) > _MOST_LITERAL_ROWS):
+        if rows is None or (not isinstance(rows, str) and len(rows) > most_literal_rows):
             parts.append(f"{title}. Load {renamed[table]} first: its rows came from Python.")
             continue
         if not isinstance(rows, str):

@@ -18,7 +18,6 @@ from basket_sql.report.pictures import Picture
 from basket_sql.report.redaction import redacted
 from basket_sql.report.tables import ROWS_ON_A_PAGE, Table
 from basket_sql.result import Result
-from basket_sql.script import script
 from basket_sql.sources.inputs import inputs_of
 
 _ASSETS = Path(__file__).parent / "assets"
@@ -109,11 +108,7 @@ def _html(page: Page, sql: bool) -> str:
 
 def _script(result: Result) -> str:
     """As `result.sql`, without long tables of p-values, which would bury the queries."""
-    statements = [
-        (name, rows if isinstance(rows, str) or len(rows or ()) <= _MOST_LITERAL_ROWS else None)
-        for name, rows in result._statements
-    ]
-    text = redacted(script(statements, result._select, result._engine.dialect, result._macros))
+    text = redacted(result._script(most_literal_rows=_MOST_LITERAL_ROWS))
     if len(text) <= _MOST_SQL:
         return text
     return f"{text[:_MOST_SQL]}\n\n-- Cut here. The result's .sql holds the whole script."
