@@ -34,14 +34,14 @@ def check_names(
         if name not in options:
             raise unknown("option", name, sorted(options))
         if name.startswith(("require", "exclude")):
-            items += map(plan.macros._spelling, plan.macros._as_list(value))
+            items += map(plan.macros._spelling, as_list(value))
     if items:
         present = _first_column(plan, plan.macros._item_names(encoded, items))
         for item in sorted({*items} - {*present}):
             known = _first_column(plan, plan.macros._item_names(encoded))
             raise unknown("item", item, known, _MOST_ITEMS_LISTED)
     if "groups" in options and "groups" in encoded:
-        _check_groups(plan, encoded, plan.macros._as_list(given.get("groups")))
+        _check_groups(plan, encoded, as_list(given.get("groups")))
 
 
 def _check_groups(plan: Plan, encoded: Mapping[str, Any], groups: list[Any]) -> None:

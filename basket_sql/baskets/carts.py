@@ -4,7 +4,7 @@ from collections.abc import Generator, Mapping, Set
 from dataclasses import dataclass, field
 from typing import Any
 
-from basket_sql.baskets.arguments import plain
+from basket_sql.baskets.arguments import as_list, plain
 from basket_sql.baskets.details import Details, carried
 from basket_sql.baskets.mining import Miner
 from basket_sql.baskets.reading import read_lines
@@ -80,7 +80,7 @@ class Recommender:
             return [carts]
         is_column = hasattr(carts, "dtype") and len(carts.shape) <= 1
         if is_column or isinstance(carts, list | tuple | Set | Generator | int):
-            return plan.macros._as_list(plain(carts))
+            return as_list(plain(carts))
         return carts
 
     def _encode(self, plan: Plan, miner: Miner, carts: Any, overrides: Mapping[str, Any]) -> str:
@@ -88,7 +88,7 @@ class Recommender:
         reading = self.reading
         if isinstance(carts, list) and not any(isinstance(row, dict) for row in carts):
             # Items are matched as text, which lets ids stand beside attributes.
-            carts = [_as_texts(plan.macros._as_list(cart)) for cart in carts]
+            carts = [_as_texts(as_list(cart)) for cart in carts]
             reading, details = {"layout": "rows"}, details | {"by": None, "attributes": []}
         lines = read_lines(
             plan,

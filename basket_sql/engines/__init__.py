@@ -4,10 +4,10 @@ import re
 from importlib.util import find_spec
 from typing import Any
 
-from basket_sql.engines.base import Engine, Kind
+from basket_sql.engines.base import NUMBERS, TIMES, Engine, Kind
 from basket_sql.errors import InputError
 
-__all__ = ["Engine", "Kind", "connect"]
+__all__ = ["NUMBERS", "TIMES", "Engine", "Kind", "connect"]
 
 # A URL, with or without SQLAlchemy's driver name, or libpq's "host=... dbname=...".
 _POSTGRES = re.compile(

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 Kind = Literal[
     "text", "integer", "decimal", "float", "boolean", "date", "timestamp", "list", "struct", "other"
 ]
+NUMBERS: frozenset[Kind] = frozenset({"integer", "decimal", "float"})
+TIMES: frozenset[Kind] = frozenset({"date", "timestamp"})
 
 
 def table_exists(step: str) -> InputError:

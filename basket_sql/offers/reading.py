@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from basket_sql.engines import Kind
+from basket_sql.engines import NUMBERS, TIMES, Kind
 from basket_sql.errors import InputError, unknown
 from basket_sql.options import Options
 from basket_sql.plan import Plan
@@ -18,9 +18,7 @@ from basket_sql.sources.source import plain_name
 Data = dict[str, Any]
 
 _REQUIRED = {"consumer_id", "offer_id", "difficulty", "duration", "event", "time", "amount"}
-_NUMBERS = {"reward", "difficulty", "duration", "age", "income", "amount"}
-_NUMERIC: set[Kind] = {"integer", "decimal", "float"}
-_DATED: set[Kind] = {"date", "timestamp"}
+_NUMBER_ROLES = {"reward", "difficulty", "duration", "age", "income", "amount"}
 
 
 def prepare(plan: Plan, tables: dict[str, Any], settings: dict[str, Any], options: Options) -> Data:
@@ -41,7 +39,7 @@ def prepare(plan: Plan, tables: dict[str, Any], settings: dict[str, Any], option
         relations.append(source.read(kinds))
         columns |= {f"{table}.{role}": name for role, name in found.items()}
         if (time := found.get("time")) and not settings["time_unit"]:
-            settings = {**settings, "time_unit": "timestamp" if kinds[time] in _DATED else "hours"}
+            settings = {**settings, "time_unit": "timestamp" if kinds[time] in TIMES else "hours"}
         if (value := found.get("value")) and (fields := _fields(plan, relations[-1], value)):
             columns["transcript.value"] = {value: fields}
     names = [name for source in sources.values() for name in source.columns]
@@ -139,21 +137,21 @@ def _find_columns(
 
 def _kind(plan: Plan, source: Source, role: str, column: str, time_unit: str | None) -> Kind | None:
     """What to read a column as; None leaves it as it is stored."""
-    if role in _NUMBERS:
+    if role in _NUMBER_ROLES:
         return "float"
     if role not in ("time", "joined"):
         return None
     kind = source.kinds([column])[column]
-    if kind in _DATED and role == "time" and time_unit not in (None, "timestamp"):
+    if kind in TIMES and role == "time" and time_unit not in (None, "timestamp"):
         raise InputError(f"The column {column!r} holds dates or times. Leave time_unit out.")
-    if kind in _DATED:
+    if kind in TIMES:
         return kind
     if role == "joined":
         # The macro takes 20170212 by its digits.
-        return kind if kind in _NUMERIC else "date"
+        return kind if kind in NUMBERS else "date"
     if time_unit == "timestamp":
         return "timestamp"
-    if kind in _NUMERIC:
+    if kind in NUMBERS:
         return kind
     return "float" if time_unit or _starts_with_a_number(plan, source, column) else "timestamp"
 

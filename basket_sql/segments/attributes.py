@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from itertools import filterfalse
 from typing import Any, NamedTuple
 
-from basket_sql.engines import Kind
+from basket_sql.engines import NUMBERS, TIMES, Kind
 from basket_sql.errors import InputError
 from basket_sql.plan import Plan
 from basket_sql.segments.bins import Bins, roundest
-from basket_sql.segments.population import NUMBERS, Population, as_number
+from basket_sql.segments.population import Population, as_number
 
 # Above so many rows, numbers are first looked at in ranges: those that share their leading bits.
 _MANY_ROWS = 100_000
@@ -22,7 +22,6 @@ _DEFAULT_BINS = 10
 _FEW_VALUES = 12
 _MANY_VALUES = 200
 _VALUES_OF_AN_ID = 200_000
-_TIMES = ("date", "timestamp")
 _UNITS = {"day": 0, "week": 3, "month": 18, "quarter": 48, "year": math.inf}  # months spanned
 _NO_BINS, _LIKE_AN_ID = "no numbers, dates or text", "like an id"
 _ID_WORDS = {"id", "uuid", "guid", "key"}
@@ -40,7 +39,7 @@ class Attribute:
 
     @property
     def read_as(self) -> Kind | None:
-        return self.kind if self.kind in (*NUMBERS, *_TIMES, "boolean") else None
+        return self.kind if self.kind in (*NUMBERS, *TIMES, "boolean") else None
 
     @property
     def is_spelled_out(self) -> bool:
@@ -82,7 +81,7 @@ def choose_attributes(
             attribute.left_out = _NO_BINS
     open_ones = [each for each in attributes if not each.left_out and not each.is_spelled_out]
     if names is not None:
-        open_ones = [each for each in open_ones if each.kind in (*NUMBERS, *_TIMES)]
+        open_ones = [each for each in open_ones if each.kind in (*NUMBERS, *TIMES)]
     for start in range(0, len(open_ones), _COLUMNS_AT_ONCE):
         # On a branch, so that its tables are gone afterwards and are no part of the result's SQL.
         with plan.branch() as look:
@@ -95,7 +94,7 @@ def _ruled(name: str, kind: Kind, rule: Any) -> Attribute:
     """An attribute of the kind that its rule needs."""
     if isinstance(rule, int | list | dict):
         kind = as_number(name, kind)
-    elif rule in _UNITS and kind not in _TIMES:
+    elif rule in _UNITS and kind not in TIMES:
         if kind not in ("text", "integer"):
             raise InputError(f"{name!r} holds {kind} values, and bins by {rule} need dates.")
         kind = "timestamp"
@@ -139,7 +138,7 @@ def _settle(
                 attribute.left_out = why
             elif _is_blurred(attribute, profile, attribute.rule or bins):
                 continue
-            elif attribute.kind in _TIMES:
+            elif attribute.kind in TIMES:
                 attribute.rule = _calendar_unit(attribute, profile)
             elif attribute.rule or _is_amount(attribute, profile, bins):
                 to_cut[number] = attribute.rule or bins

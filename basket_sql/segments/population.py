@@ -6,13 +6,12 @@ from contextlib import suppress
 from decimal import Decimal, InvalidOperation
 from typing import Any
 
-from basket_sql.engines import Kind
+from basket_sql.engines import NUMBERS, Kind
 from basket_sql.errors import InputError, LimitError, unknown
 from basket_sql.plan import Plan
 from basket_sql.segments.totals import Segment, is_grand_total, totals_among
 from basket_sql.sources import Source
 
-NUMBERS = ("integer", "decimal", "float")
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
 _COMPARISONS = {"population": "everyone", "rest": "everyone else"}
 

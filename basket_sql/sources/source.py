@@ -3,14 +3,11 @@
 import re
 from collections.abc import Iterable, Mapping
 
-from basket_sql.engines import Kind
+from basket_sql.engines import NUMBERS, TIMES, Kind
 from basket_sql.errors import EngineError, InputError, unknown
 from basket_sql.options import Options
 from basket_sql.plan import Plan
 from basket_sql.sources.values import ValueReader
-
-_NUMBERS = {"integer", "decimal", "float"}
-_TIMES = {"date", "timestamp"}
 
 
 class Source:
@@ -166,13 +163,13 @@ class Source:
                 # NaN is how frames say "missing", and databases take it for a large number.
                 number = f"""nullif({cell}, {macros._double("'NaN'")})"""
                 converted[name] = f"{number} > 0" if kind else number
-            elif not kind or any({kind, stored} <= alike for alike in ({kind}, _NUMBERS, _TIMES)):
+            elif not kind or any({kind, stored} <= alike for alike in ({kind}, NUMBERS, TIMES)):
                 continue
             elif kind == "text":
                 converted[name] = macros._text(cell)
-            elif kind == "boolean" and stored in _NUMBERS:
+            elif kind == "boolean" and stored in NUMBERS:
                 converted[name] = f"{cell} > 0"
-            elif stored in ("text", "other") or (stored == "integer" and kind in _TIMES):
+            elif stored in ("text", "other") or (stored == "integer" and kind in TIMES):
                 parsed[name] = kind
             else:
                 raise InputError(

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from itertools import groupby
 from typing import NamedTuple
 
-from basket_sql.engines import Kind
+from basket_sql.engines import TIMES, Kind
 from basket_sql.errors import InputError
 from basket_sql.options import Options
 from basket_sql.plan import Plan
@@ -17,7 +17,6 @@ _MOST_WORDS, _FEWEST_FIGURES = 3, 13
 _RIVALS = {"plain": ",", ".": ",", ",": ".", "day first": "month first", "month first": "day first"}
 _DAY_ORDERS = {None: ["day first", "month first"], True: ["day first"], False: ["month first"]}
 _GUESSED_KINDS: tuple[Kind, ...] = ("boolean", "integer", "float", "date", "timestamp", "list")
-_TIMES = ("date", "timestamp")
 _NOUNS = {
     "integer": "a whole number",
     "boolean": "true or false",
@@ -140,7 +139,7 @@ class ValueReader:
 
     def _readings(self, kind: Kind) -> list[Reading]:
         """The readings that the options allow, the likeliest first."""
-        if kind in _TIMES:
+        if kind in TIMES:
             spellings = ["plain", "zoned", *_DAY_ORDERS[self._dayfirst]]
         elif kind in ("boolean", "list"):
             spellings = ["plain", "loose"] if kind == "boolean" else ["plain"]
@@ -162,7 +161,7 @@ class ValueReader:
         """Leaves out the columns that no reading fits, and those without values."""
         fitting: dict[str, Reading] = {}
         # The readings of times are slow to plan, so they wait for a column that is no number.
-        for _, group in groupby(readings, lambda reading: reading.kind in _TIMES):
+        for _, group in groupby(readings, lambda reading: reading.kind in TIMES):
             alike = list(group)
             sampled = {}
             if guessing and columns:
@@ -183,7 +182,7 @@ class ValueReader:
         if not misfits:
             return readings[0]
         kind = readings[0].kind
-        is_time = kind in _TIMES
+        is_time = kind in TIMES
         for value in dict.fromkeys(reversed(misfits.values())):
             macros = self._plan.macros
             alone = f"(select {macros._literal(value)} as {macros._quote(column)})"
@@ -201,7 +200,7 @@ class ValueReader:
         )
 
     def _refuse_if_ambiguous(self, rows: str, column: str, reading: Reading) -> None:
-        is_time = reading.kind in _TIMES
+        is_time = reading.kind in TIMES
         if is_time:
             settled = self._dayfirst is not None or reading.spelling in ("plain", "zoned")
         else:
