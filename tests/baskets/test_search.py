@@ -41,6 +41,18 @@ def test_a_dense_batch_of_the_commonest_items_changes_nothing(tmp_path, seed):
     assert itemsets_of(result) == enumeration.itemsets(baskets, 3)
 
 
+def test_joining_large_steps_as_they_are_changes_nothing(tmp_path, fixtures):
+    override(tmp_path, "_look_up_step(plan, step, columns)", "step")
+    found = []
+    for macros in (None, tmp_path):
+        orders = bs.Baskets(fixtures / "orders.csv", "order_id", "product", macros=macros)
+        rules = orders.rules(0.01, max_consequent=None, measures=["weakest_item_z"])
+        scores = orders.evaluate(min_support=0.01).arrow().select(["method", "carts", "hits"])
+        found.append((rules.arrow(), scores))
+    assert len(found[0][0]) > 0
+    assert found[0] == found[1]
+
+
 def test_pair_numbers_past_32_bits():
     """Items 0 to 69,999 are commoner than the bundle's, so its codes come after theirs."""
     lines = "select range as basket, range // 4 as item from range(280000)"
