@@ -138,7 +138,7 @@ def test_a_category_stays_in_the_cart_if_another_product_brings_it():
     baskets = [[n, n + 1] for n in range(0, 400, 2)]
     shop = open_baskets(baskets, products=products, level=["item", "category"])
     with shop._plan() as plan:
-        select = plan.macros._held_out_carts(shop._encoded, "true", "cast(basket as text)")
+        select = plan.macros._held_out_carts(plan, shop._encoded, "true", "cast(basket as text)")
         carts = plan.fetch(f"select size from ({select}) as carts")
     assert carts == [(2,)] * 200
 
