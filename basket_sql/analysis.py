@@ -7,7 +7,7 @@ from typing import Self
 from basket_sql.engines import connect
 from basket_sql.errors import InputError, unknown
 from basket_sql.macros import load_macros
-from basket_sql.options import Options
+from basket_sql.options import Options, check_timezone
 from basket_sql.plan import Plan
 
 
@@ -21,6 +21,7 @@ class Analysis:
         """Connect. The steps added to this plan are kept for every later call."""
         for name in options.keys() - Options.__optional_keys__:
             raise unknown("option", name, sorted(Options.__optional_keys__))
+        check_timezone(options.get("timezone"))
         engine = connect(options.get("con"), options.get("memory_limit"), options.get("threads"))
         with Plan(engine, load_macros(engine.dialect, options.get("macros"))) as plan:
             yield plan

@@ -2,6 +2,9 @@
 
 from pathlib import Path
 from typing import Any, Literal, TypedDict
+from zoneinfo import ZoneInfo
+
+from basket_sql.errors import InputError
 
 
 class Options(TypedDict, total=False):
@@ -19,3 +22,14 @@ class Options(TypedDict, total=False):
     sheet: str | int | None
     decimal: Literal[".", ","] | None
     dayfirst: bool | None
+    timezone: str | None
+
+
+def check_timezone(timezone: str | None) -> None:
+    try:
+        if timezone:
+            ZoneInfo(timezone)
+    except (KeyError, ValueError, OSError):
+        raise InputError(
+            f"There is no time zone {timezone!r}. Give a name such as 'Europe/Paris'."
+        ) from None

@@ -51,6 +51,7 @@ source_options = stack(
         default=None,
         help="Whether 01/02/2024 is 1 February or 2 January.",
     ),
+    click.option("--timezone", metavar="ZONE", help="Whose calendar to use, as in Europe/Paris."),
     click.option(
         "-q",
         "--quiet",

@@ -16,7 +16,7 @@ from basket_sql.options import Options
 
 # These need a connection, or a look at the data.
 _LEFT_OUT = {
-    *Options.__optional_keys__ - {"macros"},
+    *Options.__optional_keys__ - {"macros", "timezone"},
     *("output", "to_table", "replace", "sql", "plot", "chart", "quiet"),
     *("layout", "no_quantity", "max_segments", "table", "values", "max_itemsets", "max_rules"),
     *("significance", "cart"),

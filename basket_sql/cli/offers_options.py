@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 _TABLES = ("portfolio", "profile", "transcript")
 _LOG_OPTIONS = {
-    *("columns", "events", "time_unit", "timezone", "start", "end"),
+    *("columns", "events", "time_unit", "start", "end"),
     *("complete_only", "unknown_age", "refunds"),
     *Options.__optional_keys__,
 }
@@ -78,7 +78,6 @@ offer_options = stack(
         type=click.Choice(["hours", "days", "minutes", "seconds", "timestamp"]),
         help="What the log's time holds.  [default: hours or timestamp]",
     ),
-    click.option("--timezone", metavar="ZONE", help="Whose calendar days to use.  [default: UTC]"),
     click.option("--start", type=_time, metavar="TIME", help="A time on the period's first day."),
     click.option("--end", type=_time, metavar="TIME", help="A time on the period's last day."),
     _flag("--complete-only", "Leave out consumers with incomplete profiles."),

@@ -4,7 +4,6 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
-from zoneinfo import ZoneInfo
 
 from basket_sql.engines import NUMBERS, TIMES, Kind
 from basket_sql.errors import InputError, unknown
@@ -23,7 +22,6 @@ _NUMBER_ROLES = {"reward", "difficulty", "duration", "age", "income", "amount"}
 
 def prepare(plan: Plan, tables: dict[str, Any], settings: dict[str, Any], options: Options) -> Data:
     """Read the portfolio, profile and transcript into work tables."""
-    _check_timezone(settings["timezone"])
     mapping = settings["columns"] or {}
     wanted = plan.macros._offer_columns(mapping)
     sources = _open(plan, tables, options, _layouts(plan, wanted["transcript"]))
@@ -52,16 +50,6 @@ def prepare(plan: Plan, tables: dict[str, Any], settings: dict[str, Any], option
         source.release()
     _report(plan, data)
     return data
-
-
-def _check_timezone(timezone: str | None) -> None:
-    try:
-        if timezone:
-            ZoneInfo(timezone)
-    except (KeyError, ValueError, OSError):
-        raise InputError(
-            f"There is no time zone {timezone!r}. Give a name such as 'Europe/Paris'."
-        ) from None
 
 
 def _layouts(plan: Plan, wanted: dict[str, str | None]) -> list[Layout]:

@@ -17,16 +17,21 @@
 
 
 {# Whether a value of any type is null or empty text. #}
-{% macro _is_blank(value) %}
-  {% do return(value ~ ' is null or ' ~ adapter.dispatch('is_empty_text', 'basket_sql')(value)) %}
+{% macro _is_blank(value) -%}
+  {{ value }} is null or ({{ basket_sql._may_be_word(value) }} and {{ basket_sql._text(value) }} = '')
+{%- endmacro %}
+
+
+{# False for a type that never reads as a word, which spares its values a cast to text. #}
+{% macro _may_be_word(value) %}
+  {% do return(adapter.dispatch('may_be_word', 'basket_sql')(value)) %}
 {% endmacro %}
 
-{% macro default__is_empty_text(value) %}{{ basket_sql._text(value) }} = ''{% endmacro %}
+{% macro default__may_be_word(value) %}typeof({{ value }}) not like '%int'{% endmacro %}
 
-{# The type is known before any row is read, so numbers are spared the cast. #}
-{% macro duckdb__is_empty_text(value) -%}
-  (typeof({{ value }}) similar to 'VARCHAR|ENUM.*' and {{ basket_sql.default__is_empty_text(value) }})
-{%- endmacro %}
+{% macro duckdb__may_be_word(value) %}typeof({{ value }}) similar to 'VARCHAR|ENUM.*|DOUBLE|FLOAT'{% endmacro %}
+
+{% macro postgres__may_be_word(value) %}pg_typeof({{ value }}) not in ('integer', 'bigint'){% endmacro %}
 
 
 {# In a select list: a row for each element of a list, and one null for an empty list. #}

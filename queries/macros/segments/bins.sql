@@ -5,7 +5,7 @@
 {% macro _segment_binning(attribute, rule, key_name) %}
   {% set value = 'source.' ~ basket_sql._quote(attribute) %}
   {% if rule is none or rule == 'values' %}
-    {% do return({'key': value, 'label': basket_sql._segment_label(key_name)}) %}
+    {% do return({'key': value, 'label': basket_sql._as_text(key_name)}) %}
   {% elif rule in ['day', 'week', 'month', 'quarter', 'year'] %}
     {% do return(basket_sql._bins_by_calendar(value, rule, key_name)) %}
   {% elif rule is mapping and rule.keys() | list == ['width'] %}
@@ -54,8 +54,8 @@
   {% endset %}
   {% do return({
     'key': lower_edge,
-    'label': basket_sql._segment_label(key) ~ " || ' to <' || "
-      ~ basket_sql._segment_label(key ~ ' + ' ~ step),
+    'label': basket_sql._as_text(key) ~ " || ' to <' || "
+      ~ basket_sql._as_text(key ~ ' + ' ~ step),
   }) %}
 {% endmacro %}
 

@@ -4,7 +4,7 @@
 -- One row for each value of the segment column, null included.
 select
   {{ population.segment }} as segment,
-  {{ basket_sql._segment_label(population.segment) }} as label,
+  {{ basket_sql._as_text(population.segment) }} as label,
   count(*) as source_rows,
   count(case when {{ population.weighs }} then 1 end) as weighed_rows,
   count(case when {{ population.is_faulty }} then 1 end) as faulty_rows,
@@ -16,7 +16,7 @@ group by {{ population.segment }}
 
 {% macro _segment_lone_cells(population, census, column) %}
 -- One row for each segment of a single row: what that row has in a column.
-select {{ basket_sql._segment_label(population.segment) }}, {{ basket_sql._text('source.' ~ basket_sql._quote(column)) }}
+select {{ basket_sql._as_text(population.segment) }}, {{ basket_sql._text('source.' ~ basket_sql._quote(column)) }}
 from {{ population.rows }}
   and {{ population.segment }} in (select segment from {{ census }} where source_rows = 1)
 {% endmacro %}

@@ -104,7 +104,7 @@ labelled as (
   select segment, attribute_number, coalesce(bin, '(missing)') as bin, edges_passed,
     observations, members, squares
   from {{ scanned }}
-  where {{ basket_sql._segment_label('segment') }} is not null
+  where {{ basket_sql._as_text('segment') }} is not null
 ),
 
 sizes as (

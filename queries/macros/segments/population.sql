@@ -43,27 +43,6 @@
 {% endmacro %}
 
 
-{# A value as every engine spells it: 2.50 is 2.5, 2.0E7 is 20000000, NaN and empty text are null. #}
-{% macro _segment_label(value) %}
-  {%- set text = basket_sql._text(value) -%}
-  case
-    when not {{ basket_sql._has_type(value, 'float|double|real|decimal|numeric') }}
-      then nullif({{ text }}, '')
-    when lower({{ text }}) in ('nan', '-nan') then null
-    when {{ basket_sql._first_match(text, '[eE](?:[-+]?0?[0-9]|[+]?1[0-5])$') }} is not null
-      then {{ basket_sql._without_zeros(basket_sql._text('cast(' ~ text ~ ' as decimal(38, 22))')) }}
-    when {{ text }} like '%.%' and lower({{ text }}) not like '%e%'
-      then {{ basket_sql._without_zeros(text) }}
-    else {{ text }}
-  end
-{%- endmacro %}
-
-
-{% macro _without_zeros(fraction) %}
-  {% do return("trim(trailing '.' from trim(trailing '0' from " ~ fraction ~ '))') %}
-{% endmacro %}
-
-
 {# A number of members as users see it: whole unless rows have weights. #}
 {% macro _segment_size(members, weighted) %}
   {% do return(members if weighted else 'cast(' ~ members ~ ' as bigint)') %}
