@@ -7,4 +7,4 @@
 
 {% macro postgres__fail(message) %}cast({{ message }} as boolean){% endmacro %}
 
-{% macro spark__fail(message) %}raise_error({{ message }}){% endmacro %}
+{% macro spark__fail(message) %}cast(raise_error({{ message }}) as boolean){% endmacro %}
