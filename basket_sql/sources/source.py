@@ -179,7 +179,8 @@ class Source:
             return converted | self._values.conversions(rows, parsed)
         for name, kind in parsed.items():
             text = f"nullif(trim({macros._text(macros._quote(name))}), '')"
-            converted[name] = f"cast({text} as {macros._type_of_kind(kind)})"
+            cast = f"cast({text} as {macros._type_of_kind(kind)})"
+            converted[name] = macros._number(macros._quote(name)) if kind == "float" else cast
         return converted
 
 

@@ -42,7 +42,7 @@
   {% do return({
     'lines_without_basket': basket_sql._is_blank('basket'),
     'lines_without_item': none if keep_empty else basket_sql._is_blank('item'),
-    'returned_lines': 'coalesce(' ~ basket_sql._double('quantity') ~ ', 1) <= 0' if quantity else none,
+    'returned_lines': 'coalesce(' ~ basket_sql._number('quantity') ~ ', 1) <= 0' if quantity else none,
     'ignored_lines': is_ignored if placeholders else none,
   }) %}
 {% endmacro %}
