@@ -8,10 +8,12 @@ from pathlib import Path
 from typing import Any, Literal, get_args
 
 from basket_sql import user_sql
+from basket_sql.engines.duckdb import DuckDB
 from basket_sql.errors import InputError, unknown
 from basket_sql.macros import Macros, load_macros
 from basket_sql.script import Statement, script
 from basket_sql.sources import _QUERY, _is_path
+from basket_sql.sources.files import matching_paths
 
 Dialect = Literal["duckdb", "postgres", "spark"]
 
@@ -22,8 +24,11 @@ OTHER_SOURCES = ("carts", "products")
 class _Recorder:
     """A plan that writes its steps down, and so cannot look at the data."""
 
+    route = "script"
+
     def __init__(self) -> None:
         self.statements: list[Statement] = []
+        self.local_files: set[str] = set()
 
     def step(self, name: str, select: str) -> str:
         table = f"{name}_{secrets.token_hex(4)}"
@@ -38,6 +43,14 @@ class _Recorder:
 
     def release(self, relations: Iterable[str]) -> None:
         return None
+
+    def column_names(self, relation: str) -> list[str] | None:
+        """Only a Parquet file on this machine shows its columns without a connection."""
+        if relation not in self.local_files:
+            return None
+        engine = DuckDB()
+        with engine.running("open the source"):
+            return list(engine.describe(f"select * from {relation}"))
 
 
 def compile(
@@ -64,12 +77,12 @@ def compile(
         raise InputError("Name the source: a table or a SELECT.")
     if arguments.get("where"):
         arguments["where"] = user_sql.condition(arguments["where"], dialect)
+    plan = _Recorder()
     for name in OTHER_SOURCES:
         if arguments.get(name) is not None:
-            arguments[name] = _relation(arguments[name], dialect, namespace)
-    relations = [_relation(source, dialect, namespace) for source in sources]
+            arguments[name] = _relation(plan, arguments[name], dialect, namespace)
+    relations = [_relation(plan, source, dialect, namespace) for source in sources]
     into = into and user_sql.table_name(into, dialect)
-    plan = _Recorder()
     try:
         select = getattr(namespace, f"_plan_{table}")(plan, *relations, **arguments)
     except TypeError as error:
@@ -81,7 +94,7 @@ def compile(
     )
 
 
-def _relation(source: object, dialect: str, macros: Macros) -> str:
+def _relation(plan: _Recorder, source: object, dialect: str, macros: Macros) -> str:
     if not isinstance(source, str | Path):
         raise InputError(
             f"A script cannot read a {type(source).__name__}. Name a table or a SELECT."
@@ -92,7 +105,10 @@ def _relation(source: object, dialect: str, macros: Macros) -> str:
     if not _is_path(source, is_query=False):
         return user_sql.table_name(source, dialect)
     if dialect == "duckdb" and re.search(r"\.(parquet|pq)$", source, re.IGNORECASE):
-        return str(macros._parquet_rows([source]))
+        relation: str = macros._parquet_rows([source])
+        if matching_paths(source):
+            plan.local_files.add(relation)
+        return relation
     raise InputError(
         f"A script cannot read the file {source!r} safely without looking at it. Name a table or "
         "a SELECT or, for DuckDB, a Parquet file. Or run the analysis, and keep its SQL."

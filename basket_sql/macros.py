@@ -31,6 +31,7 @@ _PLAN_METHODS: dict[str, Macro] = {
     "_row_count": lambda plan, relation: plan.row_count(relation),
     "_fetch": lambda plan, sql: plan.fetch(sql),
     "_release": lambda plan, relations: plan.release(relations),
+    "_column_names": lambda plan, source: plan.column_names(source),
 }
 
 

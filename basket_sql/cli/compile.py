@@ -18,12 +18,12 @@ from basket_sql.options import Options
 _LEFT_OUT = {
     *Options.__optional_keys__ - {"macros", "timezone"},
     *("output", "to_table", "replace", "sql", "plot", "chart", "quiet"),
-    *("layout", "no_quantity", "max_segments", "table", "values", "max_itemsets", "max_rules"),
+    *("layout", "max_segments", "table", "values", "max_itemsets", "max_rules"),
     *("significance", "cart"),
 }
 _BASKET_COMMANDS = [
     *(baskets.rules, baskets.itemsets, decisions.check, decisions.compare),
-    *(decisions.substitutes, decisions.preview, decisions.recommend, decisions.evaluate),
+    *(decisions.substitutes, decisions.preview, decisions.evaluate),
 ]
 _OFFER_TABLES = [
     *("daily", "spend", "sensitivity", "targets"),
@@ -49,7 +49,7 @@ def compile_group() -> None:
 
     \b
     basket-sql compile rules orders --basket order_id --item product \\
-        --min-support 0.01 --max-len 3 --dialect postgres
+        --quantity quantity --min-support 0.01 --max-len 3 --dialect postgres
     """
 
 
@@ -68,6 +68,9 @@ def _emit(table: str, output: str | None, **options: Any) -> None:
     sources = [options.pop("source")] if "source" in options else options.pop("sources", ())
     if options.get("max_consequent") == 0:
         options["max_consequent"] = None
+    for name in ("quantity", "cart_quantity"):
+        if options.pop(f"no_{name}", False):
+            options[name] = False
     script = compile(table, *sources, **options)
     if not output or output == "-":
         click.echo(script, nl=False)
@@ -97,6 +100,16 @@ def _mirror(
 _lists = click.Option(["--lists"], is_flag=True, default=None, help="The item column holds lists.")
 for _command in _BASKET_COMMANDS:
     _mirror(compile_group, _command, _command.name, _lists)
+_mirror(
+    compile_group,
+    decisions.recommend,
+    "recommend",
+    _lists,
+    click.Option(["--cart-quantity"], metavar="COLUMN", help="As --quantity, for the carts."),
+    click.Option(
+        ["--no-cart-quantity"], is_flag=True, default=None, help="The carts have no such column."
+    ),
+)
 _mirror(
     compile_group,
     segments,

@@ -6,7 +6,7 @@
     staged     a temporary table, made at once. See staged.sql.
     rehearsal  nothing, and the data looks empty. This checks the arguments and runs no query.
 
-  Python replaces _step, _row_count, _fetch and _release with its own.
+  Python replaces _step, _row_count, _fetch, _release and _column_names with its own.
 #}
 
 {% macro _new_plan() %}
@@ -49,6 +49,33 @@
   {% if plan.route == 'staged' %}
     {% do basket_sql._stage_drop(relations) %}
   {% endif %}
+{% endmacro %}
+
+
+{#
+  The names of a source's columns, or none where they cannot be seen. A chain is also rendered
+  before its sources are built or readable, so it asks only the catalogue of tables and views.
+#}
+{% macro _column_names(plan, source) %}
+  {% if plan.route == 'staged' %}
+    {% set select = basket_sql._with_one_alias('select * from %s as source limit 0' % (source,)) %}
+    {% do return(adapter.get_column_schema_from_query(basket_sql._with_ephemerals(select)) | map(attribute='name') | list) %}
+  {% elif source is string or source.is_cte or not invocation_args_dict.get('introspect', true) %}
+    {% do return(none) %}
+  {% endif %}
+  {% set select -%}
+    select column_name from information_schema.columns
+    where lower(table_catalog || '.' || table_schema || '.' || table_name)
+      = lower({{ basket_sql._literal([source.database, source.schema, source.identifier] | join('.')) }})
+    order by ordinal_position
+  {%- endset %}
+  {% do return(adapter.execute(select, fetch=true)[1].rows | map('first') | list or none) %}
+{% endmacro %}
+
+
+{# Whether dbt is only compiling, and the source is a relation that a later run may build. #}
+{% macro _may_be_built_later(source) %}
+  {% do return(source is not string and not source.is_cte and flags.WHICH in ['compile', 'generate']) %}
 {% endmacro %}
 
 

@@ -90,6 +90,10 @@ def _baskets(name, table, source, longest, on_spark=True, **arguments):
     keys = ("order_id", "product") if source == "orders" else ("basket", "item")
     arguments = dict(zip(("basket", "item"), keys, strict=True)) | arguments
     spelled_out = {"max_len": arguments.get("max_len", longest)} if longest else {}
+    if "quantity" not in arguments:
+        spelled_out["quantity"] = False
+    if "carts" in arguments:
+        spelled_out["cart_quantity"] = False
     if arguments["item"] == "Items":
         spelled_out["lists"] = True
     return Case(name, table, (source,), arguments, spelled_out, on_spark=on_spark)
@@ -121,7 +125,7 @@ CASES = [
             case["call"],
             (f"known_{number}_lines",),
             {"basket": "basket", "item": "item", **case["arguments"]},
-            {"max_len": case["arguments"].get("max_len", 3)},
+            {"max_len": case["arguments"].get("max_len", 3), "quantity": False},
             case["expected"],
         )
         for number, case in enumerate(KNOWN)

@@ -16,7 +16,7 @@ from tests.engines.dbt_projects import Project, model
 from tests.engines.servers import scratch_database
 from tests.engines.warehouses import DuckDBWarehouse, PostgresWarehouse
 
-ORDERS = {"basket": "order_id", "item": "product"}
+ORDERS = {"basket": "order_id", "item": "product", "quantity": "quantity"}
 
 
 class Shop(Project):
@@ -107,39 +107,50 @@ def test_the_example_project_documents_without_mining_and_then_builds(shop):
         assert shop.rows(f"select * from shop.{table}") == []
 
 
-def test_a_plainly_named_quantity_is_found(shop):
+def test_returns_are_dropped_or_the_quantity_is_asked_for(shop):
     lines = """
         select * from (values (1, 'tea', 2.5), (1, 'jam', -1), (2, 'jam', 1))
           as lines (order_id, product, "Qty Sold")
     """
+    worded = lines.replace("2.5", "'2.5'").replace(" 1))", " 'NA'))").replace("-1", "'-1'")
     shop.add("models/found/lines.sql", lines)
     shop.add("models/found/unstored.sql", "{{ config(materialized='ephemeral') }}" + lines)
-    shop.add(
-        "models/found/weighed.sql",
-        lines.replace("2.5", "'2 kg'").replace(" 1))", " ''))").replace("-1", "'-1'"),
-    )
-    # For each model: its materialization, source and options, and the baskets that hold jam.
+    shop.add("models/found/worded.sql", worded)
+    shop.add("models/found/weighed.sql", worded.replace("2.5", "2 kg"))
+    shop.add("models/found/doubled.sql", lines.replace("*", "*, 1 as quantity"))
+    select, ask = "'(select * from ' ~ ref('lines') ~ ')'", "quantity='qty', or set quantity=False"
+    # For each model: its materialization and arguments, and the baskets with jam or else an error.
     models = {
-        "chained": ("view", "lines", "", 1),
-        "turned_off": ("view", "lines", "quantity=false", 2),
-        "staged": ("staged", "unstored", "", 1),
-        "unseen": ("view", "unstored", "", 2),
-        "worded": ("table", "weighed", "", 2),
-        "worded_staged": ("staged", "weighed", "", 2),
+        "chained": ("view", "ref('lines')", 1),
+        "turned_off": ("view", "ref('lines'), quantity=false", 2),
+        "split": ("view", "ref('lines'), sep=';'", 1),
+        "staged": ("staged", "ref('unstored')", 1),
+        "staged_select": ("staged", select, 1),
+        "told": ("view", "ref('unstored'), quantity='Qty Sold'", 1),
+        "unseen": ("view", "ref('unstored')", ask),
+        "unseen_select": ("table", select, ask),
+        "unlisted": ("view", "api.Relation.create(this.database, 'shop', 'absent')", ask),
+        "text": ("table", "ref('worded')", 1),
+        "text_staged": ("staged", "ref('worded')", 1),
+        "unreadable": ("table", "ref('weighed')", '"2 kg" is not a plain number'),
+        "ambiguous": ("table", "ref('doubled')", "from 'Qty Sold', 'quantity'"),
     }
-    for name, (route, source, options, _) in models.items():
-        call = f"ref('{source}'), 'order_id', 'product', min_count=1, max_len=1, {options}"
+    for name, (route, source, _) in models.items():
+        call = f"{source}, basket='order_id', item='product', min_count=1, max_len=1"
         text = f"{{{{ config(materialized='{route}') }}}} {{{{ basket_sql.itemsets({call}) }}}}"
         shop.add(f"models/found/{name}.sql", text)
     try:
-        printed = shop.dbt("run", "--select", "found")
+        shop.dbt("compile", "--select", "chained")
+        shop.dbt("run", "--select", "found", succeeds=False)
     finally:
         shutil.rmtree(shop.folder / "models" / "found")
-    assert re.findall(r"(\w+): the columns of the source cannot be seen", printed) == ["unseen"]
-    assert printed.count("Qty Sold is not stored as a number") == 2
-    for name, (*_, baskets) in models.items():
-        rows = shop.rows(f"select baskets from shop.{name} where itemset[1] = 'jam'")
-        assert rows == [{"baskets": baskets}], name
+    outcomes = shop.outcomes()
+    for name, (*_, expected) in models.items():
+        if isinstance(expected, str):
+            assert expected in outcomes[name]["message"], name
+        else:
+            rows = shop.rows(f"select baskets from shop.{name} where itemset[1] = 'jam'")
+            assert rows == [{"baskets": expected}], name
 
 
 def test_the_package_installs_from_git(shop, answer):

@@ -14,6 +14,7 @@ from tests.engines.cases import BY_NAME, CASES, KNOWN, assert_same, shared_colum
 from tests.engines.warehouses import DuckDBWarehouse
 
 RULES = {"basket": "order_id", "item": "product", "min_support": 0.01, "max_len": 2}
+RULES |= {"quantity": "quantity"}
 OFFER_COLUMNS = [f"--column={r}={r}" for r in ("offer_id", "consumer_id", "amount", "joined")]
 
 
@@ -29,7 +30,16 @@ def command(*arguments):
             "rules orders --basket order_id --item product --quantity quantity --max-len 5 "
             "--min-support 0.005 --min-confidence 0.3 --min-lift 1.1",
         ),
-        ("listed", "rules carts --basket Cart --item Items --lists --min-count 9 --max-len 2"),
+        (
+            "listed",
+            "rules carts --basket Cart --item Items --lists --no-quantity "
+            "--min-count 9 --max-len 2",
+        ),
+        (
+            "recommended",
+            "recommend orders --basket order_id --item product --quantity quantity "
+            "--carts open_carts --no-cart-quantity --min-count 9",
+        ),
         (
             "distribution",
             "segments customers --segment segment --table distribution "
@@ -61,8 +71,14 @@ def test_a_script_reads_parquet_runs_twice_and_stores_a_new_table(tmp_path, on_d
 @pytest.mark.parametrize(
     ("arguments", "fix"),
     [
-        ("rules orders --basket a --item b --min-support 0.1", "--max-len 3"),
-        ("rules orders --basket a --item b --max-len 2", "--min-support"),
+        ("rules orders --basket a --item b --no-quantity --min-support 0.1", "--max-len 3"),
+        ("rules orders --basket a --item b --min-count 5 --max-len 2", "--no-quantity"),
+        ("rules absent.parquet --basket a --item b --min-count 5 --max-len 2", "--no-quantity"),
+        (
+            "recommend orders --basket a --item b --quantity c --min-count 5 --carts d",
+            "--no-cart-quantity",
+        ),
+        ("rules orders --basket a --item b --no-quantity --max-len 2", "--min-support"),
         ("rules orders --item b --min-count 5 --max-len 2", "--basket"),
         ("itemsets orders --basket a --min-count 5 --max-len 2", "--item"),
         ("rules orders.csv --basket a --item b --min-count 5 --max-len 2", "Parquet"),
@@ -89,6 +105,7 @@ def test_a_script_is_written_over_no_input_and_takes_a_long_select(tmp_path):
     (script := tmp_path / "old.sql").write_text("old")
     select = f"select * from orders where product <> '{'x' * 300}'"
     options = ["--basket=order_id", "--item=product", "--min-count=5", f"--carts={carts}"]
+    options += ["--no-quantity"]
     assert "is an input" in command("recommend", select, *options, "-o", carts).output
     assert carts.read_text() == "kept"
     assert command("recommend", select, *options, "-o", script).exit_code == 0
@@ -166,7 +183,7 @@ def test_a_folder_overrides_a_macro(on_duckdb, tmp_path):
         "{% macro duckdb__collect_sorted(value) %}list({{ value }} order by {{ value }} desc)"
         "{% endmacro %}"
     )
-    columns = {"basket": "basket", "item": "item", "macros": tmp_path}
+    columns = {"basket": "basket", "item": "item", "quantity": False, "macros": tmp_path}
     script = bs.compile("itemsets", "numbered_lines", min_count=1, max_len=3, **columns)
     result = bs.Baskets("numbered_lines", con=on_duckdb.con, **columns).itemsets(min_count=1)
     for rows in (on_duckdb.run(script), result.arrow().to_pylist()):

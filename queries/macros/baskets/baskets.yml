@@ -18,7 +18,7 @@ macros:
       - `top_k`: Keep the best rows of each group, or for recommend and evaluate of each cart (5).
       - `kind`: all (the default), closed, maximal or generators.
       - `quantity`: Lines with 0 or less here are not purchases. By default it is a column plainly
-        named so, where the source's columns can be seen; false turns that off.
+        named so; false turns that off. Needed where the source's columns cannot be seen.
       - `ignore`: Placeholder items to leave out before N is counted.
       - `where`: A condition in SQL on the source's rows.
       - `sep`: Split the item column at this text.
@@ -120,6 +120,7 @@ macros:
 
       - The options listed under `itemsets`, but for `kind`.
       - The options listed under `rules`, but for `max_consequent`, `measures`.
+      - `cart_quantity`: As quantity, for the carts.
     arguments:
       - *source
       - *basket

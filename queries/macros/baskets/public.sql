@@ -82,13 +82,14 @@
   {% do return(basket_sql._chain(plan, basket_sql._plan_recommend(plan, source, basket, item, carts, **kwargs))) %}
 {% endmacro %}
 
-{% macro _plan_recommend(plan, source, basket, item, carts) %}
+{% macro _plan_recommend(plan, source, basket, item, carts, cart_quantity=none) %}
   {% set encoded, settings, details = basket_sql._open_baskets(plan, source, basket, item, kwargs, 'recommend') %}
   {% if carts is undefined %}
     {% do exceptions.raise_compiler_error('Name a table with the same columns as the source in carts=.') %}
   {% endif %}
   {% do details.update(customer=none, value=none) %}
-  {% set quantity = none if kwargs.get('quantity') is false else basket_sql._found_quantity(plan, carts, basket, item, kwargs, quietly=true) %}
+  {% set quantity = false if cart_quantity is none and kwargs.get('quantity') is false else cart_quantity %}
+  {% set quantity = basket_sql._quantity_column(plan, carts, basket, item, 'cart_quantity', quantity) %}
   {% set lines = basket_sql._basket_lines(
     carts, basket, item, quantity, sep=kwargs.get('sep'), lists=kwargs.get('lists'),
     carry=basket_sql._carried_columns(details), keep_empty=true
@@ -110,9 +111,7 @@
     {% set is_reading = name in ['quantity', 'ignore', 'sep', 'where', 'lists', 'fold_case'] %}
     {% do (reading if is_reading else rest).update({name: value}) %}
   {% endfor %}
-  {% if reading.get('quantity') in [none, true] %}
-    {% do reading.update(quantity=basket_sql._found_quantity(plan, source, basket, item, reading)) %}
-  {% endif %}
+  {% do reading.update(quantity=basket_sql._quantity_column(plan, source, basket, item, 'quantity', reading.get('quantity'))) %}
   {% do details.update(product_id=details.product_id or item, fold_case=reading.get('fold_case')) %}
   {% set lines = basket_sql._basket_lines(source, basket, item, carry=basket_sql._carried_columns(details), **reading) %}
   {% set encoded = basket_sql._encode_with_details(plan, lines, details) %}

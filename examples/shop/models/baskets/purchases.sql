@@ -1,4 +1,4 @@
--- Only a staged model could see a quantity column in here, so returns are dropped by hand.
+-- A staged model sees the quantity column in here. Any other model must be given quantity=.
 {{ config(materialized='ephemeral') }}
 
-select order_id, product, store from {{ ref('orders') }} where quantity > 0
+select order_id, product, store, quantity from {{ ref('orders') }}
