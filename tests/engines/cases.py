@@ -49,7 +49,7 @@ class Case:
     def run(self, con, sources=None):
         """The result in Python."""
         kind = next(k for k in (bs.Baskets, bs.Segments, bs.Offers) if hasattr(k, self.table))
-        own = self.arguments.keys() & signature(kind).parameters
+        own = self.arguments.keys() & {*signature(kind).parameters, "timezone"}
         analysis = kind(*sources or self.sources, con=con, **{n: self.arguments[n] for n in own})
         rest = {name: value for name, value in self.arguments.items() if name not in own}
         return getattr(analysis, self.table)(**rest)
