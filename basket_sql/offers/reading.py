@@ -18,6 +18,7 @@ Data = dict[str, Any]
 
 _REQUIRED = {"consumer_id", "offer_id", "difficulty", "duration", "event", "time", "amount"}
 _NUMBER_ROLES = {"reward", "difficulty", "duration", "age", "income", "amount"}
+_ID_ROLES = {"portfolio": "offer_id", "profile": "consumer_id"}
 
 
 def prepare(plan: Plan, tables: dict[str, Any], settings: dict[str, Any], options: Options) -> Data:
@@ -37,7 +38,13 @@ def prepare(plan: Plan, tables: dict[str, Any], settings: dict[str, Any], option
         relations.append(source.read(kinds))
         columns |= {f"{table}.{role}": name for role, name in found.items()}
         if (time := found.get("time")) and not settings["time_unit"]:
-            settings = {**settings, "time_unit": "timestamp" if kinds[time] in TIMES else "hours"}
+            if kinds[time] in TIMES:
+                settings = {**settings, "time_unit": "timestamp"}
+            elif settings["timezone"]:
+                # The macro would take a zone to mean timestamps, and not say that there are none.
+                settings = {**settings, "time_unit": "hours"}
+        if role := _ID_ROLES.get(table):
+            _report_missing_ids(plan, table, relations[-1], found[role])
         if (value := found.get("value")) and (fields := _fields(plan, relations[-1], value)):
             columns["transcript.value"] = {value: fields}
     names = [name for source in sources.values() for name in source.columns]
@@ -161,6 +168,13 @@ def _fields(plan: Plan, relation: str, column: str) -> list[str]:
         if list(kinds.values()) != ["struct"] or plan.engine.dialect == "postgres":
             return []
         return list(plan.engine.describe(f"select {quoted}.* from {relation} as transcript"))
+
+
+def _report_missing_ids(plan: Plan, table: str, relation: str, column: str | None) -> None:
+    known = plan.macros._known_id(plan.macros._quote(column))
+    [(count,)] = plan.fetch(f"select count(*) - count({known}) from {relation} as listed")
+    if count:
+        plan.notice(f"Left out {count:,} row{'s' * (count > 1)} of the {table} without an id.")
 
 
 _WHY_DROPPED = {

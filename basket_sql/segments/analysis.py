@@ -131,7 +131,7 @@ class Segments(Analysis):
             options["against"] = "population"
         with self._compared([attribute], bins, options) as it:
             names = [name for (name,) in it.plan.fetch(it.plan.macros._segment_bin_names(it.cells))]
-            select = it.plan.macros._segment_bin_matrix(it.cells, values, _headings(names))
+            select = it.plan.macros._segment_bin_matrix(it.cells, values, names)
             return it.result("bin_matrix", select, values=values)
 
     def attribute_matrix(
@@ -148,8 +148,7 @@ class Segments(Analysis):
             macros = it.plan.macros
             tests = it.p_values() if values == "p_value" else None
             figures = macros._segment_figures(it.plan, it.cells, tests)
-            headings = _headings(it.settings["attributes"])
-            select = macros._segment_attribute_matrix(figures, values, headings)
+            select = macros._segment_attribute_matrix(figures, values, it.settings["attributes"])
             return it.result("attribute_matrix", select, values=values)
 
     def summary(
@@ -233,17 +232,3 @@ class Segments(Analysis):
 def _check_figure(name: str, known: list[str]) -> None:
     if name not in known:
         raise unknown("figure", name, known)
-
-
-def _headings(names: Iterable[str]) -> dict[str, str]:
-    """Column names that differ on every engine: some ignore case, or all but the first bytes."""
-    taken = {b"segment", b"total", b"segment_number"}
-    headings = {}
-    for name in names:
-        heading, copy = name, 1
-        while (key := heading.lower().encode()[:63]) in taken:
-            copy += 1
-            heading = f"({copy}) {name}"
-        taken.add(key)
-        headings[name] = heading
-    return headings

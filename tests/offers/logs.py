@@ -43,7 +43,7 @@ def transcript(events):
 
 
 def offers(events, **options):
-    return bs.Offers(PORTFOLIO, PROFILE, transcript(events), **options)
+    return bs.Offers(PORTFOLIO, PROFILE, transcript(events), **{"time_unit": "hours"} | options)
 
 
 def random_events(seed, count=120, days=DAYS):

@@ -88,7 +88,7 @@ def nested(events):
 
 def from_json_lines(records, folder):
     (folder / "log.json").write_text("\n".join(map(json.dumps, records)))
-    return bs.Offers(PORTFOLIO, PROFILE, folder / "log.json")
+    return bs.Offers(PORTFOLIO, PROFILE, folder / "log.json", time_unit="hours")
 
 
 @pytest.mark.parametrize(
@@ -230,7 +230,7 @@ def test_incomplete_profiles_can_be_left_out(clean):
     assert offers.spend().df().consumer_id.tolist() == ["ann", "bob", "idle"]
 
 
-@pytest.mark.parametrize(("refunds", "spend"), [("net", [6, -2]), ("ignore", [10, 0])])
+@pytest.mark.parametrize(("refunds", "spend"), [("net", [6, -2]), ("ignore", [10])])
 def test_refunds(refunds, spend):
     events = [("ann", "transaction", *pair) for pair in [(0, 10), (1, -4), (24, -2)]]
     assert (

@@ -10,6 +10,48 @@
 {% macro postgres__type_function() %}pg_typeof{% endmacro %}
 
 
+{# PostgreSQL asks this of every row, where a regular expression would be slow. #}
+{% macro _has_fraction_type(value) %}
+  {% do return(adapter.dispatch('has_fraction_type', 'basket_sql')(value)) %}
+{% endmacro %}
+
+{% macro default__has_fraction_type(value) -%}
+  {{ basket_sql._has_type(value, 'float|double|decimal') }}
+{%- endmacro %}
+
+{% macro postgres__has_fraction_type(value) -%}
+  pg_typeof({{ value }}) in ('real', 'double precision', 'numeric')
+{%- endmacro %}
+
+
+{# A value of any type as text that depends neither on the session's zone nor on its style of dates. #}
+{% macro _portable_text(value) %}
+  {% do return(adapter.dispatch('portable_text', 'basket_sql')(value)) %}
+{% endmacro %}
+
+{% macro default__portable_text(value) -%}
+  case when typeof({{ value }}) = 'TIMESTAMP WITH TIME ZONE'
+    then cast(timezone('UTC', try_cast({{ value }} as timestamptz)) as text) else cast({{ value }} as text) end
+{%- endmacro %}
+
+{% macro postgres__portable_text(value) -%}
+  {%- set iso = '(to_jsonb(' ~ value ~ ") #>> '{}')" -%}
+  case
+    when pg_typeof({{ value }}) not in ('date', 'timestamp', 'timestamptz') then cast({{ value }} as text)
+    when pg_typeof({{ value }}) in ('date', 'timestamp') then replace({{ iso }}, 'T', ' ')
+    else replace(to_jsonb(timezone('UTC', cast({{ iso }} as timestamptz))) #>> '{}', 'T', ' ')
+  end
+{%- endmacro %}
+
+{% macro spark__portable_text(value) -%}
+  {%- set options = "map('timeZone', 'UTC', 'timestampFormat', 'yyyy-MM-dd HH:mm:ss.SSSSSS')" -%}
+  case when typeof({{ value }}) = 'timestamp'
+    then cast(cast(get_json_object(to_json(named_struct('v', {{ value }}), {{ options }}), '$.v') as timestamp_ntz) as string)
+    else cast({{ value }} as string)
+  end
+{%- endmacro %}
+
+
 {# Sort keys for a column of any type, which put text in code point order. #}
 {% macro _any_type_order(column) %}
   {% do return(adapter.dispatch('any_type_order', 'basket_sql')(column)) %}

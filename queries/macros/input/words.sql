@@ -1,11 +1,13 @@
 {# How values are spelled, and the words that stand for no value. These hold on every engine. #}
 
-{# A value as every engine spells it: 2.50 is 2.5, 2.0E7 is 20000000, NaN and empty text are null. #}
+{#
+  A value as every engine and session spells it: 2.50 is 2.5, 2.0E7 is 20000000, NaN and empty text
+  are null, and times are in ISO 8601. Those with a zone are in UTC.
+#}
 {% macro _as_text(value) %}
   {%- set text = basket_sql._text(value) -%}
   case
-    when not {{ basket_sql._has_type(value, 'float|double|real|decimal|numeric') }}
-      then nullif({{ text }}, '')
+    when not {{ basket_sql._has_fraction_type(value) }} then nullif({{ basket_sql._portable_text(value) }}, '')
     when lower({{ text }}) in ('nan', '-nan') then null
     when {{ basket_sql._first_match(text, '[eE](?:[-+]?0?[0-9]|[+]?1[0-5])$') }} is not null
       then {{ basket_sql._without_zeros(basket_sql._text('cast(' ~ text ~ ' as decimal(38, 22))')) }}

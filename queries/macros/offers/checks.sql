@@ -1,4 +1,4 @@
-{# Input that would give wrong figures is refused, where the plan can look at the data. #}
+{# Input that would give wrong figures is refused. A guard works on every route; a check needs a look at the data. #}
 
 {% macro _check_joining_dates(plan, profile, settings) %}
   {% set day = 'cast(substr(digits, 7, 2) as integer)' %}
@@ -21,68 +21,135 @@
 {% endmacro %}
 
 
-{% macro _check_offer_lists(plan, offers, consumers) %}
+{% macro _guard_offer_lists(plan, offers, consumers) %}
   {% set faults %}
-    select 'The portfolio lists the offer ', min({{ basket_sql._text('offer_id') }}),
-      ' more than once, with different terms. Keep one row an offer.'
-    from {{ offers }} group by offer_id having count(*) > 1
+    select 'The portfolio lists the offer ' || id_text
+      || ' more than once, with different terms. Keep one row per offer.' as message
+    from {{ offers }} group by id_text having count(*) > 1
     union all
-    select 'The profile lists the consumer ', {{ basket_sql._text('consumer_id') }},
-      ' more than once, with different details. Keep one row a consumer.'
-    from {{ consumers }} group by consumer_id having count(*) > 1
+    select 'The profile lists the consumer ' || id_text
+      || ' more than once, with different details. Keep one row per consumer.'
+    from {{ consumers }} group by id_text having count(*) > 1
     union all
-    select 'The coupon ', {{ basket_sql._text('offer_id') }},
-      ' needs a duration above 0 days and a difficulty of 0 or more. Mend it in the portfolio.'
+    select 'The coupon ' || id_text
+      || ' needs a duration above 0 days and a difficulty of 0 or more. Mend it in the portfolio.'
     from {{ offers }} where is_coupon and not coalesce(duration > 0 and difficulty >= 0, false)
     union all
-    select 'The coupon ', {{ basket_sql._text('offer_id') }},
-      ' lasts over 100 years, or has a difficulty or reward of 10 trillion or more. Mend it in the portfolio.'
+    select 'The coupon ' || id_text
+      || ' lasts over 100 years, or has a difficulty or reward of 10 trillion or more. Mend it in the portfolio.'
     from {{ offers }} where is_coupon and (duration > 36525 or difficulty >= 1e13 or abs(reward) >= 1e13)
     union all
-    select 'The consumer ', {{ basket_sql._text('consumer_id') }},
-      ' has an age or income of 10 trillion or more. Mend it in the profile, or leave it empty.'
+    select 'The consumer ' || id_text
+      || ' has an age or income of 10 trillion or more. Mend it in the profile, or leave it empty.'
     from {{ consumers }} where abs(age) >= 1e13 or abs(income) >= 1e13
-    union all
-    select 'The portfolio has no coupon', '', ': it is empty, or every offer is informational.'
+  {% endset %}
+  {% do return(basket_sql._guard(plan, faults)) %}
+{% endmacro %}
+
+
+{% macro _check_offer_lists(plan, offers, consumers) %}
+  {% set faults %}
+    select 'The portfolio has no coupon: it is empty, or every offer is informational.'
     from {{ offers }} having count(*) filter (where is_coupon) = 0
     union all
-    select 'The profile has no consumer', '', '. It needs a row for each.'
-    from {{ consumers }} having count(*) = 0
-    limit 1
+    select 'The profile has no consumer. It needs a row for each.' from {{ consumers }} having count(*) = 0
   {% endset %}
-  {% for fault in basket_sql._fetch(plan, faults) or [] %}
-    {% do exceptions.raise_compiler_error(fault | join) %}
+  {% for (fault,) in basket_sql._fetch(plan, faults) or [] %}
+    {% do exceptions.raise_compiler_error(fault) %}
   {% endfor %}
 {% endmacro %}
 
 
-{# `lines` reads the log again, to name what is wrong with it. #}
-{% macro _check_offer_log(plan, data, tallies, lines) %}
-  {% set figures %}
-    select first_day, last_day, purchases + refunds, receipts, views, completions, events,
-      dropped_unknown_event, dropped_unknown_consumer, dropped_unknown_offer, dropped_no_amount
-    from {{ data.period }} as period cross join {{ data.audit }} as audit
+{# A log that is too short may be in days. Its stray times are looked for only once that is ruled out. #}
+{% macro _guard_offer_times(plan, settings, offers, consumers, lines, tallies) %}
+  {% set faults %}
+    with short_log as (
+      select
+        'Read as hours, the log is shorter than the coupon ' || id_text || ', which lasts ' || {{ basket_sql._as_text('duration') }}
+        || {{ basket_sql._literal(" days. Say what its time holds, as in time_unit='days' or time_unit='hours'.") }} as message
+      from (
+        select max(day) - min(day) + 1 as days from {{ tallies }}
+        where fault is null or fault = {{ basket_sql._log_faults().index('outside_period') }}
+      ) as extent
+      cross join (select id_text, duration from {{ offers }} where is_coupon order by duration desc, offer limit 1) as longest
+      where {{ 'days < duration' if settings.unit_is_assumed else 'false' }}
+    )
+
+    select message from short_log
+    union all
+    select message from ({{ basket_sql._stray_events(settings, consumers, lines, tallies) }}) as strays
+    where not exists (select 1 from short_log)
   {% endset %}
-  {% for first_day, last_day, transactions, receipts, views, completions, events,
+  {% do return(basket_sql._guard(plan, faults)) %}
+{% endmacro %}
+
+
+{#
+  A message for each end of the log at which a few events lie far from all the others. Far is over
+  seven times the usual step between days with events. `start` and `end` each settle their own end.
+#}
+{% macro _stray_events(settings, consumers, lines, tallies) -%}
+with days as (
+  select
+    day,
+    day - lag(day) over (order by day) as gap_before,
+    lead(day) over (order by day) - day as gap_after,
+    sum(sum(events)) over (order by day) as up_to_here,
+    sum(sum(events)) over (order by day desc) as from_here,
+    greatest(sum(sum(events)) over () / 100.0, least(3, sum(sum(events)) over () / 5.0)) as few
+  from ({{ basket_sql._used_tallies(settings, tallies) }}) as used
+  group by day
+),
+
+usual as (
+  select 7.0 * (max(day) - min(day) + 1) / count(*) as far from days where up_to_here > few and from_here > few
+),
+
+gaps as (
+  select 'start' as bound, 'before' as side, max(day) as stray_day, max(day + gap_after) as next_day
+  from days cross join usual
+  where {{ 'up_to_here <= few and gap_after > far' if settings.start is none else 'false' }}
+  union all
+  select 'end', 'after', min(day), min(day - gap_before)
+  from days cross join usual
+  where {{ 'from_here <= few and gap_before > far' if settings.end is none else 'false' }}
+)
+
+select
+  'The consumer ' || id_text || ' has an event '
+  || {{ "'on ' || " ~ basket_sql._day_argument(settings, 'stray_day') if settings.dated
+    else "'at the time ' || " ~ basket_sql._as_text('logged_at') }}
+  || ', ' || {{ basket_sql._text('abs(next_day - stray_day)') }} || ' days ' || side || ' the rest of the log. Mend it, or set '
+  || bound || '=' || {{ basket_sql._day_argument(settings, 'next_day') }} || ' to leave it out or '
+  || bound || '=' || {{ basket_sql._day_argument(settings, 'stray_day') }} || ' to keep it.' as message
+from gaps
+inner join {{ lines }} as log_lines on log_lines.day = stray_day and log_lines.fault is null
+inner join {{ consumers }} as consumers on consumers.consumer = log_lines.consumer
+{%- endmacro %}
+
+
+{# `lines` reads the log again, to name what is wrong with it. #}
+{% macro _check_offer_log(plan, settings, period, tallies, lines) %}
+  {% set figures %}
+    select first_day, last_day, purchases + refunds, receipts, views, completions, events, dropped_no_time,
+      dropped_unknown_event, dropped_unknown_consumer, dropped_unknown_offer, dropped_no_amount
+    from {{ period }} as period cross join ({{ basket_sql._offer_audit(tallies) }}) as audit
+  {% endset %}
+  {% for first_day, last_day, transactions, receipts, views, completions, events, no_times,
       odd_events, odd_consumers, odd_offers, no_amounts in basket_sql._fetch(plan, figures) or [] %}
     {% set offer_events = receipts + views + completions %}
     {% if odd_events %}
-      {% do basket_sql._check_event_names(plan, data.settings, tallies, lines) %}
+      {% do basket_sql._check_event_names(plan, settings, tallies, lines) %}
     {% endif %}
     {% if no_amounts %}
       {% do basket_sql._check_amounts(plan, lines) %}
     {% endif %}
     {% if not events %}
       {% set fault = 'The transcript has no events.' %}
-    {% elif first_day is none or last_day is none %}
+    {% elif no_times and no_times + odd_events == events %}
       {% set fault = "No event has a time. Name its column, as in columns={'time': 'created_at'}." %}
-    {% elif first_day > last_day %}
+    {% elif settings.start is not none and settings.end is not none and first_day > last_day %}
       {% set fault = 'The period ends before it starts. Check start= and end= against the log.' %}
-    {% elif (last_day > 36525 or first_day < -36525) and not data.settings.dated %}
-      {% set fault = 'Read as ' ~ data.settings.time_unit ~ ", the log's time runs past 100 years.
-        Set time_unit= to what it holds, such as 'seconds', or 'timestamp' for 20250131." %}
-    {% elif last_day - first_day > 36525 %}
-      {% set fault = 'The log spans more than 100 years. Set start= and end= to leave out stray times.' %}
     {% elif odd_consumers and not transactions + offer_events %}
       {% set fault = "No event names a consumer of the profile. Check that both tables use the same
         ids, and name their columns with columns={'consumer_id': 'NAME'}." %}
@@ -91,9 +158,14 @@
         ids, and name their columns with columns={'offer_id': 'NAME'}." %}
     {% elif no_amounts and not transactions %}
       {% set fault = "No transaction has an amount. Name its column, as in columns={'amount': 'total'}." %}
-    {% elif not transactions + offer_events %}
+    {% elif not transactions + offer_events or first_day is none or last_day is none %}
       {% set fault = "No usable event lies in the period. Check start= and end=, which are on the
         log's clock, and complete_only." %}
+    {% elif (last_day > 36525 or first_day < -36525) and not settings.dated %}
+      {% set fault = 'Read as ' ~ settings.time_unit ~ ", the log's time runs past 100 years.
+        Set time_unit= to what it holds, such as 'seconds', or 'timestamp' for 20250131." %}
+    {% elif last_day - first_day > 36525 %}
+      {% set fault = 'The log spans more than 100 years. Set start= and end= to leave out stray times.' %}
     {% endif %}
     {% if fault is defined %}
       {% do exceptions.raise_compiler_error(fault) %}

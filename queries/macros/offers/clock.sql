@@ -73,3 +73,14 @@
   {% set number = 'cast(' ~ day ~ ' as integer)' %}
   {% do return("date '1970-01-01' + " ~ number if settings.dated else number) %}
 {% endmacro %}
+
+
+{# A day as text that `start` and `end` take. #}
+{% macro _day_argument(settings, day) %}
+  {% if settings.dated %}
+    {% set quote = basket_sql._literal("'") %}
+    {% do return(quote ~ ' || ' ~ basket_sql._portable_text(basket_sql._shown_day(settings, day)) ~ ' || ' ~ quote) %}
+  {% endif %}
+  {% set units = basket_sql._microseconds_in('days') // basket_sql._microseconds_in(settings.time_unit) %}
+  {% do return(basket_sql._text('cast(' ~ day ~ ' as bigint) * ' ~ units)) %}
+{% endmacro %}

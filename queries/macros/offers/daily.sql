@@ -27,6 +27,7 @@
     {% do columns.update({state: basket_sql._offer_list('coupons.offer_id', 'coupons.offer', condition)}) %}
   {% endfor %}
 {% endfor %}
+{% set headings = basket_sql._headings(columns) %}
 with calendar as (
   select {{ basket_sql._each_integer('first_day', 'last_day') }} as day from {{ data.period }}
 ),
@@ -36,7 +37,7 @@ marked as (
     marks.consumer,
     marks.day
     {%- for name, expression in columns.items() %},
-    {{ expression }} as {{ basket_sql._quote(name) }}
+    {{ expression }} as {{ basket_sql._quote(headings[name]) }}
     {%- endfor %}
   from {{ marks }} as marks
   inner join {{ data.coupons }} as coupons on coupons.offer = marks.offer
@@ -47,7 +48,7 @@ select
   consumers.consumer_id,
   {{ basket_sql._shown_day(data.settings, 'calendar.day') }} as day,
   {{ basket_sql._double('coalesce(daily_spend.cents, 0)') }} / 100 as spend
-  {%- for name in columns %},
+  {%- for name in headings.values() %},
   coalesce(marked.{{ basket_sql._quote(name) }}, {{ 'false' if wide else basket_sql._no_offers() }})
     as {{ basket_sql._quote(name) }}
   {%- endfor %}
@@ -86,8 +87,8 @@ inner join {{ data.consumers }} as consumers on consumers.consumer = days.consum
     {% do return(data) %}
   {% endif %}
   {% set select %}
-    select * from ({{ basket_sql._id_spellings(data.consumers, 'consumer_id') }}) as consumers
-    where spelling = {{ basket_sql._literal(consumer_id | string) }}
+    select * from {{ data.consumers }} as consumers
+    where id_text = {{ basket_sql._literal(basket_sql._given_id_text(consumer_id)) }}
   {% endset %}
   {% set consumer = basket_sql._step(plan, 'one_consumer', select) %}
   {% if basket_sql._row_count(plan, consumer) == 0 %}

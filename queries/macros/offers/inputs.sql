@@ -7,6 +7,7 @@
 with listed as (
   select distinct
     {{ basket_sql._quote(columns.offer_id) }} as offer_id,
+    {{ basket_sql._id_text(basket_sql._quote(columns.offer_id)) }} as id_text,
     {{ basket_sql._offer_label(columns.offer_type) }} as offer_type,
     {# A list, or text such as "['web', 'email']" or "web; email", becomes ",web,email,". #}
     ',' || translate({{ channels }}, {{ basket_sql._literal(';|[]{}"\' ') }}, ',,') || ',' as channels,
@@ -14,11 +15,11 @@ with listed as (
     {{ basket_sql._offer_number(columns.difficulty) }} as difficulty,
     {{ basket_sql._offer_number(columns.duration) }} as duration
   from {{ portfolio }} as portfolio
-  where {{ basket_sql._quote(columns.offer_id) }} is not null
+  where {{ basket_sql._known_id(basket_sql._quote(columns.offer_id)) }} is not null
 )
 
 select
-  cast(row_number() over (order by {{ basket_sql._id_order('offer_id') }}) as integer) as offer,
+  cast(row_number() over (order by {{ basket_sql._id_order('id_text') }}) as integer) as offer,
   listed.*,
   coalesce(offer_type, '') <> 'informational' as is_coupon
 from listed
@@ -31,17 +32,19 @@ from listed
 with listed as (
   select distinct
     {{ basket_sql._quote(columns.consumer_id) }} as consumer_id,
+    {{ basket_sql._id_text(basket_sql._quote(columns.consumer_id)) }} as id_text,
     {{ basket_sql._offer_label(columns.gender) }} as gender,
     nullif({{ basket_sql._offer_number(columns.age) }}, {{ basket_sql._literal(settings.unknown_age) }}) as age,
     {{ basket_sql._offer_number(columns.income) }} as income,
     {{ basket_sql._joined_digits(settings) }} as joined_digits
   from {{ profile }} as profile
-  where {{ basket_sql._quote(columns.consumer_id) }} is not null
+  where {{ basket_sql._known_id(basket_sql._quote(columns.consumer_id)) }} is not null
 ),
 
 typed as (
   select
     consumer_id,
+    id_text,
     gender,
     age,
     income,
@@ -50,7 +53,7 @@ typed as (
 )
 
 select
-  cast(row_number() over (order by {{ basket_sql._id_order('consumer_id') }}) as integer) as consumer,
+  cast(row_number() over (order by {{ basket_sql._id_order('id_text') }}) as integer) as consumer,
   typed.*,
   true
   {%- for role in ['gender', 'age', 'income', 'joined'] if columns[role] %}
@@ -62,7 +65,8 @@ from typed
 
 {# A date, a timestamp and 20170212 all begin with the same eight digits. #}
 {% macro _joined_digits(settings) -%}
-  replace({{ basket_sql._offer_label(settings.columns.profile.joined) }}, '-', '')
+  {%- set column = settings.columns.profile.joined -%}
+  replace(nullif(trim({{ basket_sql._as_text(basket_sql._quote(column)) if column else basket_sql._text('null') }}), ''), '-', '')
 {%- endmacro %}
 
 
@@ -85,10 +89,12 @@ from typed
 {% set amount = basket_sql._transcript_field(
   columns, 'amount', basket_sql._try_double if is_checked and not columns.amount else basket_sql._double
 ) %}
+{# What is cut out of a nested column of text is text already. #}
+{% set spell = basket_sql._as_text if columns.offer_id or columns.value is mapping else basket_sql._text %}
 with named as (
   select
-    {{ basket_sql._text(basket_sql._quote(columns.consumer_id)) }} as consumer_key,
-    {{ basket_sql._transcript_field(columns, 'offer_id', basket_sql._text) }} as offer_key,
+    {{ basket_sql._as_text(basket_sql._quote(columns.consumer_id)) }} as consumer_key,
+    {{ basket_sql._transcript_field(columns, 'offer_id', spell) }} as offer_key,
     {{ amount }} as amount,
     case when not coalesce(abs({{ amount }}) < 1e13, false)
       then {{ basket_sql._transcript_field(columns, 'amount', basket_sql._text) }}
@@ -139,9 +145,9 @@ select
     {%- endfor %}
   end as smallint) as fault
 from classed
-left join ({{ basket_sql._id_spellings(consumers, 'consumer_id') }}) as consumers
+left join ({{ basket_sql._id_spellings(consumers) }}) as consumers
   on consumers.spelling = classed.consumer_key
-left join ({{ basket_sql._id_spellings(offers, 'offer_id') }}) as offers
+left join ({{ basket_sql._id_spellings(offers) }}) as offers
   on offers.spelling = classed.offer_key
 {% endmacro %}
 
@@ -181,12 +187,25 @@ left join ({{ basket_sql._id_spellings(offers, 'offer_id') }}) as offers
 {% endmacro %}
 
 
-{# Ids meet as text. Id 7 is also "7.0" and the reverse, as 7 becomes that in a data frame's column with gaps. #}
-{% macro _id_spellings(relation, id) %}
-  select listed.*, {{ basket_sql._text(id) }} as spelling from {{ relation }} as listed
+{# An id's one spelling. A data frame's column with gaps turns 7 into 7.0, and writes that to its files. #}
+{% macro _id_text(id) -%}
+  coalesce({{ basket_sql._first_group(basket_sql._text(id), '^(-?[0-9]+)[.]0$') }}, {{ basket_sql._as_text(id) }})
+{%- endmacro %}
+
+
+{# The same, for an id that is given as an argument. #}
+{% macro _given_id_text(id) %}
+  {% set text = id | string %}
+  {% do return(text[:-2] if text.endswith('.0') and text[:-2].lstrip('-').isdigit() else text) %}
+{% endmacro %}
+
+
+{# Listing both spellings of a whole number is faster than tidying every line of the log. #}
+{% macro _id_spellings(relation) %}
+  select listed.*, id_text as spelling from {{ relation }} as listed
   union all
-  select listed.*, replace({{ basket_sql._text(id) }} || '.0', '.0.0', '') from {{ relation }} as listed
-  where {{ basket_sql._is_whole_number(id) }}
+  select listed.*, id_text || '.0' from {{ relation }} as listed
+  where {{ basket_sql._first_match('id_text', '^-?[0-9]+$') }} is not null
 {% endmacro %}
 
 

@@ -37,11 +37,11 @@ order by cases.{{ keys | join(', cases.') }}
 
 {# The coupons that a model could not tell from another by their terms. #}
 {% macro _lookalike_coupons(data) %}
-select {{ basket_sql._text('offer_id') }}
+select id_text
 from (
   select
     offer,
-    offer_id,
+    id_text,
     count(*) over (partition by offer_type, channels, reward, difficulty, duration) as alike
   from {{ data.coupons }} as coupons
 ) as compared

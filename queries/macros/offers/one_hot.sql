@@ -32,6 +32,7 @@ select
   {{ basket_sql._named_columns(basket_sql._profile_columns(plan, data, age_bands, income_bands, categories)) }}
 from {{ data.consumers }} as consumers
 cross join ({{ basket_sql._tenure_day(data) }}) as tenure
+where {{ data.lists_are_sound }}
 order by consumers.consumer
 {% endmacro %}
 
@@ -41,6 +42,7 @@ select
   coupons.offer_id,
   {{ basket_sql._named_columns(basket_sql._portfolio_columns(plan, data, categories)) }}
 from {{ data.coupons }} as coupons
+where {{ data.lists_are_sound }}
 order by coupons.offer
 {% endmacro %}
 
@@ -155,7 +157,7 @@ order by coupons.offer
 
 
 {% macro _named_columns(columns) %}
-  {%- for name, expression in columns.items() %}
-  {{ expression }} as {{ basket_sql._quote(name) }}{{ ',' if not loop.last }}
+  {%- for name, heading in basket_sql._headings(columns).items() %}
+  {{ columns[name] }} as {{ basket_sql._quote(heading) }}{{ ',' if not loop.last }}
   {%- endfor %}
 {% endmacro %}

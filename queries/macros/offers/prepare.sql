@@ -15,6 +15,7 @@
   {% set offers = basket_sql._step(plan, 'offers', basket_sql._read_portfolio(portfolio, settings)) %}
   {% do basket_sql._check_joining_dates(plan, profile, settings) %}
   {% set consumers = basket_sql._step(plan, 'consumers', basket_sql._read_profile(profile, settings)) %}
+  {% set lists_are_sound = basket_sql._guard_offer_lists(plan, offers, consumers) %}
   {% do basket_sql._check_offer_lists(plan, offers, consumers) %}
 
   {% set is_checked = basket_sql._row_count(plan, offers) is not none %}
@@ -23,7 +24,11 @@
     plan, 'log_lines', 'select consumer, offer, event, logged_at, moment, day, cents, fault from ' ~ read ~ ' as lines'
   ) %}
   {% set tallies = basket_sql._step(plan, 'log_tallies', basket_sql._log_tallies(lines)) %}
-  {% set period = basket_sql._step(plan, 'period', basket_sql._offer_period(settings, tallies)) %}
+  {% set times_are_sound = basket_sql._guard_offer_times(plan, settings, offers, consumers, lines, tallies) %}
+  {% set period = basket_sql._step(
+    plan, 'period', basket_sql._offer_period(settings, tallies) ~ 'where ' ~ lists_are_sound ~ ' and ' ~ times_are_sound
+  ) %}
+  {% do basket_sql._check_offer_log(plan, settings, period, tallies, read) %}
   {# As two conditions, PostgreSQL would expect a single row of a chain's step, and loop over it. #}
   {% set used = '(select * from ' ~ lines ~ ' where coalesce(fault is null and %s, false))' %}
   {% set data = {
@@ -33,6 +38,7 @@
     'consumers': '(select * from ' ~ consumers ~ ' where complete_profile)'
       if settings.complete_only else consumers,
     'all_consumers': consumers,
+    'lists_are_sound': lists_are_sound,
     'period': period,
     'audit': '(' ~ basket_sql._offer_audit(tallies) ~ ')',
     'offer_events': used % "event <> ascii('transaction')",
@@ -41,7 +47,6 @@
     'views': used % ('event = (select view_event from ' ~ period ~ ')'),
     'completions': used % "event = ascii('completed')",
   } %}
-  {% do basket_sql._check_offer_log(plan, data, tallies, read) %}
   {% do return(data) %}
 {% endmacro %}
 
@@ -54,6 +59,13 @@ group by day, event, fault, cents < 0
 {% endmacro %}
 
 
+{# Events that are left out shape nothing, not even the period. #}
+{% macro _used_tallies(settings, tallies) -%}
+select * from {{ tallies }}
+where fault is null{{ " and not (event = ascii('transaction') and is_refund)" if settings.refunds == 'ignore' }}
+{%- endmacro %}
+
+
 {# One row. The period ends just before `end_moment`; outcomes are known up to `last_moment`. #}
 {% macro _offer_period(settings, tallies) %}
 with covered as (
@@ -61,10 +73,9 @@ with covered as (
     {{ basket_sql._period_day(settings, 'start', 'min(day)') }} as first_day,
     {{ basket_sql._period_day(settings, 'end', 'max(day)') }} as last_day,
     count(distinct day) as logged_days,
-    max(last_logged) as last_logged,
+    max(last_logged) as last_moment,
     count(*) filter (where event = ascii('viewed')) > 0 as has_views
-  from {{ tallies }}
-  where event is not null
+  from ({{ basket_sql._used_tallies(settings, tallies) }}) as used
 ),
 
 closing as (
@@ -88,7 +99,7 @@ select
   last_day,
   logged_days,
   end_moment,
-  least(last_logged, end_moment - 1) as last_moment,
+  last_moment,
   has_views,
   cast(case when has_views then ascii('viewed') else ascii('received') end as smallint) as view_event
 from ended

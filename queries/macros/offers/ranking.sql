@@ -20,7 +20,7 @@ with weights as (
     coalesce(roc_auc, avg(roc_auc) over (), 1) as roc_auc
   from {{ data.coupons }} as coupons
   left join {{ metrics }} as metrics
-    on {{ basket_sql._text('metrics.offer_id') }} = {{ basket_sql._text('coupons.offer_id') }}
+    on {{ basket_sql._id_text('metrics.offer_id') }} = coupons.id_text
 )
 
 select

@@ -24,6 +24,7 @@
     {% do exceptions.raise_compiler_error('unknown_age must be a number, such as 118.') %}
   {% endif %}
   {% do settings.update({
+    'unit_is_assumed': not options.get('time_unit') and settings.time_unit == 'hours',
     'dated': settings.time_unit == 'timestamp',
     'columns': basket_sql._offer_columns(settings.columns),
     'events': basket_sql._offer_event_names(settings.events),

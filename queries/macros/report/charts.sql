@@ -100,6 +100,6 @@ select offer_id from {{ receipts }} as receipts group by offer_id order by count
 
 {% macro _consumer_days(daily, consumer_id) %}
 select * from {{ daily }} as daily
-where {{ basket_sql._text('consumer_id') }} = {{ basket_sql._literal(consumer_id) }}
+where {{ basket_sql._id_text('consumer_id') }} = {{ basket_sql._literal(basket_sql._given_id_text(consumer_id)) }}
 order by day
 {% endmacro %}

@@ -1,6 +1,6 @@
-{# `headings` maps each bin, or each attribute, to the name of its column. #}
+{# `names` are the bins, or the attributes, that get a column each. #}
 
-{% macro _segment_bin_matrix(cells, figure, headings) %}
+{% macro _segment_bin_matrix(cells, figure, names) %}
 {%- set totalled = figure in ['members', 'share'] %}
 {%- set value = basket_sql._segment_size('figure', cells.weighted or figure != 'members') %}
 -- One row for each segment, and a column for each bin of one attribute.
@@ -21,7 +21,7 @@ with figures as (
 
 select
   segment
-  {{- basket_sql._segment_pivot('bin', value, headings) }}
+  {{- basket_sql._segment_pivot('bin', value, names) }}
   {%- if figure != 'log_ratio' %},
   {{ basket_sql._segment_size('sum(figure)', cells.weighted or figure != 'members') }} as total
   {%- endif %}
@@ -31,19 +31,19 @@ order by segment_number nulls last
 {% endmacro %}
 
 
-{% macro _segment_attribute_matrix(figures, figure, headings) %}
+{% macro _segment_attribute_matrix(figures, figure, names) %}
 -- One row for each segment, and a column for each attribute.
 select
   segment
-  {{- basket_sql._segment_pivot('attribute', figure, headings) }}
+  {{- basket_sql._segment_pivot('attribute', figure, names) }}
 from {{ figures }}
 group by segment, segment_number
 order by segment_number
 {% endmacro %}
 
 
-{% macro _segment_pivot(column, value, headings) %}
-  {%- for name, heading in headings.items() %},
+{% macro _segment_pivot(column, value, names) %}
+  {%- for name, heading in basket_sql._headings(names, ['segment', 'total', 'segment_number']).items() %},
   max(case when {{ column }} = {{ basket_sql._literal(name) }} then {{ value }} end)
     as {{ basket_sql._quote(heading) }}
   {%- endfor %}
