@@ -9,6 +9,7 @@ from basket_sql.errors import InputError, unknown
 from basket_sql.macros import load_macros
 from basket_sql.options import Options, check_timezone
 from basket_sql.plan import Plan
+from basket_sql.sources.inputs import inputs_of
 
 
 class Analysis:
@@ -22,7 +23,9 @@ class Analysis:
         for name in options.keys() - Options.__optional_keys__:
             raise unknown("option", name, sorted(Options.__optional_keys__))
         check_timezone(options.get("timezone"))
-        engine = connect(options.get("con"), options.get("memory_limit"), options.get("threads"))
+        bounds = options.get("memory_limit"), options.get("threads")
+        engine = connect(options.get("con"), *bounds, options.get("timezone"))
+        inputs_of(engine).files += engine.database_files()
         with Plan(engine, load_macros(engine.dialect, options.get("macros"))) as plan:
             yield plan
             self._snapshot = plan.branch()

@@ -3,8 +3,9 @@
 import os
 import secrets
 import shutil
+import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from basket_sql.errors import InputError
@@ -30,9 +31,11 @@ def replacing(path: Path, inputs: Iterable[Path] = ()) -> Iterator[Path]:
     target = path.expanduser().resolve()
     draft = target.with_name(f".basket_sql_{secrets.token_hex(4)}.part")
     try:
-        draft.touch()
         if target.exists():
-            shutil.copymode(target, draft)
+            draft.touch(0o600)
+            _copy_access(target, draft)
+        else:
+            draft.touch()
         yield draft
         with draft.open("rb+") as written:
             os.fsync(written.fileno())
@@ -43,3 +46,19 @@ def replacing(path: Path, inputs: Iterable[Path] = ()) -> Iterator[Path]:
         ) from None
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _copy_access(old: Path, new: Path) -> None:
+    """Give the new file the owner, group, mode and access list of the old one, or less."""
+    was = old.stat()
+    if sys.platform == "linux":
+        # The folder may have handed down an access list of its own.
+        with suppress(OSError):
+            os.removexattr(new, "system.posix_acl_access")
+    if sys.platform != "win32":
+        with suppress(OSError):
+            os.chown(new, -1, was.st_gid)
+            os.chown(new, was.st_uid, -1)
+    shutil.copystat(old, new)
+    if new.stat().st_gid != was.st_gid:
+        new.chmod(was.st_mode & 0o707)

@@ -67,7 +67,7 @@ def _in_duckdb(result: "Result") -> tuple[DuckDB, str]:
     """Rows from another engine pass through an embedded DuckDB, so that files come out alike."""
     if isinstance(result._engine, DuckDB):
         return result._engine, result._select
-    engine, rows = DuckDB(), result.arrow()
+    engine, rows = DuckDB(timezone=result._engine.timezone), result.arrow()
     with engine.running(result.name):
         engine.upload("result", rows)
     return engine, "select * from result"

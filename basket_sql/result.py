@@ -1,6 +1,7 @@
 """The table that an analysis returns."""
 
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -61,18 +62,23 @@ class Result:
 
     def write(self, path: str | Path) -> None:
         """Write a file, whole or not at all, in the format that its extension names."""
-        from basket_sql.outputs import write_file
+        from basket_sql.outputs import format_of, write_file
+        from basket_sql.reruns import is_earlier_file
+        from basket_sql.sources.inputs import inputs_of
 
+        format_of(Path(path))
+        inputs_of(self._engine).protect_file(Path(path), partial(is_earlier_file, self))
         write_file(self, Path(path))
 
     def to_table(self, name: str, *, replace: bool = False) -> None:
         """Store the rows in the database. An existing table stays unless `replace` is set."""
+        from basket_sql.reruns import is_earlier_table
         from basket_sql.sources.inputs import inputs_of
         from basket_sql.user_sql import table_name, tables_in
 
         table = table_name(name, self._engine.dialect)
         for parts in tables_in(f"select * from {table}", self._engine.dialect) if replace else ():
-            inputs_of(self._engine).protect_table(parts)
+            inputs_of(self._engine).protect_table(parts, partial(is_earlier_table, self, table))
         with self._engine.running(f"write {name}"):
             self._engine.save(table, self._select, replace=replace)
 

@@ -54,6 +54,12 @@ def tables_in(select: str, dialect: str) -> list[tuple[str, ...]]:
     return [tuple(part.name.lower() for part in table.parts) for table in tables if table.name]
 
 
+def texts_in(sql: str, dialect: str) -> list[str]:
+    """What stands in quotes in some SQL, such as the names of files."""
+    tokens = sqlglot.tokenize(sql, dialect)
+    return [each.text for each in tokens if each.token_type.name.endswith(("STRING", "IDENTIFIER"))]
+
+
 def names_in(sql: str, dialect: str) -> set[str]:
     """Every word in some SQL, in lower case: more than the tables and columns that it names."""
     return {token.text.lower() for token in sqlglot.tokenize(sql, dialect)}

@@ -94,6 +94,20 @@ def check_output(output: str, options: dict[str, Any]) -> None:
     check_destination(Path(output), [path for each in sources for path in matching_paths(each)])
 
 
+def write_script(script: str, path: Path, sources: list[str]) -> None:
+    """A script's sources cannot be looked into, so it replaces only another script."""
+    from basket_sql.destinations import replacing
+    from basket_sql.reruns import is_script
+    from basket_sql.sources.files import matching_paths
+    from basket_sql.sources.inputs import Inputs
+
+    inputs = Inputs([each for name in sources for each in matching_paths(name)])
+    inputs.may_hide_files = True
+    inputs.protect_file(path, is_script)
+    with replacing(path) as draft:
+        draft.write_text(script, encoding="utf-8")
+
+
 def emits_result(command: Callable[..., "Result"]) -> Command:
     """Add the output options to a command that returns a result, and send the result there."""
 

@@ -1,6 +1,5 @@
 """The `compile` commands: each takes the options of the command that it is named for."""
 
-import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import Any
 import click
 
 from basket_sql.cli import baskets, decisions
-from basket_sql.cli.common import given
+from basket_sql.cli.common import given, write_script
 from basket_sql.cli.offers import offers
 from basket_sql.cli.segments import segments
 from basket_sql.options import Options
@@ -60,7 +59,6 @@ def compile_offers() -> None:
 
 def _emit(table: str, output: str | None, **options: Any) -> None:
     from basket_sql.compiler import OTHER_SOURCES, compile
-    from basket_sql.destinations import replacing
 
     context = click.get_current_context()
     context.meta["command"] = context.command
@@ -75,10 +73,8 @@ def _emit(table: str, output: str | None, **options: Any) -> None:
     if not output or output == "-":
         click.echo(script, nl=False)
         return
-    inputs = [*sources, *(options[name] for name in OTHER_SOURCES if name in options)]
-    # A long SELECT is no file name, and the system would refuse to look it up.
-    with replacing(Path(output), map(Path, filter(os.path.exists, inputs))) as draft:
-        draft.write_text(script, encoding="utf-8")
+    sources = [*sources, *(options[name] for name in OTHER_SOURCES if name in options)]
+    write_script(script, Path(output), sources)
 
 
 def _mirror(

@@ -17,15 +17,20 @@ _POSTGRES = re.compile(
 _OTHER_ADDRESS = re.compile(r"(?i)://|^[^/\\]{2,}:.*@|(password|pwd|token|secret)\s*=")
 
 
-def connect(con: Any, memory_limit: str | None, threads: int | None) -> Engine:
-    """A session on the database. `memory_limit` and `threads` bound an embedded DuckDB."""
+def connect(
+    con: Any, memory_limit: str | None, threads: int | None, timezone: str | None = None
+) -> Engine:
+    """A session on the database. `memory_limit` and `threads` bound an embedded DuckDB.
+
+    Its statements run in `timezone`, or else in UTC, whatever the zone of the machine or server.
+    """
     address = con if isinstance(con, str) else ""
     libraries = {kind.__module__.partition(".")[0] for kind in type(con).__mro__}
     if _POSTGRES.match(address) or "psycopg" in libraries:
         _require("psycopg", "postgres")
         from basket_sql.engines.postgres import Postgres
 
-        server = Postgres(con)
+        server = Postgres(con, timezone)
         if server.allows_work_tables():
             return server
         from basket_sql.engines.replica import Replica
@@ -35,7 +40,7 @@ def connect(con: Any, memory_limit: str | None, threads: int | None) -> Engine:
         _require("pyspark", "spark")
         from basket_sql.engines.spark import Spark
 
-        return Spark(con)
+        return Spark(con, timezone)
     if _OTHER_ADDRESS.search(address) or libraries & {"psycopg2", "sqlalchemy", "sqlite3"}:
         # The address is not repeated: it may hold a password.
         raise InputError(
@@ -45,7 +50,7 @@ def connect(con: Any, memory_limit: str | None, threads: int | None) -> Engine:
         )
     from basket_sql.engines.duckdb import open_duckdb
 
-    return open_duckdb(con, memory_limit, threads)
+    return open_duckdb(con, memory_limit, threads, timezone)
 
 
 def _require(library: str, extra: str) -> None:

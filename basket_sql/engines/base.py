@@ -1,9 +1,13 @@
 """What basket_sql needs of a database."""
 
+import os
 import threading
+import weakref
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from basket_sql.errors import EngineError, InputError
@@ -22,6 +26,11 @@ def table_exists(step: str) -> InputError:
     return InputError(f"Cannot {step}: it exists already. Set replace=True to write over it.")
 
 
+# For each connection of a user's: the lock that its engines take turns on, and the tables to drop.
+_SHARED: "weakref.WeakKeyDictionary[Any, tuple[threading.Lock, list[Callable[[], None]]]]"
+_SHARED = weakref.WeakKeyDictionary()
+
+
 class Engine(ABC):
     """One session on a database. It ends when nothing refers to it.
 
@@ -31,13 +40,28 @@ class Engine(ABC):
     dialect: str
     driver_errors: tuple[type[Exception], ...]
 
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._unwanted: list[str] = []
+    def __init__(self, timezone: str | None, connection: object = None) -> None:
+        """Engines that are given the same `connection` take turns on it."""
+        self.timezone = timezone or "UTC"
+        self._process = os.getpid()
+        self._lock, self._unwanted = _SHARED.setdefault(connection or self, (threading.Lock(), []))
+
+    def _at_end(self, clean_up: Callable[[], object]) -> None:
+        """Run this when the engine goes, but not in a forked process: the parent still needs it."""
+        process = self._process
+        weakref.finalize(self, lambda: os.getpid() == process and clean_up())
+
+    def _refuse_fork(self) -> None:
+        if os.getpid() != self._process:
+            raise InputError(
+                "This analysis was made before the process forked, and its connection belongs to "
+                "the parent. Make a new one in this process."
+            )
 
     @contextmanager
     def running(self, step: str) -> Iterator[None]:
         """Run one thing at a time, and report the driver's errors under the step's name."""
+        self._refuse_fork()
         try:
             with self._lock:
                 yield
@@ -52,8 +76,9 @@ class Engine(ABC):
 
     def discard(self, name: str) -> None:
         """Drop a work table once no statement is running; safe to call from a finalizer."""
-        self._unwanted.append(name)
-        self._drop_unwanted()
+        if os.getpid() == self._process:
+            self._unwanted.append(partial(self.drop, name))
+            self._drop_unwanted()
 
     def _drop_unwanted(self) -> None:
         if not self._unwanted or not self._lock.acquire(blocking=False):
@@ -62,9 +87,25 @@ class Engine(ABC):
             while self._unwanted:
                 # A session that has ended took its temporary tables with it.
                 with suppress(*self.driver_errors):
-                    self.drop(self._unwanted.pop())
+                    self._unwanted.pop()()
         finally:
             self._lock.release()
+
+    def database_files(self) -> list[Path]:
+        """The files on this machine that hold the database."""
+        return []
+
+    def views(self, names: list[str]) -> list[str]:
+        """The definitions of the views that have these names, in lower case, in any schema."""
+        return []
+
+    def may_read_files(self, table: str | None) -> bool:
+        """Whether a table of this name, or else a query, may read files on this machine."""
+        return True
+
+    def stored_columns(self, table: str) -> dict[str, Kind] | None:
+        """The columns of the table that `save` would replace, if there is one."""
+        return None
 
     @abstractmethod
     def create(self, name: str, select: str) -> int:

@@ -1,7 +1,6 @@
 """PostgreSQL, through psycopg."""
 
 import re
-import weakref
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -15,7 +14,14 @@ from psycopg.rows import tuple_row
 from psycopg.types.json import Jsonb
 
 from basket_sql.engines.base import Engine, Kind, table_exists
-from basket_sql.engines.postgres_types import Column, columns_of, declaration, to_batch
+from basket_sql.engines.postgres_types import (
+    Column,
+    columns_of,
+    declaration,
+    declared_types,
+    plain_field,
+    to_batch,
+)
 from basket_sql.errors import EngineError, InputError
 from basket_sql.garbage import garbage_collection_paused
 from basket_sql.macros import load_macros
@@ -23,6 +29,8 @@ from basket_sql.macros import load_macros
 Cursor = psycopg.Cursor[tuple[Any, ...]]
 
 _BATCH_ROWS = 50_000
+# How values are written as text, for psycopg to parse and for casts to agree between sessions.
+_TEXT_FORMS = {"DateStyle": "ISO", "IntervalStyle": "postgres", "extra_float_digits": "1"}
 _WORK_TABLE = re.compile(r"_[0-9a-f]{8}\b")
 _LOST_WORK_TABLE = (
     "A work table goes with a rollback, or when a pooler changes the session. "
@@ -36,15 +44,18 @@ class Postgres(Engine):
     dialect = "postgres"
     driver_errors = (psycopg.Error,)
 
-    def __init__(self, con: "psycopg.Connection[Any] | str") -> None:
-        super().__init__()
+    def __init__(self, con: "psycopg.Connection[Any] | str", timezone: str | None = None) -> None:
         if isinstance(con, str):
             con = _open(con)
-            weakref.finalize(self, con.close)
-        elif not isinstance(con, psycopg.Connection):
+            super().__init__(timezone)
+            self._at_end(con.close)
+        elif isinstance(con, psycopg.Connection):
+            super().__init__(timezone, con)
+        else:
             raise InputError("con must be a psycopg.Connection, not a cursor or an async one.")
         self._connection = con
         self._tuning = "".join(load_macros("postgres")._tuning(local=True))
+        self._settings = _TEXT_FORMS | {"TimeZone": self.timezone}
 
     def allows_work_tables(self) -> bool:
         """False on a read replica, in a read-only session, and for a role without the right."""
@@ -62,10 +73,15 @@ class Postgres(Engine):
             self._connection.transaction(),
             psycopg.Cursor(self._connection, row_factory=tuple_row) as cursor,
         ):
-            # In a transaction of the user's, the settings would outlast our statement.
             if is_ours:
-                _execute(cursor, self._tuning)
+                _execute(cursor, self._tuning + _setting_locally(self._settings))
+                yield cursor
+                return
+            # In a transaction of the user's, settings outlast a savepoint that ends well.
+            current = ", ".join(f"current_setting('{name}')" for name in self._settings)
+            [theirs] = _execute(cursor, f"select {current}; {_setting_locally(self._settings)}")
             yield cursor
+            _execute(cursor, _setting_locally(dict(zip(self._settings, theirs, strict=True))))
 
     def explain(self, step: str, error: Exception) -> Exception:
         if isinstance(error, psycopg.errors.DuplicateTable):
@@ -123,24 +139,73 @@ class Postgres(Engine):
         with self._cursor() as cursor:
             return {column.name: column.kind for column in self._columns(cursor, select)}
 
+    def in_plain_types(self, select: str) -> str:
+        """The query with money as numbers, and char(n) as text without its padding."""
+        with self._cursor() as cursor:
+            columns = self._columns(cursor, select)
+        if not any(column.plain_type for column in columns):
+            return select
+        return f"select {', '.join(map(plain_field, columns))} from ({select}\n) as typed"
+
     def _columns(self, cursor: Cursor, select: str) -> list[Column]:
-        return columns_of(_execute(cursor, f"select * from ({select}\n) as t limit 0"))
+        _execute(cursor, f"select * from ({select}\n) as t limit 0")
+        return columns_of(cursor, self.timezone)
+
+    def views(self, names: list[str]) -> list[str]:
+        with self.running("open the source"), self._cursor() as cursor:
+            select = "select definition from pg_views where lower(viewname) = any(%s)"
+            return [each for (each,) in cursor.execute(select, [names], prepare=False) if each]
+
+    def may_read_files(self, table: str | None) -> bool:
+        return False
+
+    def stored_columns(self, table: str) -> dict[str, Kind] | None:
+        with self._cursor() as cursor:
+            table = _qualified(cursor, table)
+            if not declared_types(cursor, table):
+                return None
+            return {each.name: each.kind for each in self._columns(cursor, f"table {table}")}
 
     def save(self, table: str, select: str, *, replace: bool) -> None:
         with self._cursor() as cursor:
-            # A bare name is made in the first schema of the path, but dropped from any.
-            [(table,)] = cursor.execute(
-                "select case when cardinality(parse_ident(%(table)s)) = 1 "
-                "then coalesce(quote_ident(current_schema) || '.', '') else '' end || %(table)s",
-                {"table": table},
-                prepare=False,
-            )
-            if replace:
-                # The query may read the table that it replaces.
+            table = _qualified(cursor, table)
+            if replace and declared_types(cursor, table):
                 _execute(cursor, f"create temporary table basket_sql_saved as {select}")
-                _execute(cursor, f"drop table if exists {table}")
-                select = "table basket_sql_saved; drop table basket_sql_saved"
-            _execute(cursor, f"create table {table} as {select}")
+                _refill(cursor, table, "pg_temp.basket_sql_saved")
+                _execute(cursor, "drop table pg_temp.basket_sql_saved")
+            else:
+                _execute(cursor, f"create table {table} as {select}")
+
+
+def _qualified(cursor: Cursor, table: str) -> str:
+    """A bare name is made in the first schema of the path, but found in any."""
+    [(name,)] = cursor.execute(
+        "select case when cardinality(parse_ident(%(table)s)) = 1 "
+        "then coalesce(quote_ident(current_schema) || '.', '') else '' end || %(table)s",
+        {"table": table},
+        prepare=False,
+    )
+    return str(name)
+
+
+def _refill(cursor: Cursor, table: str, rows: str) -> None:
+    """Give a table other rows and columns. It keeps its owner, grants, policies and indexes."""
+    _execute(cursor, f"truncate {table}")
+    old, new = declared_types(cursor, table), declared_types(cursor, rows)
+    changes = [f"drop column {name}" for name in old if name not in new]
+    for name, declared in new.items():
+        if name not in old:
+            changes.append(f"add column {name} {declared}")
+        elif old[name] != declared:
+            changes.append(f"alter column {name} type {declared} using null")
+    statements = [f"alter table {table} {', '.join(changes)}"] if changes else []
+    statements.append(f"insert into {table} ({', '.join(new)}) table {rows}")
+    _execute(cursor, "; ".join(statements))
+
+
+def _setting_locally(settings: dict[str, str]) -> str:
+    call = sql.SQL("set_config({}, {}, true)")
+    return "select " + ", ".join(call.format(*each).as_string() for each in settings.items())
 
 
 def _execute(cursor: Cursor, statement: str) -> Cursor:

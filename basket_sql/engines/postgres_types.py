@@ -19,6 +19,7 @@ _TYPES: dict[str, tuple[Kind, pa.DataType]] = {
     "int4": ("integer", pa.int32()),
     "int8": ("integer", pa.int64()),
     "numeric": ("decimal", None),
+    "money": ("decimal", None),
     "float4": ("float", pa.float32()),
     "float8": ("float", pa.float64()),
     "date": ("date", pa.date32()),
@@ -28,6 +29,8 @@ _TYPES: dict[str, tuple[Kind, pa.DataType]] = {
     "varchar": ("text", pa.string()),
     "bpchar": ("text", pa.string()),
 }
+# Money takes part in no arithmetic with other numbers, and char(n) is padded with spaces.
+_PLAIN_TYPES = {"money": "numeric", "bpchar": "text"}
 _DECLARATIONS = [
     (pa.types.is_boolean, "boolean"),
     (pa.types.is_uint64, "numeric"),
@@ -44,9 +47,10 @@ class Column:
     name: str
     kind: Kind
     arrow_type: pa.DataType | None
+    plain_type: str | None
 
 
-def columns_of(cursor: "psycopg.Cursor[Any]") -> list[Column]:
+def columns_of(cursor: "psycopg.Cursor[Any]", timezone: str) -> list[Column]:
     """The columns of the cursor's last query. It will read their unusual types as text."""
     described = cursor.description or []
     types = cursor.execute(
@@ -64,13 +68,32 @@ def columns_of(cursor: "psycopg.Cursor[Any]") -> list[Column]:
         kind, arrow_type = _TYPES.get(name, ("other", pa.string()))
         if name == "numeric" and 0 <= (column.scale or 0) <= (column.precision or 99) <= 38:
             arrow_type = pa.decimal128(column.precision, column.scale or 0)
+        if name == "timestamptz":
+            arrow_type = pa.timestamp("us", timezone)
         if name not in _TYPES:
             TypeInfo(name, element, column.type_code if is_list else 0).register(cursor)
             cursor.adapters.register_loader(element, TextLoader)
         if is_list:
             kind, arrow_type = "list", arrow_type and pa.list_(arrow_type)
-        columns.append(Column(column.name, kind, arrow_type))
+        plain_type = _PLAIN_TYPES[name] + "[]" * is_list if name in _PLAIN_TYPES else None
+        columns.append(Column(column.name, kind, arrow_type, plain_type))
     return columns
+
+
+def plain_field(column: Column) -> str:
+    name = sql.Identifier(column.name).as_string()
+    return f"cast({name} as {column.plain_type}) as {name}" if column.plain_type else name
+
+
+def declared_types(cursor: "psycopg.Cursor[Any]", table: str) -> dict[str, str]:
+    """A table's quoted column names and their types as SQL; none if there is no such table."""
+    cursor.execute(
+        "select quote_ident(attname), format_type(atttypid, atttypmod) from pg_attribute "
+        "where attrelid = to_regclass(%s) and attnum > 0 and not attisdropped order by attnum",
+        [table],
+        prepare=False,
+    )
+    return dict(cursor.fetchall())
 
 
 def to_batch(rows: Sequence[tuple[Any, ...]], columns: Sequence[Column]) -> pa.RecordBatch:

@@ -15,8 +15,11 @@ class Replica(DuckDB):
     """Embedded, with tables and SELECTs read from `remote`."""
 
     def __init__(self, remote: "Postgres", memory_limit: str | None, threads: int | None) -> None:
-        super().__init__(memory_limit, threads)
+        super().__init__(memory_limit, threads, remote.timezone)
         self.remote = remote
+
+    def may_read_files(self, table: str | None) -> bool:
+        return False
 
     def append(self, name: str, rows: "pa.RecordBatch") -> int:
         """Add rows to a temporary table, and return their number."""

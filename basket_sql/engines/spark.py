@@ -1,7 +1,6 @@
 """Spark, through a SparkSession or Spark Connect."""
 
 import re
-import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
 from types import SimpleNamespace
@@ -11,6 +10,7 @@ import pyarrow as pa
 from py4j.protocol import Py4JError
 from pyspark.errors import PySparkException
 from pyspark.sql import DataFrame
+from pyspark.sql.pandas.types import from_arrow_schema
 
 from basket_sql.engines.base import Engine, Kind, table_exists
 from basket_sql.errors import EngineError, InputError
@@ -28,6 +28,7 @@ _TYPES_OF_KIND: dict[Kind, str] = {
 }
 _KIND_OF_TYPE = {name: kind for kind, names in _TYPES_OF_KIND.items() for name in names.split()}
 
+_OLDEST_VERSION = 4
 _SETTINGS = {
     # Spark fails on a union of checkpoints whose filters it remembers.
     "spark.sql.constraintPropagation.enabled": "false",
@@ -35,6 +36,8 @@ _SETTINGS = {
     "spark.sql.adaptive.enabled": "true",
     # A few baskets or bit sets make much work, which the stock 1 MB would leave to one core.
     "spark.sql.adaptive.coalescePartitions.minPartitionSize": "100KB",
+    # Otherwise replacing a partitioned table would keep some of its old rows.
+    "spark.sql.sources.partitionOverwriteMode": "static",
 }
 
 
@@ -47,13 +50,16 @@ class Spark(Engine):
     dialect = "spark"
     driver_errors = (PySparkException, Py4JError)
 
-    def __init__(self, con: Any) -> None:
-        super().__init__()
+    def __init__(self, con: Any, timezone: str | None = None) -> None:
         if isinstance(con, str):
             con = _open(con)
-            weakref.finalize(self, con.stop)
-        elif not hasattr(con, "catalog"):
+            super().__init__(timezone)
+            self._at_end(con.stop)
+        elif hasattr(con, "catalog"):
+            super().__init__(timezone, con)
+        else:
             raise InputError(f"con must be a SparkSession, not a {type(con).__name__}.")
+        self._settings = _SETTINGS | {"spark.sql.session.timeZone": self.timezone}
         self.session = con
         self._checkpoints: dict[str, DataFrame] = {}
         self._is_classic = hasattr(con, "_jsc")
@@ -63,14 +69,22 @@ class Spark(Engine):
             context = con.sparkContext
             self._tagging = (context.addJobTag, context.removeJobTag, context.cancelJobsWithTag)
         with self.running("connect"):
-            self._is_reliable = bool(con.conf.get("spark.checkpoint.dir", None))
+            if int(con.version.partition(".")[0]) < _OLDEST_VERSION:
+                raise InputError(
+                    f"basket_sql needs Spark {_OLDEST_VERSION} or later, and this is {con.version}."
+                )
+
+    def _has_checkpoint_folder(self) -> bool:
+        if self._is_classic:
+            return bool(self.session.sparkContext.getCheckpointDir())
+        return bool(self.session.conf.get("spark.checkpoint.dir", None))
 
     @contextmanager
     def _job(self) -> Iterator[None]:
         """Run under our settings. Ctrl-C stops our jobs on the cluster too."""
         tag, conf = f"basket_sql_{id(self)}", self.session.conf
-        before = {name: conf.get(name) for name in _SETTINGS}
-        for name, value in _SETTINGS.items():
+        before = {name: conf.get(name, None) for name in self._settings}
+        for name, value in self._settings.items():
             conf.set(name, value)
         add_tag, remove_tag, cancel = self._tagging
         add_tag(tag)
@@ -81,8 +95,11 @@ class Spark(Engine):
             raise
         finally:
             remove_tag(tag)
-            for name, value in before.items():
-                conf.set(name, value)
+            for name, theirs in before.items():
+                if theirs is None:
+                    conf.unset(name)
+                else:
+                    conf.set(name, theirs)
 
     @contextmanager
     def _active(self) -> Iterator[None]:
@@ -102,10 +119,14 @@ class Spark(Engine):
         return super().explain(step, Exception(words))
 
     def create(self, name: str, select: str) -> int:
-        return self._store(name, self.session.sql(select))
+        with self._job():
+            return self._store(name, self.session.sql(select))
 
     def upload(self, name: str, table: pa.Table) -> None:
-        self._store(name, self.session.createDataFrame(table))
+        # A time without a zone must not be given the session's.
+        schema = from_arrow_schema(table.schema, prefer_timestamp_ntz=True)
+        with self._job():
+            self._store(name, self.session.createDataFrame(table, schema))
 
     def add_view(self, name: str, rows: DataFrame) -> int:
         """Name a DataFrame of the user's, without running it, and so without a row count."""
@@ -114,8 +135,9 @@ class Spark(Engine):
         return 0
 
     def _store(self, name: str, rows: DataFrame) -> int:
-        with self._job(), self._active():
-            rows = rows.checkpoint() if self._is_reliable else rows.localCheckpoint(eager=False)
+        with self._active():
+            is_reliable = self._has_checkpoint_folder()
+            rows = rows.checkpoint() if is_reliable else rows.localCheckpoint(eager=False)
             self._checkpoints[name] = rows
             # Only a cache tells the planner the true size, so that small tables are broadcast.
             rows.cache().createTempView(name)
@@ -134,7 +156,14 @@ class Spark(Engine):
 
     def arrow(self, select: str) -> pa.Table:
         with self._job():
-            return self.session.sql(select).toArrow()
+            rows = self.session.sql(select).toArrow()
+        return rows.cast(pa.schema(map(self._in_our_zone, rows.schema)))
+
+    def _in_our_zone(self, field: pa.Field) -> pa.Field:
+        if pa.types.is_list(field.type):
+            return field.with_type(pa.list_(self._in_our_zone(field.type.value_field)))
+        is_instant = pa.types.is_timestamp(field.type) and field.type.tz
+        return field.with_type(pa.timestamp("us", self.timezone)) if is_instant else field
 
     def describe(self, select: str) -> dict[str, Kind]:
         return {
@@ -142,13 +171,29 @@ class Spark(Engine):
             for field in self.session.sql(select).schema
         }
 
+    def stored_columns(self, table: str) -> dict[str, Kind] | None:
+        exists = self.session.catalog.tableExists(table)
+        return self.describe(f"select * from {table}") if exists else None
+
     def save(self, table: str, select: str, *, replace: bool) -> None:
-        with self._job():
+        catalog = self.session.catalog
+        with self._job(), self._active():
             rows = self.session.sql(select)
-            if replace:
-                # Spark's own catalog drops the old table first, so finish the query before that.
-                rows = rows.localCheckpoint()
-            rows.write.saveAsTable(table, mode="overwrite" if replace else "error")
+            if not (replace and catalog.tableExists(table)):
+                rows.write.saveAsTable(table, mode="error")
+                return
+            # Spark's own catalog empties the old table first, so finish the query before that.
+            rows, old = rows.localCheckpoint(), self.session.table(table)
+            if dict(old.dtypes) == dict(rows.dtypes):
+                # The table stays, and with it its place, properties and grants.
+                rows.to(old.schema).write.insertInto(table, overwrite=True)
+            elif catalog.getTable(table).tableType == "MANAGED":
+                rows.write.saveAsTable(table, mode="overwrite")
+            else:
+                raise InputError(
+                    f"The table {table} has other columns, and a new one would not keep its "
+                    "location, or who may read it. Alter or drop it first."
+                )
 
 
 def _open(address: str) -> Any:

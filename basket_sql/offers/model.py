@@ -10,7 +10,6 @@ import numpy as np
 import pyarrow as pa
 
 from basket_sql.analysis import Analysis
-from basket_sql.destinations import check_destination
 from basket_sql.errors import InputError, unknown
 from basket_sql.offers import estimators, storage
 from basket_sql.offers.cases import Array, Cases, coupon_ids, folds
@@ -19,6 +18,7 @@ from basket_sql.offers.storage import Learnt
 from basket_sql.offers.training import RECEIPT_KEYS, Classifier, Recipe, Trial, run_fits, trial
 from basket_sql.offers.uplift import Experiment, Uplift, verdict
 from basket_sql.plan import Plan
+from basket_sql.reruns import is_model
 from basket_sql.result import Result
 from basket_sql.sources.inputs import inputs_of
 
@@ -124,7 +124,7 @@ class OfferModel(Analysis):
         """Write the model to a file, for `Offers.load_model()`."""
         with self._plan() as plan:
             inputs = inputs_of(plan.engine).files
-        check_destination(Path(path), inputs)
+            inputs_of(plan.engine).protect_file(Path(path), is_model)
         self._importances()
         # A log that cannot give uplift still gives a model.
         with suppress(InputError):

@@ -38,6 +38,14 @@ def open_source(
     `open_text` makes a table of delimited files and spreadsheets. JSON lines that fit one of the
     `layouts` are read faster, and have only the keys of their first line.
     """
+    opened = _open(plan, source, options, open_text, layouts)
+    inputs_of(plan.engine).add_source(source, opened.columns, plan.engine)
+    return opened
+
+
+def _open(
+    plan: Plan, source: Any, options: Options, open_text: TextOpener, layouts: Sequence[Layout]
+) -> Source:
     paths: list[Path] = []
     if isinstance(source, str | os.PathLike):
         name = os.fsdecode(source)
@@ -61,7 +69,7 @@ def open_source(
     # Other engines get the rows that an embedded DuckDB has read.
     engine, local = plan.engine, plan
     if not isinstance(engine, DuckDB):
-        engine = DuckDB(options.get("memory_limit"), options.get("threads"))
+        engine = DuckDB(options.get("memory_limit"), options.get("threads"), engine.timezone)
         local = Plan(engine, load_macros(engine.dialect))
     if paths:
         found = [files.open_file(path, engine.scratch) for path in paths]

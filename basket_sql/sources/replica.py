@@ -8,7 +8,7 @@ from basket_sql.options import Options
 from basket_sql.plan import Plan
 from basket_sql.sources.source import FilteredAtHome
 
-_MOST_DECIMALS = 18
+_MOST_DIGITS = 38
 
 
 class OnReplica(FilteredAtHome):
@@ -28,10 +28,12 @@ class OnReplica(FilteredAtHome):
         return self._copy(columns, user_sql.condition(where, "postgres"))
 
     def _copy(self, columns: list[str], condition: str = "true") -> str:
-        rows = f"{self._relation} as source where {condition}"
+        names = ", ".join(map(self._plan.macros._quote, columns))
+        select = f"select {names} from {self._relation} as source where {condition}"
 
         def store(table: str) -> int:
             with self._remote.running("read the source"):
+                rows = f"({self._remote.in_plain_types(select)}) as source"
                 fields = ", ".join(self._field(column, rows) for column in columns)
                 with closing(self._remote.batches(f"select {fields} from {rows}")) as batches:
                     stored = self._engine.store_stream(table, next(batches))
@@ -44,8 +46,11 @@ class OnReplica(FilteredAtHome):
         name: str = self._plan.macros._quote(column)
         if self.columns[column] != "decimal":
             return name
-        [(decimals,)] = self._remote.fetch(f"select max(scale({name})) from {rows}")
-        return f"cast({name} as numeric(38, {min(decimals or 0, _MOST_DECIMALS)})) as {name}"
+        [(decimals, digits)] = self._remote.fetch(
+            f"select max(scale({name})), max(length(trunc(abs({name}))::text)) from {rows}"
+        )
+        scale = max(0, min(decimals or 0, _MOST_DIGITS - (digits or 0)))
+        return f"cast({name} as numeric({_MOST_DIGITS}, {scale})) as {name}"
 
     def row_count(self) -> str:
         with self._remote.running("count rows"):

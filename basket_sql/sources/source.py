@@ -7,6 +7,7 @@ from basket_sql.engines import NUMBERS, TIMES, Kind
 from basket_sql.errors import EngineError, InputError, unknown
 from basket_sql.options import Options
 from basket_sql.plan import Plan
+from basket_sql.sources.inputs import inputs_of
 from basket_sql.sources.values import ValueReader
 
 
@@ -94,6 +95,8 @@ class Source:
         which in a text file is text: use it for ids.
         """
         rows = self._filtered(list(columns), where) if where else self._rows(list(columns))
+        if where:
+            inputs_of(self._destination.engine).add_filter(where, self._plan.engine)
         converted = self._conversions(rows, columns)
         quote = self._plan.macros._quote
         fields = ", ".join(

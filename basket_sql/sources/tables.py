@@ -1,9 +1,13 @@
 """Tables and SELECTs in the user's database."""
 
 import re
+from collections.abc import Mapping
+from functools import partial
+from typing import TYPE_CHECKING, cast
 
 from basket_sql import user_sql
-from basket_sql.engines.duckdb import BorrowedDuckDB, DuckDBFile, column_kinds
+from basket_sql.engines import Kind
+from basket_sql.engines.duckdb import BorrowedDuckDB, DuckDBFile
 from basket_sql.engines.replica import Replica
 from basket_sql.errors import EngineError, InputError
 from basket_sql.options import Options
@@ -12,13 +16,20 @@ from basket_sql.sources.inputs import inputs_of
 from basket_sql.sources.replica import OnReplica
 from basket_sql.sources.source import CopiedSource, FilteredAtHome, Source
 
+if TYPE_CHECKING:
+    from basket_sql.engines.postgres import Postgres
+
 
 def open_table(plan: Plan, source: str, options: Options, *, is_query: bool) -> Source:
     engine = plan.engine
-    parse = user_sql.subquery if is_query else user_sql.table_name
-    relation = parse(source, "postgres" if isinstance(engine, Replica) else engine.dialect)
-    tables = user_sql.tables_in(f"select * from {relation} as source", engine.dialect)
-    inputs_of(engine).tables += tables
+    dialect = "postgres" if isinstance(engine, Replica) else engine.dialect
+    relation = (user_sql.subquery if is_query else user_sql.table_name)(source, dialect)
+    select = f"select * from {relation} as source"
+    tables = user_sql.tables_in(select, dialect)
+    inputs = inputs_of(engine)
+    inputs.add_sql(select, dialect, engine.views)
+    inputs.may_hide_tables = True
+    inputs.may_hide_files |= engine.may_read_files(None if is_query else tables[0][-1])
     try:
         if isinstance(engine, Replica):
             return OnReplica(plan, engine, relation, options)
@@ -26,12 +37,25 @@ def open_table(plan: Plan, source: str, options: Options, *, is_query: bool) -> 
             return _InFile(plan, engine, relation, options)
         if isinstance(engine, BorrowedDuckDB) and (is_query or not engine.shares(tables[0][-1])):
             return _InTheirSession(plan, engine, relation, options)
+        if dialect == "postgres":
+            return (_QueryOnPostgres if is_query else _OnPostgres)(plan, relation, options)
         # A query may be slow, or give other rows each time, so it runs once.
         return (CopiedSource if is_query else Source)(plan, relation, options)
     except EngineError as error:
         reason = re.split(r"\n+LINE \d", str(error.__cause__))[0].replace("\n", " ")
         what = "The query" if is_query else f"The table {source!r}"
         raise InputError(f"{what} cannot be read. {reason}") from None
+
+
+class _OnPostgres(Source):
+    def read(self, columns: Mapping[str, Kind | None], where: str | None = None) -> str:
+        rows, engine = super().read(columns, where), cast("Postgres", self._plan.engine)
+        with engine.running("read the source"):
+            return f"({engine.in_plain_types(f'select * from {rows} as source')})"
+
+
+class _QueryOnPostgres(_OnPostgres, CopiedSource):
+    pass
 
 
 class _InFile(FilteredAtHome):
@@ -63,14 +87,9 @@ class _InTheirSession(CopiedSource):
     def __init__(self, plan: Plan, engine: BorrowedDuckDB, relation: str, options: Options) -> None:
         self._engine = engine
         with engine.running("open the source"), engine.theirs() as connection:
-            columns = column_kinds(connection.sql(f"select * from {relation} as source"))
+            columns = engine.columns_of(connection.sql(f"select * from {relation} as source"))
         super().__init__(plan, relation, options, columns)
 
     def _copy(self, columns: list[str]) -> str:
         select = self._select(columns)
-
-        def store(table: str) -> int:
-            with self._engine.theirs() as connection:
-                return self._engine.store_stream(table, connection.sql(select))
-
-        return self._plan.add("source", select, store)
+        return self._plan.add("source", select, partial(self._engine.store_theirs, select=select))

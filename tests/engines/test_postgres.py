@@ -8,6 +8,7 @@ import threading
 import time
 import traceback
 import uuid
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from decimal import Decimal
 from urllib.parse import urlsplit
@@ -117,13 +118,82 @@ def test_to_table_overwrites_only_when_asked_and_whole(on_postgres, url):
     few.to_table('public."Kept Sets"')
     with pytest.raises(bs.InputError, match="replace=True"):
         many.to_table('"Kept Sets"')
-    on_postgres.run('create view dependent as table "Kept Sets"')
-    with pytest.raises(bs.EngineError, match="depend"):
+    on_postgres.run('alter table "Kept Sets" add constraint common check (support > 0.05)')
+    with pytest.raises(bs.EngineError, match="common"):
         many.to_table('"Kept Sets"', replace=True)
     assert on_postgres.run('table "Kept Sets"') == few.arrow().to_pylist()
-    on_postgres.run("drop view dependent")
+    on_postgres.run('alter table "Kept Sets" drop constraint common')
+    on_postgres.run('create view dependent as table "Kept Sets"')
     many.to_table('"Kept Sets"', replace=True)
-    assert on_postgres.run('table "Kept Sets"') == many.arrow().to_pylist()
+    assert on_postgres.run("table dependent") == many.arrow().to_pylist()
+
+
+@pytest.mark.parametrize("measures", [["jaccard"], ["cosine", "phi"]])
+def test_a_replaced_table_keeps_who_may_read_it(connection, measures):
+    owner, revoked, partial = (f"role_{secrets.token_hex(4)}" for _ in range(3))
+    connection.execute(
+        f"create role {owner}; create role {revoked}; create role {partial};"
+        f"alter default privileges grant select on tables to {revoked}"
+    )
+    baskets = orders(connection)
+    baskets.rules(0.05, measures=["jaccard"]).to_table("guarded")
+    connection.execute(
+        f"revoke all on guarded from {revoked}; grant select (lift) on guarded to {partial};"
+        "alter table guarded enable row level security; create index by_lift on guarded (lift);"
+        f"create policy strong on guarded using (lift > 2); alter table guarded owner to {owner}"
+    )
+    rules = baskets.rules(0.01, measures=measures)
+    rules.to_table("guarded", replace=True)
+    assert connection.execute("table guarded").fetchall() == rules.arrow().to_pylist()
+    assert connection.execute(
+        f"select has_any_column_privilege('{revoked}', oid, 'select') as revoked, "
+        f"has_column_privilege('{partial}', oid, '{measures[0]}', 'select') as partial, "
+        "relowner::regrole::text as owner, to_regclass('by_lift')::text as index "
+        "from pg_class where relname = 'guarded'"
+    ).fetchone() == {"revoked": False, "partial": False, "owner": owner, "index": "by_lift"}
+    strong = [{"lift": lift} for lift in rules.df().lift if lift > 2]
+    connection.execute(f"set local role {partial}")
+    assert connection.execute("select lift from guarded order by 1 desc").fetchall() == strong
+    connection.rollback()
+
+
+@pytest.mark.parametrize(
+    ("source", "table"),
+    [("parted", "part"), ("part", "parted"), ("seen", "part"), ("x" * 63, "x" * 70)],
+)
+def test_the_source_is_not_replaced_under_another_name(connection, source, table):
+    connection.execute(
+        "create table parted (like orders) partition by list (store);"
+        "create table part partition of parted default; insert into parted table orders;"
+        f"create view seen as select order_id, product from parted;"
+        f"create table {'x' * 63} as table orders"
+    )
+    with pytest.raises(bs.InputError, match="an input"):
+        orders(connection, source).itemsets(0.1).to_table(table, replace=True)
+    connection.rollback()
+
+
+def test_an_earlier_result_behind_a_view_is_not_replaced(connection):
+    connection.execute("select 1")
+    orders(connection).itemsets(0.01).to_table("sets")
+    connection.execute("create view on_sets as select itemset as items from sets")
+    again = bs.Baskets("on_sets", item="items", con=connection).itemsets(0.1)
+    with pytest.raises(bs.InputError, match="is an input"):
+        again.to_table("sets", replace=True)
+    connection.rollback()
+
+
+@pytest.mark.parametrize("autocommit", [True, False])
+def test_threads_on_one_connection(connection, url, autocommit):
+    def mine(number, con):
+        return orders(con).rules(min_count=20 + number).arrow()
+
+    connection.autocommit = autocommit
+    with ThreadPoolExecutor(3) as pool:
+        found = list(pool.map(mine, range(6), [connection] * 6))
+    assert found == [mine(number, url) for number in range(6)]
+    assert connection.info.transaction_status.name == "IDLE"
+    assert work_tables(connection) == []
 
 
 def test_replacing_spares_a_namesake_further_down_the_path(connection):

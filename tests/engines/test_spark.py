@@ -6,6 +6,7 @@ import signal
 import threading
 import time
 import traceback
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -90,6 +91,51 @@ def test_a_session_without_adaptive_execution(on_spark, answer):
         assert spark.conf.get(setting) == "false"
     finally:
         spark.conf.unset(setting)
+
+
+def test_overlapping_jobs_leave_the_settings_as_they_were(on_spark):
+    spark = on_spark.con
+    before = spark.sql("set").collect()
+    with ThreadPoolExecutor(2) as pool:
+        found = pool.map(lambda _: len(numbered(spark).itemsets(min_count=1, max_len=1)), "12")
+    assert list(found) == [3, 3]
+    assert spark.sql("set").collect() == before
+
+
+def test_the_checkpoint_folder_is_used(on_spark, tmp_path):
+    context = on_spark.con.sparkContext
+    context.setCheckpointDir(str(tmp_path))
+    try:
+        numbered(on_spark.con)
+    finally:
+        context._jsc.sc().setCheckpointDir(None)
+    assert list(tmp_path.rglob("part-*"))
+
+
+def test_an_older_spark_is_refused_at_once(spark, monkeypatch):
+    monkeypatch.setattr("basket_sql.engines.spark._OLDEST_VERSION", 99)
+    with pytest.raises(bs.InputError, match=f"Spark 99 or later, and this is {spark.version}"):
+        numbered(spark)
+
+
+def test_replacing_keeps_the_source_and_a_tables_place(on_spark, tmp_path):
+    spark = on_spark.con
+    spark.table("numbered_lines").write.saveAsTable("stored_lines")
+    baskets = numbered(
+        spark,
+        spark.table("stored_lines").select("item", "basket", "item").toDF("item", "basket", "copy"),
+    )
+    plain, measured = (baskets.rules(min_count=1, max_len=2, measures=m) for m in (None, ["phi"]))
+    with pytest.raises(bs.InputError, match="may be an input"):
+        plain.to_table("stored_lines", replace=True)
+    plain.to_table("managed")
+    spark.table("managed").limit(0).write.saveAsTable("placed", path=str(tmp_path / "placed"))
+    measured.to_table("managed", replace=True)
+    assert "phi" in spark.table("managed").columns
+    plain.to_table("placed", replace=True)
+    with pytest.raises(bs.InputError, match="location"):
+        measured.to_table("placed", replace=True)
+    assert spark.read.parquet(str(tmp_path / "placed")).count() == len(plain) > 0
 
 
 def test_spark_connect(spark, answer):

@@ -118,6 +118,36 @@ def test_threads_on_one_analysis(fixtures):
     assert found == [baskets.rules(min_count=20 + n).arrow() for n in range(4)]
 
 
+FORKING = """
+import os, sys, basket_sql as bs
+baskets = bs.Baskets(sys.argv[1], con=sys.argv[2])
+rules = baskets.rules(0.02)
+before = rules.arrow()
+if not os.fork():
+    for use in (baskets.rules, rules.arrow):
+        try:
+            use()
+        except bs.InputError as error:
+            print("forked" in str(error))
+    print(bs.Baskets(sys.argv[1], con=sys.argv[2]).rules(0.02).arrow() == before)
+    sys.exit()
+print(os.wait()[1] == 0, rules.arrow() == baskets.rules(0.02).arrow() == before)
+print(len(baskets.recommend(sys.argv[1])) > 0)
+"""
+
+
+@posix_only
+@pytest.mark.parametrize("engine", ["embedded", "postgres"])
+def test_a_forked_process_is_told_to_start_anew_and_leaves_the_parent_whole(
+    fixtures, request, spill, engine
+):
+    con = request.getfixturevalue(engine) if engine == "postgres" else ":memory:"
+    code = FORKING + "print(sys.argv[2] != ':memory:' or rules._engine.scratch.is_dir())"
+    with start(fixtures / "orders.csv", con, code=code, spill=spill) as process:
+        printed, errors = process.communicate(timeout=120)
+    assert printed.split() == ["True"] * 7, errors
+
+
 def test_processes_on_one_database_file(database):
     held = bs.Baskets("lines", con=database)
     mining = partial(
@@ -128,6 +158,13 @@ def test_processes_on_one_database_file(database):
         assert [each.communicate() for each in (one, two, three)] == [("", "")] * 3
     with duckdb.connect(database) as con:
         assert all(con.table(name).to_arrow_table() == expected for name in ("one", "two", "three"))
+
+
+def test_the_words_of_windows_for_a_held_file_are_known():
+    assert duckdb_engine._FILE_IS_HELD.search(
+        'IO Error: Cannot open file "shop.duckdb": Der Prozess kann nicht auf die Datei zugreifen.'
+        "\n\nFile is already open in \npython.exe (PID 4242)"
+    )
 
 
 def test_a_database_that_another_program_holds(database, monkeypatch):

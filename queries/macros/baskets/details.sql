@@ -186,7 +186,7 @@ group by basket, grp
 
 {# A row is an item in a basket. Decimals add up the same in any order. #}
 {% macro _line_values(lines, encoded) -%}
-{%- set amount = 'nullif(%s, %s)' % (basket_sql._double('line_value'), basket_sql._double("'NaN'")) -%}
+{%- set amount = 'nullif(%s, %s)' % (basket_sql._column_as_double('line_value'), basket_sql._double("'NaN'")) -%}
 select basket, code, sum(cast({{ amount }} as decimal(18, 4))) as line_value
 from {{ lines }} as lines
 join {{ encoded.item_counts }} as items using (item, grp)

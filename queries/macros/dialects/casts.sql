@@ -8,7 +8,7 @@
   {%- set plain = '^[-+]?(?:[0-9]+[.]?[0-9]*|[.][0-9]+)(?:[eE][-+]?[0-9]+)?$' -%}
   case
     when {{ adapter.dispatch('is_number', 'basket_sql')(value) }}
-      then {{ basket_sql._double(value) }}
+      then {{ basket_sql._column_as_double(value) }}
     when {{ value }} is null or {{ text }} in {{ basket_sql._missing_words() }} then null
     when {{ basket_sql._first_match(text, plain) }} is not null
       then {{ basket_sql._double(text) }}
@@ -23,5 +23,5 @@
 
 {# PostgreSQL would match a pattern anew for each row. #}
 {% macro postgres__is_number(value) -%}
-  pg_typeof({{ value }}) in ('smallint', 'integer', 'bigint', 'real', 'double precision', 'numeric')
+  pg_typeof({{ value }}) in ('smallint', 'integer', 'bigint', 'real', 'double precision', 'numeric', 'money')
 {%- endmacro %}

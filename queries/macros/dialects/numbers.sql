@@ -7,6 +7,25 @@
 {% macro postgres__double_type() %}double precision{% endmacro %}
 
 
+{# As `_double`, for a user's column, which may be of any type that holds numbers. #}
+{% macro _column_as_double(column) %}
+  {% do return(adapter.dispatch('column_as_double', 'basket_sql')(column)) %}
+{% endmacro %}
+
+{% macro default__column_as_double(column) %}
+  {% do return(basket_sql._double(column)) %}
+{% endmacro %}
+
+{# Money casts only to numeric, which would round a float. Each branch must compile for any type. #}
+{% macro postgres__column_as_double(column) -%}
+  case pg_typeof({{ column }})
+    when 'double precision'::regtype then {{ column }}::text::double precision
+    when 'real'::regtype then {{ column }}::text::real::double precision
+    else {{ column }}::numeric::double precision
+  end
+{%- endmacro %}
+
+
 {% macro _infinity() %}
   {% do return(basket_sql._double("'Infinity'")) %}
 {% endmacro %}

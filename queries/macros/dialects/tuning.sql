@@ -115,7 +115,10 @@ cross join lateral ({{ basket_sql._count_pairs('select unnest(pairs) as pair', b
 {% macro default__keep_row_order(plan, keep) %}{% endmacro %}
 
 {% macro duckdb__keep_row_order(plan, keep) %}
-  {% do basket_sql._fetch(plan, 'set session preserve_insertion_order = ' ~ keep) %}
+  {% set locked = basket_sql._fetch(plan, "select current_setting('lock_configuration')") %}
+  {% if locked and not locked[0][0] %}
+    {% do basket_sql._fetch(plan, 'set session preserve_insertion_order = ' ~ keep) %}
+  {% endif %}
 {% endmacro %}
 
 

@@ -87,7 +87,7 @@ from typed
 {% set time = basket_sql._quote(columns.time) %}
 {# Where no check follows, text that is no number must stop the query. #}
 {% set amount = basket_sql._transcript_field(
-  columns, 'amount', basket_sql._try_double if is_checked and not columns.amount else basket_sql._double
+  columns, 'amount', basket_sql._try_double if is_checked and not columns.amount else basket_sql._column_as_double
 ) %}
 {# What is cut out of a nested column of text is text already. #}
 {% set spell = basket_sql._as_text if columns.offer_id or columns.value is mapping else basket_sql._text %}
@@ -234,7 +234,7 @@ left join ({{ basket_sql._id_spellings(offers) }}) as offers
 
 
 {% macro _number_or_null(value) %}
-  {% do return('nullif(' ~ basket_sql._double(value) ~ ', ' ~ basket_sql._double("'NaN'") ~ ')') %}
+  {% do return('nullif(' ~ basket_sql._column_as_double(value) ~ ', ' ~ basket_sql._double("'NaN'") ~ ')') %}
 {% endmacro %}
 
 

@@ -13,7 +13,7 @@
   {% set positive = [] %}
   {% set faults = [] %}
   {% for column in [count, weight] if column is not none %}
-    {% set factor = basket_sql._double('source.' ~ basket_sql._quote(column)) %}
+    {% set factor = basket_sql._column_as_double('source.' ~ basket_sql._quote(column)) %}
     {% do factors.append(factor) %}
     {% do positive.append(factor ~ ' > 0 and ' ~ factor ~ ' < ' ~ basket_sql._infinity()) %}
     {% do faults.append(factor ~ ' < 0 or ' ~ factor ~ ' = ' ~ basket_sql._infinity()) %}
