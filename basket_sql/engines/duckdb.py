@@ -6,6 +6,7 @@ import shutil
 import tempfile
 import threading
 import time
+import weakref
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
@@ -50,6 +51,19 @@ _ORDERING = {
 }
 # Our threads take turns on what they may share: a user's connection or a database file.
 _SHARED_USE = threading.RLock()
+_SESSIONS: "weakref.WeakSet[duckdb.DuckDBPyConnection]" = weakref.WeakSet()
+
+
+def _abandon_sessions() -> None:
+    """Never close one after a fork: it would wait for the parent's threads and delete its spill."""
+    import ctypes
+
+    for session in _SESSIONS:
+        ctypes.pythonapi.Py_IncRef(ctypes.py_object(session))
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_abandon_sessions)
 
 
 def column_kinds(relation: duckdb.DuckDBPyRelation) -> dict[str, Kind]:
@@ -96,6 +110,7 @@ class DuckDB(Engine):
         self._at_end(partial(shutil.rmtree, self.scratch, ignore_errors=True))
         with self.running("connect"):
             self.session = self._open(memory_limit, threads)
+            _SESSIONS.add(self.session)
             _set(self.session, "enable_progress_bar", "false")
             self._has_our_zone = _set(self.session, "timezone", self.timezone)
 
