@@ -248,6 +248,35 @@ def test_bad_arguments_fail_at_compile_time(shop, materialized, arguments, fix):
 
 
 @pytest.mark.parametrize("shop", ["duckdb"], indirect=True)
+def test_a_unit_test_of_a_staged_model_is_told_what_it_needs(shop):
+    shop.add("models/unit/sold.sql", "select 1 as basket, 'tea' as item")
+    call = (
+        "ref('sold'), 'basket', 'item', quantity=false, min_count=2, max_len=var('max_len', none)"
+    )
+    shop.add(
+        "models/unit/sets.sql",
+        f"{{{{ config(materialized='staged') }}}} {{{{ basket_sql.itemsets({call}) }}}}",
+    )
+    test = {
+        "model": "sets",
+        "given": [{"input": "ref('sold')", "rows": [{"basket": n, "item": "jam"} for n in (1, 2)]}],
+        "expect": {"rows": [{"length": 1, "baskets": 2}]},
+    }
+    limited = test | {"name": "limited", "overrides": {"vars": {"max_len": 2}}}
+    shop.add(
+        "models/unit/tests.yml", json.dumps({"unit_tests": [limited, test | {"name": "open"}]})
+    )
+    try:
+        shop.dbt("run", "--select", "+sets")
+        printed = shop.dbt("test", "--select", "sets", succeeds=False)
+    finally:
+        shutil.rmtree(shop.folder / "models" / "unit")
+    assert "PASS sets::limited" in printed
+    assert "max_len=3. A unit test is" in printed
+    assert "materialized=" not in printed
+
+
+@pytest.mark.parametrize("shop", ["duckdb"], indirect=True)
 def test_a_project_overrides_a_fragment(shop):
     shop.add(
         "macros/overrides.sql",

@@ -14,15 +14,28 @@
   Anchors are those of a batch, and of the relation `among` if one is given.
 #}
 {% macro _anchored_lines(plan, search, batch, fewest_partners, among) -%}
+{%- set wanted -%}
+{%- if among -%}
+join {{ basket_sql._look_up(among, 'anchor') }} as anchors using (anchor)
+{% endif -%}
+where {{ batch.anchors }}
+{%- endset -%}
 select anchor, {{ basket_sql._first_elements('codes', 'array_position(codes, anchor) - 1') }} as partners
 from (
   select codes, {{ basket_sql._each(basket_sql._later_elements('codes', fewest_partners)) }} as anchor
   from {{ basket_sql._spread(plan, search.baskets, search.threads) }} as baskets
 ) as lines
-{%- if among %}
-join {{ basket_sql._look_up(among, 'anchor') }} as anchors using (anchor)
+{{ wanted }}
+{%- if search.long_lines %}
+union all
+select anchor, partners from {{ search.long_lines }} as lines
+{{ wanted }}
 {%- endif %}
-where {{ batch.anchors }}
+{%- endmacro %}
+
+
+{% macro _frequent_anchors(search) -%}
+(select code as anchor from {{ search.frequent }}) as items
 {%- endmacro %}
 
 
@@ -38,7 +51,7 @@ from (
 
 {# Add a step whose rows are the frequent pairs of a batch of anchors. #}
 {% macro _frequent_pairs(plan, search, batch) %}
-  {% set among = '(select code as anchor from %s) as items' % search.frequent if batch.has_gaps else none %}
+  {% set among = basket_sql._frequent_anchors(search) if batch.has_gaps else none %}
   {% set pairings = basket_sql._pairings(basket_sql._anchored_lines(plan, search, batch, 1, among), batch) %}
   {% set counters = basket_sql._counters_for(batch) %}
   {% set spent = [] %}
@@ -75,7 +88,7 @@ having count(*) >= {{ batch.min_count }}
 
 {# A row is one of these itemsets that is a pair. #}
 {% macro _pairs_among(itemsets) -%}
-select {{ basket_sql._first_pair('max(code)') }} + min(code) as pair
+select {{ basket_sql._first_pair('max(code)') }} + min(code) as pair, max(code) as anchor, min(code) as partner
 from (select id, {{ basket_sql._each('codes') }} as code from {{ itemsets }} where length = 2) as members
 group by id
 {%- endmacro %}

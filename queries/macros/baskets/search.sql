@@ -12,12 +12,14 @@
 #}
 {% macro _search_itemsets(plan, encoded, settings, only=none, apart=none) %}
   {% set frequent = basket_sql._step(plan, 'frequent_items', basket_sql._frequent_items(encoded, settings, only)) %}
-  {% set search = dict(encoded, frequent=frequent, settings=settings, only=only, apart=apart, longest=1) %}
+  {% set search = dict(encoded, frequent=frequent, settings=settings, only=only, apart=apart, long_lines=none, longest=1) %}
   {% set can_look = basket_sql._row_count(plan, frequent) is not none %}
   {% if not can_look and not settings.max_len %}
     {% do exceptions.raise_compiler_error(
       'SQL that is written in advance cannot go on until a level is empty. Give a limit, as in max_len=3'
-      ~ (", or set materialized='staged'." if execute is defined else '.')
+      ~ ('.' if execute is not defined
+        else '. A unit test is such SQL, even for a staged model.' if model.resource_type == 'unit_test'
+        else ", or set materialized='staged'.")
     ) %}
   {% endif %}
   {% do search.update(room=settings.max_itemsets if can_look else none) %}
@@ -29,7 +31,9 @@
     {% do search.update(only_pairs=basket_sql._step(plan, 'wanted_pairs', basket_sql._pairs_among(only))) %}
   {% endif %}
   {% do basket_sql._keep_row_order(plan, false) %}
-  {% for batch in ([] if settings.max_len == 1 else basket_sql._pair_batches(plan, search)) %}
+  {% set batches = [] if settings.max_len == 1 else basket_sql._pair_batches(plan, search) %}
+  {% set set_apart = basket_sql._set_long_baskets_apart(plan, search, batches) %}
+  {% for batch in (basket_sql._pair_batches(plan, search) if set_apart else batches) %}
     {% set pairs = basket_sql._frequent_pairs(plan, search, batch) %}
     {% do basket_sql._count_found(plan, search, pairs, 2) %}
     {% do found.append('select id, 2 as length, %s as codes, baskets from %s' % (basket_sql._list(['anchor', 'code']), pairs)) %}
@@ -45,7 +49,7 @@
   {% endfor %}
 
   {% set itemsets = basket_sql._step(plan, 'itemsets', basket_sql._with_distinct_ids(found)) %}
-  {% do basket_sql._release(plan, spent) %}
+  {% do basket_sql._release(plan, spent + set_apart) %}
   {% do basket_sql._keep_row_order(plan, true) %}
   {% do return({'frequent': frequent, 'itemsets': itemsets, 'longest': search.longest}) %}
 {% endmacro %}

@@ -60,6 +60,15 @@
 {%- endmacro %}
 
 
+{% macro _list_size(list) %}
+  {% do return(adapter.dispatch('list_size', 'basket_sql')(list)) %}
+{% endmacro %}
+
+{% macro default__list_size(list) %}cardinality({{ list }}){% endmacro %}
+
+{% macro duckdb__list_size(list) %}len({{ list }}){% endmacro %}
+
+
 {% macro _first_elements(list, number) %}
   {% do return(adapter.dispatch('first_elements', 'basket_sql')(list, number)) %}
 {% endmacro %}
