@@ -11,7 +11,8 @@ from basket_sql import user_sql
 from basket_sql.engines.duckdb import DuckDB
 from basket_sql.errors import InputError, unknown
 from basket_sql.macros import Macros, load_macros
-from basket_sql.script import Statement, script
+from basket_sql.plan import Step
+from basket_sql.script import script
 from basket_sql.sources import _QUERY, _is_path
 from basket_sql.sources.files import matching_paths
 
@@ -27,12 +28,12 @@ class _Recorder:
     route = "script"
 
     def __init__(self) -> None:
-        self.statements: list[Statement] = []
+        self.statements: list[Step] = []
         self.local_files: set[str] = set()
 
     def step(self, name: str, select: str) -> str:
         table = f"{name}_{secrets.token_hex(4)}"
-        self.statements.append((table, select))
+        self.statements.append(Step(table, select))
         return table
 
     def row_count(self, relation: str) -> None:

@@ -4,7 +4,7 @@ import secrets
 import weakref
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from basket_sql import messages
 from basket_sql.engines import Engine
@@ -14,7 +14,15 @@ from basket_sql.macros import Macros
 if TYPE_CHECKING:
     import pyarrow as pa
 
-    from basket_sql.script import Statement
+
+class Step(NamedTuple):
+    """What a script needs of a work table. One that has not run has no engine."""
+
+    table: str
+    # Its SELECT, its literal rows, or None for rows that a script leaves out.
+    source: "str | pa.Table | None"
+    engine: Engine | None = None
+    rows: int = 0
 
 
 class WorkTable:
@@ -35,7 +43,7 @@ class Plan:
     def __init__(self, engine: Engine, macros: Macros) -> None:
         self.engine = engine
         self.macros = macros
-        self.statements: list[Statement] = []
+        self.statements: list[Step] = []
         self.notices: list[str] = []
         self._tables: dict[str, WorkTable] = {}
         self._inherited: set[str] = set()
@@ -68,7 +76,7 @@ class Plan:
         self._tables[table.name] = table
         with self.engine.running(name):
             table.rows = store(table.name)
-        self.statements.append((table.name, select))
+        self.statements.append(Step(table.name, select, self.engine, table.rows))
         return table.name
 
     def row_count(self, relation: str) -> int:

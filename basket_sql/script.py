@@ -2,20 +2,15 @@
 
 import zlib
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, TypeAlias
 
+from basket_sql.guards import guards
 from basket_sql.layout import lay_out
 from basket_sql.macros import Macros
-
-if TYPE_CHECKING:
-    import pyarrow as pa
-
-# A work table's name, and its SELECT, its literal rows, or None for rows that a script leaves out.
-Statement: TypeAlias = "tuple[str, str | pa.Table | None]"
+from basket_sql.plan import Step
 
 
 def script(
-    statements: Sequence[Statement],
+    statements: Sequence[Step],
     select: str,
     dialect: str,
     macros: Macros,
@@ -32,7 +27,8 @@ def script(
         prefix = f"basket_sql_{_fingerprint(statements, select)}_"
         parts.append(f"-- Steps are tables in the current schema, named {prefix}step_*.")
     renamed: dict[str, str] = {}
-    for number, (table, rows) in enumerate(statements, start=1):
+    checks, check_table = guards(statements, select, macros), f"{prefix}step_check"
+    for number, (table, rows, *_) in enumerate(statements, start=1):
         name = table.rpartition("_")[0]
         renamed[table] = f"{prefix}step_{number}_{name}"
         title = f"-- Step {number}: {name.replace('_', ' ')}"
@@ -43,18 +39,25 @@ def script(
             title += ", computed in Python"
             rows = macros._values(rows.column_names, [[*row.values()] for row in rows.to_pylist()])
         parts.append(f"{title}\n{macros._store(renamed[table], lay_out(rows, dialect, renamed))}")
+        if table in checks:
+            # Stored, because some clients run a SELECT only when its rows are asked for.
+            check = macros._store(check_table, lay_out(checks[table], dialect, renamed))
+            parts.append(
+                f"-- Stop if the data is not that which the steps were fitted to.\n{check}"
+            )
     storing = f"create table {into} as\n" if into else ""
     parts.append(f"-- The result\n{storing}{lay_out(select, dialect, renamed)};")
     if prefix:
         remark = "" if into else "-- "
-        drops = [f"{remark}drop table {table};" for table in renamed.values()]
+        tables = [*renamed.values(), *([check_table] if checks else [])]
+        drops = [f"{remark}drop table {table};" for table in tables]
         parts.append("\n".join(["-- Once the result has been read, the steps can go.", *drops]))
     return "\n\n".join(parts) + "\n"
 
 
-def _fingerprint(statements: Sequence[Statement], select: str) -> str:
+def _fingerprint(statements: Sequence[Step], select: str) -> str:
     """The same for the same analysis, so that different scripts can share a schema."""
-    queries = "".join(rows for _, rows in statements if isinstance(rows, str)) + select
-    for table, _ in statements:
-        queries = queries.replace(table, "")
+    queries = "".join(step.source for step in statements if isinstance(step.source, str)) + select
+    for step in statements:
+        queries = queries.replace(step.table, "")
     return f"{zlib.crc32(queries.encode()):08x}"
