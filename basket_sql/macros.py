@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
 from types import SimpleNamespace
@@ -9,6 +10,7 @@ from typing import Any, NoReturn
 
 import jinja2
 import jinja2.ext
+from jinja2.bccache import Bucket
 
 from basket_sql.errors import BasketSQLError, InputError, LimitError
 
@@ -68,6 +70,18 @@ def _with_row_notes(text: str) -> str:
     return _ROW_NOTE.sub(note, text)
 
 
+class _OptionalCache(jinja2.BytecodeCache):
+    """Compiled macros in the temporary folder, which may be full, gone or another user's."""
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError, RuntimeError):
+            jinja2.FileSystemBytecodeCache().load_bytecode(bucket)
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError, RuntimeError):
+            jinja2.FileSystemBytecodeCache().dump_bytecode(bucket)
+
+
 class Macros:
     """The `basket_sql` namespace for one dialect. A file is compiled when it is first needed."""
 
@@ -84,7 +98,7 @@ class Macros:
             loader=jinja2.FunctionLoader(lambda file: _with_row_notes(sources[file])),
             extensions=[jinja2.ext.do, jinja2.ext.loopcontrols],
             undefined=jinja2.StrictUndefined,
-            bytecode_cache=jinja2.FileSystemBytecodeCache(),
+            bytecode_cache=_OptionalCache(),
         )
         self._environment.globals.update(
             {
