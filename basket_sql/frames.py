@@ -6,22 +6,40 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from basket_sql.garbage import garbage_collection_paused
+from basket_sql.wide_integers import fits_a_float
 
 
 def to_frame(table: pa.Table) -> pd.DataFrame:
-    """Lists become Python lists, and decimals floats."""
-    lists = {}
+    """Lists become Python lists. Decimals, and integers with gaps, become floats if they fit."""
     with garbage_collection_paused():
-        for place, field in enumerate(table.schema):
-            if pa.types.is_list(field.type):
-                lists[place, field.name] = _python_lists(table[place].combine_chunks())
-            elif pa.types.is_decimal(field.type):
-                table = table.set_column(place, field.name, table[place].cast(pa.float64()))
+        own = {name: _own_series(table[name]) for name in table.column_names}
     # Taken a column at a time, the frame would share Arrow's memory and be read-only.
-    frame: pd.DataFrame = table.drop_columns([name for _, name in lists]).to_pandas()
-    for (place, name), values in lists.items():
-        frame.insert(place, name, pd.Series(values, dtype=object, copy=False))
+    frame: pd.DataFrame = table.select([name for name in own if own[name] is None]).to_pandas()
+    for place, (name, series) in enumerate(own.items()):
+        if series is not None:
+            frame.insert(place, name, series)
     return frame
+
+
+def _own_series(column: pa.ChunkedArray) -> "pd.Series | None":
+    """None where Arrow's conversion is quick and keeps every digit."""
+    if pa.types.is_list(column.type):
+        return pd.Series(_python_lists(column.combine_chunks()), dtype=object, copy=False)
+    if pa.types.is_struct(column.type):
+        return pd.Series(column.to_pylist(), dtype=object)
+    if pa.types.is_decimal(column.type):
+        values = column.to_pylist()
+        if all(value is None or fits_a_float(value) for value in values):
+            return pd.Series(values, dtype=float)
+        if column.type.scale == 0:
+            values = [None if value is None else int(value) for value in values]
+        return pd.Series(values, dtype=object)
+    if pa.types.is_integer(column.type) and column.null_count:
+        ends = pc.min_max(column).as_py().values()
+        if any(abs(end or 0) > 2**53 for end in ends):
+            is_signed = pa.types.is_signed_integer(column.type)
+            return pd.Series(column.to_pylist(), dtype="Int64" if is_signed else "UInt64")
+    return None
 
 
 def rules_frame(rules: pa.Table, sides: pa.Table) -> pd.DataFrame:

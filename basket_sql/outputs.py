@@ -1,7 +1,9 @@
 """Write results to files and pipes. DuckDB streams the rows, so size is no limit."""
 
+import re
 import secrets
 import shutil
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
@@ -12,19 +14,24 @@ from basket_sql.engines.duckdb import DuckDB
 from basket_sql.errors import InputError
 from basket_sql.macros import load_macros
 from basket_sql.sources.inputs import inputs_of
+from basket_sql.wide_integers import long_decimals_as_text, with_exact_integers
 
 if TYPE_CHECKING:
     from basket_sql.result import Result
 
-# For each extension: the macro that prepares the rows, if any, and the options of DuckDB's COPY.
+# For each extension, the options of DuckDB's COPY.
 _FORMATS = {
-    ".csv": ("_csv_rows", "format csv, header"),
-    ".tsv": ("_csv_rows", "format csv, header, delimiter '\t'"),
-    ".parquet": (None, "format parquet"),
-    ".json": ("_json_output_rows", "format json, array"),
-    ".jsonl": ("_json_output_rows", "format json"),
-    ".ndjson": ("_json_output_rows", "format json"),
+    ".csv": "format csv, header",
+    ".tsv": "format csv, header, delimiter '\t'",
+    ".parquet": "format parquet",
+    ".json": "format json, array",
+    ".jsonl": "format json",
+    ".ndjson": "format json",
 }
+# How text starts that a spreadsheet may run, and what it cannot run all the same: a dash, or a
+# negative number that is alone or followed by plain words, as in "-5 to <5", "-5+" and "-5% off".
+_FORMULA = r"^\s*[-+=@]|^[\t\r]"
+_HARMLESS = r"-|-[0-9]+(\.[0-9]+)?([eE][-+]?[0-9]+)?(\+|%? [A-Za-z][A-Za-z0-9 .%<+-]*)?"
 
 
 def format_of(path: Path) -> tuple[str, bool]:
@@ -67,7 +74,7 @@ def _in_duckdb(result: "Result") -> tuple[DuckDB, str]:
     """Rows from another engine pass through an embedded DuckDB, so that files come out alike."""
     if isinstance(result._engine, DuckDB):
         return result._engine, result._select
-    engine, rows = DuckDB(timezone=result._engine.timezone), result.arrow()
+    engine, rows = DuckDB(timezone=result._engine.timezone), long_decimals_as_text(result.arrow())
     with engine.running(result.name):
         engine.upload("result", rows)
     return engine, "select * from result"
@@ -75,14 +82,24 @@ def _in_duckdb(result: "Result") -> tuple[DuckDB, str]:
 
 def _copy(engine: DuckDB, select: str, path: Path, extension: str, is_gzipped: bool) -> None:
     macros = load_macros(engine.dialect)
-    prepare, options = _FORMATS[extension]
-    options += ", use_tmp_file false" + ", compression gzip" * is_gzipped
+    options = _FORMATS[extension] + ", use_tmp_file false" + ", compression gzip" * is_gzipped
     with engine.running("write the file"):
-        if prepare:
-            select = getattr(macros, prepare)(select, engine.describe(select))
+        columns = engine.describe(select)
+        if extension == ".parquet":
+            select = engine.interruptibly(partial(with_exact_integers, engine.session, select))
+        elif extension in (".csv", ".tsv"):
+            headers = {name: _as_spreadsheet_text(name) for name in columns}
+            select = macros._csv_rows(select, columns, headers, _FORMULA, _HARMLESS)
+        else:
+            select = macros._json_output_rows(select, columns)
         try:
             engine.fetch(f"copy ({select}\n) to {macros._literal(path)} ({options})")
         except duckdb.IOException as error:
             if path.name not in str(error):
                 raise
             raise OSError(str(error).rpartition(": ")[2]) from None
+
+
+def _as_spreadsheet_text(text: str) -> str:
+    may_run = re.search(_FORMULA, text) and not re.fullmatch(_HARMLESS, text)
+    return f"'{text}" if may_run else text

@@ -81,6 +81,28 @@ def test_formulas_stay_text(formulas, tmp_path):
     assert json.loads((tmp_path / "f.json").read_text()) == formulas.arrow().to_pylist()
 
 
+def test_csv_guards_only_what_could_run(tmp_path):
+    harmless = ["-5 to <5", "-10 to <-5", "-2.5+", "-10% off", "-"]
+    formulas = ["-2+3", "-2+3+cmd|' /C calc'!A0", "-5 to <5+SUM(A1)", "-5 to\n=1", "-1 A1|b"]
+    texts = [*harmless, *formulas]
+    segments = bs.Segments({"segment": texts, "kind": texts}, "segment")
+    segments.bin_matrix("kind", {"kind": "values"}).write(path := tmp_path / "f.csv")
+    found = read_csv(path.read_text())
+    expected = {*harmless, *(f"'{each}" for each in formulas)}
+    assert {row["segment"] for row in found} >= expected
+    assert set(found[0]) >= expected
+
+
+def test_negative_bins_read_back_from_csv(tmp_path):
+    segments = bs.Segments({"segment": list("aabb"), "change": [-20, -7, 0, -3]}, "segment")
+    for edges in ([-10, -5, 5], [-10, -5]):
+        result = segments.distribution(["change"], {"change": edges})
+        result.write(path := tmp_path / "bins.csv")
+        labels = [row["bin"] for row in read_csv(path.read_text())]
+        assert labels == result.arrow()["bin"].to_pylist()
+        assert "-10 to <-5" in labels
+
+
 @pytest.mark.parametrize("name", ["e.csv", "e.json", "e.jsonl", "e.parquet", "e.xlsx"])
 def test_an_empty_result_is_written(tmp_path, name):
     bs.Baskets([["a"]]).rules(min_count=1).write(tmp_path / name)

@@ -1,8 +1,7 @@
 {# A result's columns as each file format needs them, in DuckDB. `columns` is {name: kind}. #}
 
-{# Lists are JSON arrays, and text that a spreadsheet would run as a formula gets an apostrophe. #}
-{% macro _csv_rows(select, columns) %}
-  {% set formula = "'^\\s*[-+=@]|^[\\t\\r]'" %}
+{# Lists are JSON arrays. Text that fits the pattern `formula`, but not `harmless`, gets an apostrophe. #}
+{% macro _csv_rows(select, columns, headers, formula, harmless) %}
 select
   {%- for name, kind in columns.items() %}
   {%- set cell = basket_sql._quote(name) %}
@@ -10,13 +9,14 @@ select
     to_json({{ cell }})
   {%- elif kind == 'text' -%}
     case
-      when regexp_matches({{ cell }}, {{ formula }}) and not regexp_full_match({{ cell }}, '-\d+(\.\d+)?')
+      when regexp_matches({{ cell }}, {{ basket_sql._literal(formula) }})
+        and not regexp_full_match({{ cell }}, {{ basket_sql._literal(harmless) }})
       then '''' || {{ cell }}
       else {{ cell }}
     end
   {%- else -%}
     {{ cell }}
-  {%- endif %} as {{ basket_sql._quote(("'" if name.lstrip()[:1] in ('-', '+', '=', '@') else '') ~ name) }}{{ ',' if not loop.last }}
+  {%- endif %} as {{ basket_sql._quote(headers[name]) }}{{ ',' if not loop.last }}
   {%- endfor %}
 from ({{ select }}) as result
 {% endmacro %}
