@@ -3,10 +3,10 @@
 import zlib
 from collections.abc import Sequence
 
-from basket_sql.guards import guards
 from basket_sql.layout import lay_out
 from basket_sql.macros import Macros
 from basket_sql.plan import Step
+from basket_sql.same_data import same_data_checks
 
 
 def script(
@@ -27,7 +27,7 @@ def script(
         prefix = f"basket_sql_{_fingerprint(statements, select)}_"
         parts.append(f"-- Steps are tables in the current schema, named {prefix}step_*.")
     renamed: dict[str, str] = {}
-    checks, check_table = guards(statements, select, macros), f"{prefix}step_check"
+    checks, check_table = same_data_checks(statements, select, macros), f"{prefix}step_check"
     for number, (table, rows, *_) in enumerate(statements, start=1):
         name = table.rpartition("_")[0]
         renamed[table] = f"{prefix}step_{number}_{name}"

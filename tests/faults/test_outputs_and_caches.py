@@ -12,11 +12,11 @@ COMPILE = """
 import basket_sql as bs
 print(bs.compile("rules", "t", basket="a", item="b", quantity=False, min_count=2, max_len=2))
 """
-# Counting the rows is quick, and fetching the first takes a minute.
+# Counting the rows is quick, and fetching the first takes seconds.
 SLOW_TO_FETCH = """
 import os, signal, sys, threading, basket_sql as bs, basket_sql.workbook, pyarrow
 result = bs.Baskets([["a"]]).summary()
-result._select = "select max(md5(repeat(range::text, 5000))) over () from range(1000000)"
+result._select = "select max(md5(repeat(range::text, 300))) over () from range(1000000)"
 threading.Timer(1, os.kill, [os.getpid(), signal.SIGINT]).start()
 try:
     result.write(sys.argv[1])
@@ -43,7 +43,7 @@ def test_macros_need_no_temporary_folder(tmp_path, fault):
     assert "-- The result" in script
 
 
-def test_ctrl_c_stops_the_query_of_a_workbook(tmp_path):
+def test_ctrl_c_before_the_first_row_of_a_workbook_is_an_interrupt(tmp_path):
     with start(tmp_path / "a.xlsx", code=SLOW_TO_FETCH) as process:
         assert process.communicate() == ("stopped\n", "")
     assert list(tmp_path.iterdir()) == []

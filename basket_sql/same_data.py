@@ -7,7 +7,7 @@ from basket_sql.macros import Macros
 from basket_sql.plan import Step
 
 
-def guards(steps: Sequence[Step], select: str, macros: Macros) -> dict[str, str]:
+def same_data_checks(steps: Sequence[Step], select: str, macros: Macros) -> dict[str, str]:
     """For some steps, by table, a SELECT that fails unless the steps so far are as they were.
 
     Every step's rows were counted as it ran. Only the steps that the result reads are sure to exist
