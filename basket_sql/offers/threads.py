@@ -1,21 +1,25 @@
 """Share the cores among fits: one large fit takes them all, and small ones take one each."""
 
-from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
 import sklearn.ensemble  # noqa: F401 - loads the thread pools that the controller looks for
 from joblib import Parallel, delayed
 from threadpoolctl import ThreadpoolController
 
+from basket_sql.offers.held_warnings import HELD_WARNINGS
+
 # On fewer rows, scikit-learn's own threads gain little, and on a busy machine they stall.
 _MANY_ROWS = 100_000
 _THREAD_POOLS = ThreadpoolController()
 
 
-def threads_for(rows: int) -> AbstractContextManager[Any]:
+@contextmanager
+def threads_for(rows: int) -> Iterator[None]:
     """Holds scikit-learn to one thread, unless there are many rows."""
-    return nullcontext() if rows >= _MANY_ROWS else _THREAD_POOLS.limit(limits=1)
+    with HELD_WARNINGS, nullcontext() if rows >= _MANY_ROWS else _THREAD_POOLS.limit(limits=1):
+        yield
 
 
 def side_by_side(jobs: Sequence[Callable[[], Any]], rows: int) -> list[Any]:
