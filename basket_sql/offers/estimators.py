@@ -119,6 +119,7 @@ def tuned(estimator: Any, model: Any, search: bool | Grid, rows: Rows) -> Any:
 
 def fitted(estimator: Any, rows: Rows) -> Any:
     """A copy of a pipeline, or of a search over one, fitted to the use of these receipts."""
+    estimator = clone(estimator)
     is_staged = isinstance(getattr(estimator, "estimator", estimator)[-1], Staged)
     more = {"model__viewed": rows["viewed"]} if is_staged else {}
     return fit(estimator, rows.features, rows["used"], **more)

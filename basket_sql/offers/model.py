@@ -51,7 +51,10 @@ class OfferModel(Analysis):
 
     @property
     def estimator(self) -> Any:
-        """The scikit-learn pipeline that recommends, fitted on all receipts."""
+        """The scikit-learn pipeline that recommends, fitted on all receipts.
+
+        The steps of a loaded built-in model predict from saved arrays.
+        """
         return self._learnt.classifier.estimator
 
     @property

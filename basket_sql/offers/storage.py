@@ -1,31 +1,39 @@
 """Save what a model learnt, in a versioned file that runs no code when it is loaded.
 
-The file is a zip archive: `model.json` holds the format's version and plain values, two Parquet
-files the test figures, and `estimators.skops` the fitted estimators.
+docs/offers-models.md describes the format. Format 1, which is only read, has no arrays: it holds
+every estimator in skops.
 """
 
 import io
 import json
-import zipfile
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import pyarrow as pa
 import pyarrow.parquet as pq
+import sklearn
 
 from basket_sql.destinations import replacing
 from basket_sql.errors import InputError
+from basket_sql.offers.estimators import PRESETS
+from basket_sql.offers.restored import Part, parts_of, pipeline_of
 from basket_sql.offers.training import Classifier
 from basket_sql.offers.uplift import Uplift
+from basket_sql.portable import archive as arrays
+from basket_sql.portable.conversion import NotPortableError, to_step
+from basket_sql.portable.skops_files import records
+from basket_sql.portable.steps import Chain, Step, check_model
+from basket_sql.portable.tree_layouts import check_trees
 
-FORMAT = 1
+FORMAT = 2
 _TABLES = ("metrics", "importances")
-_ESTIMATORS = ("estimator", "effect")
-# What our own models hold, beyond the types that skops trusts.
-_OUR_TYPES = (
+_SKOPS = "estimators.skops"
+# What scikit-learn's common models hold, beyond the types that skops trusts.
+_COMMON_TYPES = (
     "basket_sql.offers.staged.Staged",
     "numpy.dtype",
     "sklearn.calibration._CalibratedClassifier",
@@ -49,24 +57,19 @@ class Learnt:
 
 def save(learnt: Learnt, path: Path, inputs: Sequence[Path]) -> None:
     """Write the file whole or not at all."""
-    import skops.io
-
-    classifier, uplift = vars(learnt.classifier), vars(learnt.uplift) if learnt.uplift else {}
-    manifest = {
-        "format": FORMAT,
-        "scikit-learn": version("scikit-learn"),
-        "settings": learnt.settings,
-        "verdict": learnt.verdict,
-        "classifier": {name: classifier[name] for name in classifier if name not in _ESTIMATORS},
-        "uplift": {name: uplift[name] for name in uplift if name not in _ESTIMATORS},
-    }
-    fitted = {name: value for name, value in (classifier | uplift).items() if name in _ESTIMATORS}
-    with (
-        replacing(path, inputs) as draft,
-        zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive,
-    ):
+    with replacing(path, inputs) as draft, ZipFile(draft, "w", ZIP_DEFLATED) as archive:
+        manifest = {
+            "format": FORMAT,
+            "scikit-learn": sklearn.__version__,
+            "settings": learnt.settings,
+            "verdict": learnt.verdict,
+            "classifier": vars(learnt.classifier) | {"estimator": _write_pipeline(archive, learnt)},
+            "uplift": None,
+        }
+        if learnt.uplift:
+            effect = arrays.write(archive, "effect", to_step(learnt.uplift.effect))
+            manifest["uplift"] = vars(learnt.uplift) | {"effect": effect}
         archive.writestr("model.json", json.dumps(manifest, indent=1, default=str))
-        archive.writestr("estimators.skops", skops.io.dumps(fitted))
         for name in _TABLES:
             table = io.BytesIO()
             pq.write_table(getattr(learnt, name), table)
@@ -74,34 +77,103 @@ def save(learnt: Learnt, path: Path, inputs: Sequence[Path]) -> None:
 
 
 def load(path: Path, trusted: Sequence[str]) -> Learnt:
-    import skops.io
-
     try:
-        with zipfile.ZipFile(path.expanduser()) as archive:
+        file = path.expanduser().open("rb")
+    except OSError as error:
+        raise InputError(f"Cannot read the model {str(path)!r}: {error.strerror}.") from None
+    try:
+        with file, ZipFile(file) as archive:
             manifest = json.loads(archive.read("model.json"))
             if manifest["format"] > FORMAT:
                 raise InputError(f"{str(path)!r} is from a later basket_sql. Upgrade to load it.")
-            packed = archive.read("estimators.skops")
-            tables = [
-                pq.read_table(io.BytesIO(archive.read(f"{name}.parquet"))) for name in _TABLES
-            ]
-    except OSError as error:
-        raise InputError(f"Cannot read the model {str(path)!r}: {error.strerror}.") from None
-    except (zipfile.BadZipFile, KeyError, json.JSONDecodeError):
+            return _read(archive, manifest, trusted)
+    except InputError:
+        raise
+    # The readers of zip, JSON, Parquet, NumPy and skops share no type of error.
+    except Exception as error:
         raise InputError(
-            f"{str(path)!r} is not a model that save() wrote, or is damaged."
-        ) from None
+            f"{str(path)!r} is not a model that save() wrote, or is damaged ({error}). "
+            "Use another copy, or train the model again."
+        ) from error
 
-    allowed = [*_OUR_TYPES, *trusted]
+
+def _portable_parts(settings: dict[str, Any], pipeline: Any) -> list[Part] | None:
+    """None for the user's own estimator, and for one that their search put in a built-in model."""
+    if settings["model"] in PRESETS:
+        with suppress(NotPortableError):
+            return parts_of(pipeline)
+    return None
+
+
+def _write_pipeline(archive: ZipFile, learnt: Learnt) -> list[dict[str, Any]] | None:
+    pipeline = learnt.classifier.estimator
+    if parts := _portable_parts(learnt.settings, pipeline):
+        return [
+            {"name": name, "learnt": arrays.write(archive, name, step), "unfitted": unfitted}
+            for name, step, unfitted in parts
+        ]
+    import skops.io
+
+    archive.writestr(_SKOPS, skops.io.dumps({"estimator": pipeline}))
+    return None
+
+
+def _read(archive: ZipFile, manifest: dict[str, Any], trusted: Sequence[str]) -> Learnt:
+    classifier, uplift = manifest["classifier"], manifest["uplift"]
+    parts, effect = (_migrated if manifest["format"] == 1 else _read_arrays)(archive, manifest)
+    if parts:
+        check_model(Chain([step for _, step, _ in parts]), len(classifier["features"]))
+        estimator = pipeline_of(parts, len(classifier["features"]))
+    else:
+        estimator = _own_estimator(archive.read(_SKOPS), manifest["scikit-learn"], trusted)
+    if effect:
+        check_model(effect, len(uplift["features"]))
+    metrics, importances = (
+        pq.read_table(io.BytesIO(archive.read(f"{name}.parquet"))) for name in _TABLES
+    )
+    return Learnt(
+        manifest["settings"],
+        Classifier(**classifier | {"estimator": estimator}),
+        metrics,
+        importances,
+        Uplift(**uplift | {"effect": effect}) if effect else None,
+        manifest["verdict"],
+    )
+
+
+def _read_arrays(
+    archive: ZipFile, manifest: dict[str, Any]
+) -> tuple[list[Part] | None, Step | None]:
+    """The parts of the pipeline, unless it is in skops, and the model of uplift, if any."""
+    parts = [
+        (part["name"], arrays.read(archive, part["learnt"]), part["unfitted"])
+        for part in manifest["classifier"]["estimator"] or []
+    ]
+    return parts, arrays.read(archive, manifest["uplift"] and manifest["uplift"]["effect"])
+
+
+def _migrated(archive: ZipFile, manifest: dict[str, Any]) -> tuple[list[Part] | None, Step | None]:
+    """The same from format 1, without building the estimators that it holds."""
+    fitted = records(archive.read(_SKOPS))
+    check_trees(fitted)
+    effect = to_step(fitted["effect"]) if manifest["uplift"] else None
+    return _portable_parts(manifest["settings"], fitted["estimator"]), effect
+
+
+def _own_estimator(packed: bytes, saved_with: str, trusted: Sequence[str]) -> Any:
+    if saved_with.split(".")[:2] != sklearn.__version__.split(".")[:2]:
+        raise InputError(
+            f"The model holds your own estimator, saved with scikit-learn {saved_with}, and this "
+            f"is scikit-learn {sklearn.__version__}, which may read it wrongly. "
+            f"Install scikit-learn=={saved_with}, or train the model again."
+        )
+    import skops.io
+
+    allowed = [*_COMMON_TYPES, *trusted]
     if others := sorted(set(skops.io.get_untrusted_types(data=packed)) - set(allowed)):
         raise InputError(
             f"The model holds types that could run code: {', '.join(others)}. "
             "If you trust them, list them in trusted=."
         )
-    fitted = skops.io.loads(packed, trusted=allowed)
-    classifier = Classifier(estimator=fitted.pop("estimator"), **manifest["classifier"])
-    uplift = Uplift(**fitted, **manifest["uplift"]) if fitted else None
-    metrics, importances = tables
-    return Learnt(
-        manifest["settings"], classifier, metrics, importances, uplift, manifest["verdict"]
-    )
+    check_trees(records(packed))
+    return skops.io.loads(packed, trusted=allowed)["estimator"]

@@ -14,6 +14,12 @@ def simulated(offer_files):
 
 
 @pytest.fixture(scope="session")
+def without_rewards(offer_files):
+    """It has no uplift to fit, which keeps saving quick."""
+    return bs.Offers(*offer_files, columns={"reward": None})
+
+
+@pytest.fixture(scope="session")
 def model(simulated):
     return simulated.train(test_from=672)
 

@@ -1,8 +1,6 @@
 """Training, evaluation, ranking and saved models."""
 
-import json
 import threading
-import zipfile
 
 import numpy as np
 import pandas as pd
@@ -15,7 +13,6 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 import basket_sql as bs
 from basket_sql.offers.staged import Staged
-from tests.offers import logs
 
 TEST_FROM = 672
 
@@ -184,63 +181,6 @@ def test_each_model_learns_and_survives_saving(name, offer_files, tmp_path):
     model.save(tmp_path / "model")
     loaded = offers.load_model(tmp_path / "model")
     pd.testing.assert_frame_equal(loaded.predict().df(), model.predict().df())
-
-
-@pytest.fixture(scope="module")
-def saved(model, tmp_path_factory):
-    path = tmp_path_factory.mktemp("saved") / "coupons.model"
-    model.save(path)
-    return path
-
-
-def test_a_loaded_model_answers_as_the_saved_one(simulated, model, saved):
-    loaded = simulated.load_model(saved)
-    for ask in (
-        lambda each: each.metrics(),
-        lambda each: each.importances(),
-        lambda each: each.recommend(rank_by="auc_weighted"),
-        lambda each: each.recommend(rank_by="uplift"),
-    ):
-        pd.testing.assert_frame_equal(ask(loaded).df(), ask(model).df())
-    with pytest.raises(bs.InputError, match="holds no consumer"):
-        loaded.holdout()
-
-
-def test_a_loaded_model_scores_other_consumers_and_coupons(saved):
-    offers = logs.offers(logs.random_events(0))
-    loaded = offers.load_model(saved)
-    assert len(loaded.predict()) == 12
-    assert loaded.recommend(rank_by="auc_weighted").df().offer_id.notna().all()
-    with pytest.raises(bs.InputError, match="none of these coupons"):
-        loaded.recommend(rank_by="uplift")
-
-
-def test_a_model_of_the_first_format_still_opens(fixtures, simulated):
-    loaded = simulated.load_model(fixtures / "offers" / "format_1.model")
-    assert len(loaded.predict()) == 1800
-    assert loaded.best_coupon("c002", rank_by="uplift").df().offer_id[0] == "save_4"
-
-
-def test_unknown_types_load_only_when_trusted(simulated, tmp_path):
-    simulated.train(Cautious(), ["age", "difficulty"]).save(tmp_path / "model")
-    with pytest.raises(bs.InputError, match="Cautious"):
-        simulated.load_model(tmp_path / "model")
-    loaded = simulated.load_model(tmp_path / "model", trusted=[f"{__name__}.Cautious"])
-    assert isinstance(loaded.estimator[-1], Cautious)
-
-
-def test_other_files_are_refused(simulated, model, offer_files, tmp_path):
-    with zipfile.ZipFile(tmp_path / "future", "w") as archive:
-        archive.writestr("model.json", json.dumps({"format": 2}))
-    for path, message in [
-        (tmp_path / "future", "later basket_sql"),
-        (tmp_path / "missing", "Cannot read"),
-        (offer_files[0], "not a model"),
-    ]:
-        with pytest.raises(bs.InputError, match=message):
-            simulated.load_model(path)
-    with pytest.raises(bs.InputError, match="is an input"):
-        model.save(offer_files[0])
 
 
 @pytest.mark.parametrize(

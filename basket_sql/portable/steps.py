@@ -1,0 +1,266 @@
+"""The steps of a prediction. Saved files name these classes and their fields: never rename one."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import expit
+from sklearn.neighbors import KNeighborsClassifier
+
+Array = NDArray[Any]
+LEAF = -1
+
+
+def require(condition: Any, fault: str) -> None:
+    if not condition:
+        raise ValueError(fault)
+
+
+def check_tree(left: Array, right: Array, feature: Array, columns: int) -> None:
+    """Raise ValueError unless every walk from the root reads real columns and ends in a leaf."""
+    require(left.shape == right.shape == feature.shape == (len(left),), "a tree is misshapen")
+    require(len(left), "a tree is empty")
+    splits = np.flatnonzero((left != LEAF) | (right != LEAF))
+    children = np.stack([left[splits], right[splits]])
+    require(
+        (children > splits).all()
+        and np.array_equal(np.sort(children, axis=None), np.arange(1, len(left))),
+        "a tree's nodes do not form a tree",
+    )
+    read = feature[splits]
+    require(((read >= 0) & (read < columns)).all(), "a tree reads a feature that does not exist")
+
+
+class Step(ABC):
+    """A transformation, which gives a matrix, or a model, which gives one number per row."""
+
+    @abstractmethod
+    def predict(self, rows: Array) -> Array: ...
+
+    def check(self, columns: int) -> int:
+        """The number of columns that it makes from so many. Raises ValueError if it is damaged."""
+        return columns
+
+
+def _check_numbers(shape: tuple[int, ...], *arrays: Any) -> None:
+    for array in arrays:
+        require(np.shape(array) == shape, "an array has the wrong shape")
+        require(np.isfinite(array).all(), "an array has gaps")
+
+
+def _check_indices(*arrays: Array) -> None:
+    require(all(a.ndim == 1 and a.dtype.kind == "i" for a in arrays), "an index is not an integer")
+
+
+@dataclass
+class Filled(Step):
+    """Gaps take their column's `fill`, and each column in `flagged` adds one that marks them."""
+
+    fill: Array
+    flagged: Array
+
+    def predict(self, rows: Array) -> Array:
+        is_gap = np.isnan(rows)
+        return np.hstack([np.where(is_gap, self.fill, rows), is_gap[:, self.flagged]])
+
+    def check(self, columns: int) -> int:
+        _check_numbers((columns,), self.fill)
+        _check_indices(self.flagged)
+        require(np.isin(self.flagged, range(columns)).all(), "a flagged feature does not exist")
+        return columns + len(self.flagged)
+
+
+@dataclass
+class Scaled(Step):
+    mean: Array
+    scale: Array
+
+    def predict(self, rows: Array) -> Array:
+        scaled: Array = (rows - self.mean) / self.scale
+        return scaled
+
+    def check(self, columns: int) -> int:
+        _check_numbers((columns,), self.mean, self.scale)
+        require(self.scale.all(), "a scale is zero")
+        return columns
+
+
+@dataclass
+class Projected(Step):
+    """Principal components."""
+
+    mean: Array
+    components: Array
+
+    def predict(self, rows: Array) -> Array:
+        projected: Array = rows @ self.components.T - self.mean[None] @ self.components.T
+        return projected
+
+    def check(self, columns: int) -> int:
+        _check_numbers((columns,), self.mean, *self.components)
+        return len(self.components)
+
+
+@dataclass
+class Trees(Step):
+    """(`base` + the values of the leaves that a row reaches) / `divisor`.
+
+    The arrays of nodes hold one tree after another, `sizes` nodes each. Within a tree, a row goes
+    to the node `left` if its feature is at most the threshold, and otherwise to `right`.
+    """
+
+    sizes: Array
+    left: Array
+    right: Array
+    feature: Array
+    threshold: Array
+    gap_goes_left: Array
+    value: Array
+    base: float
+    divisor: float
+    single_precision: bool
+
+    def predict(self, rows: Array) -> Array:
+        columns = np.ascontiguousarray(rows.T, np.float32 if self.single_precision else np.float64)
+        total = np.full(len(rows), self.base, dtype=float)
+        for tree in self._trees():
+            total += self._leaf_values(tree, columns)
+        total /= self.divisor
+        return total
+
+    def check(self, columns: int) -> int:
+        _check_indices(self.sizes, self.left, self.right, self.feature)
+        require(len(self.sizes), "there are no trees")
+        is_number = ~np.isnan(self.threshold)
+        require(is_number.all(), "a threshold is missing")
+        nodes = (self.left, self.right, self.feature, is_number, self.gap_goes_left, self.value)
+        _check_numbers((self.sizes.sum(),), *nodes)
+        _check_numbers((), self.base, 1 / self.divisor)
+        for tree in self._trees():
+            check_tree(self.left[tree], self.right[tree], self.feature[tree], columns)
+        return 1
+
+    def _trees(self) -> list[slice]:
+        ends = np.cumsum(self.sizes)
+        return [slice(start, end) for start, end in zip(ends - self.sizes, ends, strict=True)]
+
+    def _leaf_values(self, tree: slice, columns: Array) -> Array:
+        """Each split parts the rows that reach it, so NumPy does the work of a node at once."""
+        left, right, feature = self.left[tree], self.right[tree], self.feature[tree]
+        # As an array, a threshold keeps its double precision beside single-precision features.
+        threshold, gap_goes_left = self.threshold[tree, None], self.gap_goes_left[tree]
+        value, reached = self.value[tree], np.empty(columns.shape[1])
+        pending = [(0, np.arange(len(reached)))]
+        while pending:
+            node, rows = pending.pop()
+            if left[node] == LEAF:
+                reached[rows] = value[node]
+            elif len(rows):
+                read, limit = columns[feature[node]].take(rows), threshold[node]
+                goes_left = ~(read > limit) if gap_goes_left[node] else read <= limit
+                pending.append((left[node], rows.compress(goes_left)))
+                pending.append((right[node], rows.compress(~goes_left)))
+        return reached
+
+
+@dataclass
+class Logistic(Step):
+    """The probability that a score stands for."""
+
+    slope: float
+    intercept: float
+
+    def predict(self, rows: Array) -> Array:
+        probability: Array = expit(self.slope * rows + self.intercept)
+        return probability
+
+    def check(self, columns: int) -> int:
+        _check_numbers((), self.slope, self.intercept)
+        return columns
+
+
+@dataclass
+class Neighbours(Step):
+    """The share of a row's nearest examples whose outcome is 1.
+
+    The examples are the whole model. They are searched through scikit-learn's public interface,
+    which is several times faster than NumPy and settles ties as it did in training.
+    """
+
+    examples: Array
+    outcomes: Array
+    count: int
+    weights: str
+    metric: str
+    p: float
+    algorithm: str
+    leaf_size: int
+
+    def predict(self, rows: Array) -> Array:
+        search = KNeighborsClassifier(
+            self.count,
+            weights=self.weights,
+            metric=self.metric,
+            p=self.p,
+            algorithm=self.algorithm,
+            leaf_size=self.leaf_size,
+        )
+        shares: Array = search.fit(self.examples, self.outcomes).predict_proba(rows)[:, 1]
+        return shares
+
+    def check(self, columns: int) -> int:
+        _check_numbers((len(self.outcomes), columns), self.examples)
+        require(np.array_equal(np.unique(self.outcomes), [0, 1]), "an outcome is neither 0 nor 1")
+        return 1
+
+
+@dataclass
+class Chain(Step):
+    """Each step works on the result of the one before."""
+
+    steps: list[Step]
+
+    def predict(self, rows: Array) -> Array:
+        for step in self.steps:
+            rows = step.predict(rows)
+        return rows
+
+    def check(self, columns: int) -> int:
+        for step in self.steps:
+            columns = step.check(columns)
+        return columns
+
+
+@dataclass
+class _Combination(Step):
+    models: list[Step]
+
+    def check(self, columns: int) -> int:
+        require({model.check(columns) for model in self.models} == {1}, "a model is missing")
+        return 1
+
+
+class Mean(_Combination):
+    def predict(self, rows: Array) -> Array:
+        mean: Array = np.mean([model.predict(rows) for model in self.models], axis=0)
+        return mean
+
+
+class Product(_Combination):
+    def predict(self, rows: Array) -> Array:
+        product: Array = np.prod([model.predict(rows) for model in self.models], axis=0)
+        return product
+
+
+def check_model(model: Step, columns: int) -> None:
+    """Raise unless the model makes one number from each row of so many features."""
+    model.check(columns)
+    _check_numbers((2,), model.predict(np.zeros((2, columns))))
+
+
+KINDS = {
+    kind.__name__: kind
+    for kind in (Filled, Scaled, Projected, Trees, Logistic, Neighbours, Chain, Mean, Product)
+}
