@@ -111,7 +111,8 @@ def test_predictions_are_as_of_the_periods_end(offer_files, model, tmp_path):
     log = pd.read_csv(offer_files[2])
     sent = model.predict().df().assign(event="received", time=49 * 24)
     later = pd.concat([log, sent[log.columns.drop("amount")], log.tail(1).assign(time=60 * 24)])
-    rows = bs.Offers(*offer_files[:2], later).training_set().df().query("received_at == 49 * 24")
+    offers = bs.Offers(*offer_files[:2], later, end=60 * 24)
+    rows = offers.training_set().df().query("received_at == 49 * 24")
     features = rows[model.features].to_numpy(float)
     assert model.estimator.predict_proba(features)[:, 1] == pytest.approx(sent.probability)
 
