@@ -5,6 +5,7 @@ import gzip
 import zipfile
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,7 +14,7 @@ from basket_sql.engines.duckdb import DuckDB
 from basket_sql.errors import BasketSQLError
 from basket_sql.macros import load_macros
 from basket_sql.outputs import format_of
-from basket_sql.sources.inputs import inputs_of
+from basket_sql.sources.inputs import inputs_of, may_be_input
 
 if TYPE_CHECKING:
     from basket_sql.result import Result
@@ -53,7 +54,20 @@ def is_earlier_result(result: "Result", columns: Mapping[str, Kind]) -> bool:
     return old == new or (result.name in _OWN_COLUMNS and old >= _OWN_COLUMNS[result.name])
 
 
-def is_earlier_file(result: "Result", path: Path) -> bool:
+def protect_file(result: "Result", path: Path) -> None:
+    """Refuse to write a result over a file that is or may be an input."""
+    format_of(path)
+    inputs, target = inputs_of(result._engine), path.expanduser()
+    inputs.protect_file(path, partial(_is_earlier_file, result))
+    if inputs.has_frames and target.exists():
+        # A frame does not say which file it was loaded from, but has that file's columns.
+        names = _columns_in(target).keys()
+        is_like_frame = any(names == columns.keys() for columns in inputs.columns)
+        if is_like_frame and not _is_earlier_file(result, target):
+            raise may_be_input(f"The file {str(path)!r}", "delete")
+
+
+def _is_earlier_file(result: "Result", path: Path) -> bool:
     return _is_empty_json(path) or is_earlier_result(result, _columns_in(path))
 
 

@@ -62,12 +62,10 @@ class Result:
 
     def write(self, path: str | Path) -> None:
         """Write a file, whole or not at all, in the format that its extension names."""
-        from basket_sql.outputs import format_of, write_file
-        from basket_sql.reruns import is_earlier_file
-        from basket_sql.sources.inputs import inputs_of
+        from basket_sql.outputs import write_file
+        from basket_sql.reruns import protect_file
 
-        format_of(Path(path))
-        inputs_of(self._engine).protect_file(Path(path), partial(is_earlier_file, self))
+        protect_file(self, Path(path))
         write_file(self, Path(path))
 
     def to_table(self, name: str, *, replace: bool = False) -> None:

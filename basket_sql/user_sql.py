@@ -56,7 +56,10 @@ def tables_in(select: str, dialect: str) -> list[tuple[str, ...]]:
 
 def texts_in(sql: str, dialect: str) -> list[str]:
     """What stands in quotes in some SQL, such as the names of files."""
-    tokens = sqlglot.tokenize(sql, dialect)
+    try:
+        tokens = sqlglot.tokenize(sql, dialect)
+    except sqlglot.errors.SqlglotError:
+        return []
     return [each.text for each in tokens if each.token_type.name.endswith(("STRING", "IDENTIFIER"))]
 
 

@@ -140,10 +140,10 @@ class Postgres(Engine):
             return {column.name: column.kind for column in self._columns(cursor, select)}
 
     def in_plain_types(self, select: str) -> str:
-        """The query with money as numbers, and char(n) as text without its padding."""
+        """The query with money as numbers, char(n) without padding and a numeric NaN as null."""
         with self._cursor() as cursor:
             columns = self._columns(cursor, select)
-        if not any(column.plain_type for column in columns):
+        if not any(column.plain_form for column in columns):
             return select
         return f"select {', '.join(map(plain_field, columns))} from ({select}\n) as typed"
 

@@ -29,8 +29,14 @@ _TYPES: dict[str, tuple[Kind, pa.DataType]] = {
     "varchar": ("text", pa.string()),
     "bpchar": ("text", pa.string()),
 }
-# Money takes part in no arithmetic with other numbers, and char(n) is padded with spaces.
-_PLAIN_TYPES = {"money": "numeric", "bpchar": "text"}
+# Money mixes with no other number, char(n) is padded, and no other engine's decimals have NaN.
+_PLAIN_FORMS = {
+    "money": "cast({} as numeric)",
+    "money[]": "cast({} as numeric[])",
+    "bpchar": "cast({} as text)",
+    "bpchar[]": "cast({} as text[])",
+    "numeric": "nullif({}, 'NaN')",
+}
 _DECLARATIONS = [
     (pa.types.is_boolean, "boolean"),
     (pa.types.is_uint64, "numeric"),
@@ -47,7 +53,7 @@ class Column:
     name: str
     kind: Kind
     arrow_type: pa.DataType | None
-    plain_type: str | None
+    plain_form: str | None
 
 
 def columns_of(cursor: "psycopg.Cursor[Any]", timezone: str) -> list[Column]:
@@ -75,14 +81,14 @@ def columns_of(cursor: "psycopg.Cursor[Any]", timezone: str) -> list[Column]:
             cursor.adapters.register_loader(element, TextLoader)
         if is_list:
             kind, arrow_type = "list", arrow_type and pa.list_(arrow_type)
-        plain_type = _PLAIN_TYPES[name] + "[]" * is_list if name in _PLAIN_TYPES else None
-        columns.append(Column(column.name, kind, arrow_type, plain_type))
+        plain_form = _PLAIN_FORMS.get(name + "[]" * is_list)
+        columns.append(Column(column.name, kind, arrow_type, plain_form))
     return columns
 
 
 def plain_field(column: Column) -> str:
     name = sql.Identifier(column.name).as_string()
-    return f"cast({name} as {column.plain_type}) as {name}" if column.plain_type else name
+    return f"{column.plain_form.format(name)} as {name}" if column.plain_form else name
 
 
 def declared_types(cursor: "psycopg.Cursor[Any]", table: str) -> dict[str, str]:

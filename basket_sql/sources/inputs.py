@@ -32,6 +32,7 @@ class Inputs:
     tables: list[TableName] = field(default_factory=list)
     # The columns of each source.
     columns: list[Mapping[str, Kind]] = field(default_factory=list)
+    has_frames: bool = False
     may_hide_files: bool = False
     may_hide_tables: bool = False
 
@@ -44,6 +45,8 @@ class Inputs:
             self.may_hide_files |= str(source) == "-" or any(map(Path.is_fifo, self.files))
         elif f"{kind.__module__.partition('.')[0]}.{kind.__name__}" not in _IN_MEMORY:
             self.may_hide_files = self.may_hide_tables = True
+        else:
+            self.has_frames = True
         if hasattr(kind, "sql_query"):
             self.add_sql(source.sql_query(), "duckdb", engine.views)
 
@@ -75,7 +78,7 @@ class Inputs:
         target = path.expanduser()
         has_content = target.exists() and target.stat().st_size > 0
         if self.may_hide_files and has_content and not is_rerun(target):
-            raise _may_be_input(f"The file {str(path)!r}", "delete")
+            raise may_be_input(f"The file {str(path)!r}", "delete")
 
     def protect_table(self, table: TableName, is_rerun: Callable[[], bool]) -> None:
         """As `protect_file`. Only different qualifiers tell two tables of one name apart."""
@@ -86,10 +89,10 @@ class Inputs:
             if _as_stored(read[-1]) == _as_stored(table[-1]) and shorter <= longer:
                 raise InputError(f"The table {name!r} is an input here. Choose another name.")
         if self.may_hide_tables and not is_rerun():
-            raise _may_be_input(f"The table {name!r}", "drop")
+            raise may_be_input(f"The table {name!r}", "drop")
 
 
-def _may_be_input(what: str, remove: str) -> InputError:
+def may_be_input(what: str, remove: str) -> InputError:
     return InputError(
         f"{what} is not an earlier result of this kind, so it may be an input of this analysis. "
         f"Choose another name or, if it is not needed, {remove} it first."

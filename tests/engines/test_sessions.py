@@ -8,6 +8,7 @@ import duckdb
 import pytest
 
 import basket_sql as bs
+from tests.engines.cases import BY_NAME, assert_same, tables
 from tests.faults.processes import start
 
 # Half past midnight on 1 April in Berlin, and still March in UTC and in Denver.
@@ -113,6 +114,11 @@ def test_values_come_back_as_they_are_stored(odd_server, sql_type, values):
     assert sorted(map(str, items(source, odd_server))) == values
 
 
+def test_a_numeric_nan_is_missing(odd_server):
+    source = "select 1 as basket, unnest(array['1.5', 'NaN']::numeric(6, 2)[]) as item"
+    assert list(map(str, items(source, odd_server))) == ["1.50"]
+
+
 def test_money_is_a_number(odd_server):
     lines = """
         select basket, item, price::money as price, price as plain
@@ -132,6 +138,18 @@ def test_money_is_a_number_in_a_script(on_postgres):
     options = {"basket": "basket", "item": "item", "quantity": False, "min_count": 1, "max_len": 2}
     script = bs.compile("rules", lines, dialect="postgres", value="price", **options)
     assert {row["value"] for row in on_postgres.run(script)} == {2400.5}
+
+
+def test_money_is_an_amount_in_an_offer_log(on_postgres):
+    columns = ", ".join(name for name in tables()["transcript"].column_names if name != "amount")
+    plain, money = (
+        ["portfolio", "profile", f"select {columns}, amount::{cast} as amount from transcript"]
+        for cast in ("numeric(12, 2)", "numeric::money")
+    )
+    expected = bs.Offers(*plain, con=on_postgres.con).spend().arrow().to_pylist()
+    assert_same(bs.Offers(*money, con=on_postgres.con).spend().arrow().to_pylist(), expected)
+    script = bs.compile("spend", *money, dialect="postgres", **BY_NAME["spend"].arguments)
+    assert_same(on_postgres.run(script), expected)
 
 
 def test_spark_keeps_its_zone_to_itself(spark):

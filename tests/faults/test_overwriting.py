@@ -46,6 +46,7 @@ FILE_READERS = {
     "relation": lambda con: bs.Baskets(con.read_csv("in.csv")),
     "dataset": lambda _: bs.Baskets(pyarrow.dataset.dataset("in.csv", format="csv")),
     "scan": lambda _: bs.Baskets(pl.scan_csv("in.csv").with_row_index("line")),
+    "frame": lambda _: bs.Baskets(pl.read_csv("in.csv")),
     "filter": lambda con: bs.Baskets(
         "lines", con=con, where="item in (select item from file_rows())"
     ),
