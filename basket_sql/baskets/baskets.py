@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import Any, Literal, Unpack
 
 from basket_sql.analysis import Analysis
+from basket_sql.baskets.audit import audit_lines
 from basket_sql.baskets.carts import Recommender
 from basket_sql.baskets.details import read_details
 from basket_sql.baskets.mining import Miner
-from basket_sql.baskets.reading import Layout, summary
+from basket_sql.baskets.reading import Layout
 from basket_sql.options import Options
 from basket_sql.plan import Plan
 from basket_sql.result import Result
@@ -18,10 +19,11 @@ from basket_sql.result import Result
 class Baskets(Analysis):
     """Baskets of items, read and encoded once, to be mined at any threshold.
 
-    `basket` and `item` name the columns; `basket` may be a list of them. `layout` is "long" (a line
-    a row), "rows" (a basket a row) or "onehot". `sep` splits an item column of text. `where` (SQL),
-    `quantity` (a column, or False) and `ignore` (placeholder items) say which lines are purchases.
-    `fold_case` makes one item of those that differ only in case.
+    `basket` and `item` name the columns; each may be a list of them. `layout` is "long" (one row
+    per line), "rows" (one row per basket) or "onehot". `sep` splits an item column of text. `where`
+    (SQL), `quantity` (a column, or False) and `ignore` (placeholder items) say which lines are
+    purchases. `fold_case` makes one item of those that differ only in case. `order_fields` names
+    the columns that stand on one line of a basket and hold for all; by default they are found.
 
     `customer` and `value` name the columns of who bought and of a line's revenue or margin. `by`
     gives each store or segment its own results and N; for a date column, `period` is a calendar
@@ -34,7 +36,7 @@ class Baskets(Analysis):
         self,
         source: Any,
         basket: str | Sequence[str] | None = None,
-        item: str | None = None,
+        item: str | Sequence[str] | Literal[False] | None = None,
         *,
         layout: Layout = "long",
         sep: str | None = None,
@@ -42,6 +44,7 @@ class Baskets(Analysis):
         quantity: str | bool | None = None,
         ignore: Iterable[Any] | str | None = None,
         fold_case: bool = False,
+        order_fields: str | Sequence[str] | Literal[False] | None = None,
         customer: str | None = None,
         value: str | None = None,
         by: str | None = None,
@@ -56,19 +59,21 @@ class Baskets(Analysis):
     ) -> None:
         shape = {"basket": basket, "item": item, "layout": layout, "sep": sep}
         filters = {"where": where, "quantity": quantity, "ignore": ignore, "fold_case": fold_case}
+        filters["order_fields"] = order_fields
         given = {"customer": customer, "value": value, "by": by, "period": period}
         virtual = {"attributes": attributes, "bins": bins}
         lookup = {"products": products, "product_id": product_id, "names": names, "level": level}
         with self._preparing(options) as plan:
-            self._lines, details = read_details(
+            lines, details = read_details(
                 plan, source, shape | filters, given | virtual | lookup, options
             )
-            encoded = plan.macros._encode_with_details(plan, self._lines.relation, details)
+            encoded = plan.macros._encode_with_details(plan, lines.relation, details)
+            self._line_counts = audit_lines(plan, lines, encoded)
             self._encoded = encoded | {"fisher_test": _fisher_test}
             self._recommender = Recommender(
                 shape | {"quantity": False if quantity is False else None}, details, options
             )
-            if self._lines.item_kind == "text":
+            if lines.item_kind == "text":
                 self._notice_look_alikes(plan)
 
     def itemsets(
@@ -171,7 +176,8 @@ class Baskets(Analysis):
     def summary(self) -> Result:
         """One row: baskets, items, lines, basket sizes, what was dropped and what looks odd."""
         with self._plan() as plan:
-            return summary(plan, self._lines)
+            select = plan.macros._basket_summary(plan, self._encoded, self._line_counts)
+            return Result(plan, "summary", select)
 
     def report(
         self, path: str | Path, *, title: str | None = None, sql: bool = True, **options: Any

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from basket_sql.baskets.arguments import as_list, plain
+from basket_sql.baskets.audit import count_lines
 from basket_sql.baskets.details import Details, carried
 from basket_sql.baskets.mining import Miner
 from basket_sql.baskets.reading import read_lines
@@ -98,7 +99,8 @@ class Recommender:
             keep_empty=True,
             options=self.options,
         )
-        details["float_ids"] |= lines.item_kind == "float"
+        if not isinstance(carts, list):
+            count_lines(plan, lines)
         encoded: str = plan.macros._encode_carts(plan, miner.encoded, lines.relation, details)
         [(unknown, ungrouped)] = plan.fetch(plan.macros._cart_gaps(encoded))
         if unknown:

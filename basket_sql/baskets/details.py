@@ -9,7 +9,7 @@ from basket_sql.baskets.reading import Carried, Lines, read_lines
 from basket_sql.errors import InputError
 from basket_sql.options import Options
 from basket_sql.plan import Plan
-from basket_sql.sources import open_source
+from basket_sql.sources import Source, open_source
 
 Details = dict[str, Any]
 
@@ -25,8 +25,9 @@ def read_details(
         plain(given | {"products": has_products, "period": _period(given["period"])})
     )
     lines = read_lines(plan, source, **reading, carry=carried(plan, details), options=options)
-    details["fold_case"] = lines.audit["fold_case"]
-    details["float_ids"] = lines.item_kind == "float"
+    details["fold_case"] = lines.reading["fold_case"]
+    details["has_items"] = lines.reading["item"] is not None
+    details["timezone"] = options.get("timezone")
     if details["attributes"]:
         details["bins"] = _weekdays(plan, lines, details) | details["bins"]
     if has_products:
@@ -74,13 +75,30 @@ def _open_products(
 ) -> Details:
     # The options for reading a file describe the baskets' file, not this one.
     table = open_source(plan, products, {"con": options.get("con")})
-    alike = [name for name in table.columns if name.casefold() == lines.audit["item"].casefold()]
+    item = str(lines.reading["item"]).casefold()
+    alike = [name for name in table.columns if name.casefold() == item]
     product_id = table.column(details["product_id"] or next(iter([*alike, *table.columns])))
     names = details["names"] and table.column(details["names"])
     level = list(dict.fromkeys(map(table.column, details["level"])))
     relation = table.read(dict.fromkeys(filter(None, [product_id, names, *level])))
-    details["float_ids"] |= table.columns[product_id] == "float"
+    if level and level[-1] not in (product_id, names):
+        others = [name for name in table.columns if name not in (product_id, names, *level)]
+        _notice_higher_level(plan, table, level, others)
     return {"products": relation, "product_id": product_id, "names": names, "level": level}
+
+
+def _notice_higher_level(plan: Plan, table: Source, level: list[str], others: list[str]) -> None:
+    """Point out a name that a column above the highest level would split into several items."""
+    texts = [name for name in others if table.columns[name] == "text"]
+    if not texts:
+        return
+    lookup = table.read(dict.fromkeys([level[-1], *texts]))
+    for column, shared, example in plan.fetch(plan.macros._shared_names(lookup, level[-1], texts)):
+        plan.notice(
+            f"{shared:,} of the names in {level[-1]!r}, such as {example!r}, stand under more than "
+            f"one {column!r}, and each counts as one item. To keep them apart, add {column!r} as "
+            "the last level=."
+        )
 
 
 def _notice_unlisted(plan: Plan, lines: Lines, details: Details) -> None:

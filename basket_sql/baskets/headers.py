@@ -14,16 +14,13 @@ _PATTERNS: dict[Role, list[str]] = {
         f"(basket|order|transaction|trans|txn|invoice|receipt|ticket|bill|cart){_ID}|tid",
     ],
     "item": [
+        "lineitemname",
         f"(item|product|article|sku)(s|name|names|description|{_ID})|stockcode",
         "description|upc|ean|barcode",
     ],
-    "numbered item": [r"(item|product|article|sku|col|column)\d+"],
+    "numbered item": [r"(product|line)?(item|product|article|sku|col|column)\d+(name)?"],
     "index": [r"id|index|row|unnamed\d+"],
 }
-
-
-# A header of either main column, in lower case and without spaces or punctuation.
-BASKET_OR_ITEM = "|".join(_PATTERNS["basket"] + _PATTERNS["item"])
 
 
 def plainly_named(role: Role, columns: Iterable[str]) -> list[str]:
@@ -32,7 +29,9 @@ def plainly_named(role: Role, columns: Iterable[str]) -> list[str]:
         column: re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", column)).lower()
         for column in columns
     }
-    for pattern in _PATTERNS[role]:
+    # Shopify calls an order's id its Name, beside a Receipt Number that is mostly empty.
+    is_shopify = role == "basket" and any(name.startswith("lineitem") for name in bare.values())
+    for pattern in ["name"] * is_shopify + _PATTERNS[role]:
         if found := [column for column, name in bare.items() if re.fullmatch(pattern, name)]:
             return found
     return []

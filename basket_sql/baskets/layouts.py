@@ -1,10 +1,10 @@
 """Sources in which a row is a whole basket: items side by side, in a list, or one-hot."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import takewhile
 
-from basket_sql.baskets.headers import BASKET_OR_ITEM, plainly_named
+from basket_sql.baskets.headers import plainly_named
 from basket_sql.errors import InputError
 from basket_sql.options import Options
 from basket_sql.plan import Plan
@@ -15,7 +15,7 @@ from basket_sql.sources.ragged import RaggedText
 
 # As we name a column without a header, and as pandas does.
 _UNNAMED = re.compile(r"unnamed_\d+|Unnamed: \d+")
-_TOTAL = re.compile(r"(grand )?total|sum|all|gesamt(ergebnis)?", re.IGNORECASE)
+_MARKS = {"true", "false", "yes", "no", "t", "f", "y", "n", "x", "1", "0", "?"}
 _BRACKETED = re.compile(r"""\[\s*(["'].*["']|[-\d., ]*)\s*\]""")
 
 
@@ -24,42 +24,47 @@ def open_rows(
 ) -> Source:
     """Open text with a basket a row. It has a header if columns are named, or if one shows."""
     has_ids = list(named) == ["column1"]
+    head = records.read_head(files[0], options)
+    rows = list(head.rows.values())
+    if has_ids or not named:
+        refuse_marks(rows)
     if options.get("header") is False or (has_ids and not options.get("header")):
         if has_ids or not named:
             return RaggedText(plan, files, options, sep, has_ids=has_ids)
         return DelimitedText(plan, files, options)
-    head = records.read_head(files[0], options)
-    for place in (head.skip, records.header_place(head)):
-        if _shows_header(head, place):
-            if not named and not options.get("header"):
-                plan.notice(f"Taking {files[0].name!r} to have a header. Set header=False if not.")
-            return DelimitedText(plan, files, options | {"skip": place})
-    if named:
-        return DelimitedText(plan, files, options)
-    if options.get("header"):
-        return DelimitedText(plan, files, options | {"skip": head.skip})
-    return RaggedText(plan, files, options, sep, has_ids=False)
+    header_place = records.header_place(head)
+    below_title = [row for place, row in head.rows.items() if place >= header_place]
+    starts_with_header = _shows_header(rows)
+    if not named and not options.get("header"):
+        if not starts_with_header and not _shows_header(below_title):
+            return RaggedText(plan, files, options, sep, has_ids=False)
+        plan.notice(f"Taking {files[0].name!r} to have a header. Set header=False if not.")
+    # A header may name fewer columns than the baskets fill, and would pass for a title.
+    is_first = starts_with_header or not (named or _shows_header(below_title))
+    return DelimitedText(plan, files, options | {"skip": head.skip} if is_first else options)
 
 
-def _shows_header(head: records.Head, place: int) -> bool:
-    rows = [[cell for cell in row if cell] for row in head.records[place:] if any(row)]
-    if not rows:
-        return False
-    first, rest = rows[0], rows[1:]
+def _shows_header(rows: list[records.Record]) -> bool:
+    """Whether the first row has names such as item1, or pandas's 0, 1, 2, and no other has."""
+    first, *rest = map(records.filled, rows)
+    below = {cell for row in rest for cell in row}
     if first == [str(number) for number in range(len(first))]:
-        # pandas numbers columns that have no names.
-        return any(not cell.replace(" ", "").isdigit() for row in rest for cell in row)
+        return any(not cell.replace(" ", "").isdigit() for cell in below)
     names = plainly_named("item", first) + plainly_named("numbered item", first)
     if all(re.search(r"\d", row[0]) for row in rest):
         names += plainly_named("basket", first[:1])
-    below = {cell for row in rest for cell in row}
-    return bool(names) and below.isdisjoint(first) and not _look_alike(first, below)
+    return bool(names) and below.isdisjoint(first) and not plainly_named("numbered item", below)
 
 
-def _look_alike(first: list[str], below: set[str]) -> bool:
-    """Whether the rows below hold names such as item7 too, so that item1 is no header."""
-    shapes = {re.sub(r"\d+", "", cell) for cell in first}
-    return any(re.sub(r"\d+", "", cell) in shapes for cell in below if not cell.isdigit())
+def refuse_marks(rows: Iterable[Iterable[object]]) -> None:
+    """In a one-hot table, most cells are marks such as TRUE or 0, and a row repeats them."""
+    cells = [[str(cell).lower() for cell in row if cell not in (None, "")] for row in rows]
+    marks = [[cell for cell in row if cell in _MARKS] for row in cells]
+    if 2 * sum(map(len, marks)) > sum(map(len, cells)) and any(len({*m}) < len(m) for m in marks):
+        raise InputError(
+            "The cells hold marks such as TRUE or 1, not items. Set layout='onehot' if each column "
+            "is an item, or name the columns in attributes= to get items such as married=yes."
+        )
 
 
 def item_columns(table: Source, taken: Sequence[str]) -> list[str]:
@@ -115,32 +120,10 @@ def _refuse_margins(plan: Plan, source: str, label: str) -> None:
 def without_total(plan: Plan, source: str, items: list[str]) -> list[str]:
     """One-hot columns, less a last one that is named as their total and behaves like it."""
     *others, last = items
-    is_named = len(others) > 1 and _TOTAL.fullmatch(last)
-    if not is_named or plan.fetch(plan.macros._rows_unlike_total(source, others, last)):
+    if len(others) < 2 or not plan.fetch(plan.macros._is_total_column(source, others, last))[0][0]:
         return items
     plan.notice(f"The column {last!r} is the total of the others, and not an item.")
     return others
-
-
-def refuse_spoiled_ids(plan: Plan, table: Source, source: str, keys: list[str], item: str) -> None:
-    """An export can give one id to unrelated lines, or add a line of totals or another header."""
-    select = plan.macros._spoiled_ids(source, keys, item, table.second_header, BASKET_OR_ITEM)
-    [spoiled] = plan.fetch(select)
-    for column, value in zip([*keys, item], spoiled, strict=True):
-        if not value:
-            continue
-        if value == table.second_header.get(column):
-            skip = table.lines_above_header
-            cause = f"in a row that looks like a second header. Set skip={skip} if it is a line"
-        elif plainly_named("basket", [value]) or plainly_named("item", [value]):
-            cause = "in another header. Save each table as a file, and read them by a glob"
-        elif "E+" in value:
-            cause = "a long id that a spreadsheet has rounded. Export the column as text"
-        else:
-            cause = "which is no basket's id. Leave such cells empty"
-        raise InputError(
-            f"The column {column!r} holds {value!r}, {cause}, or leave those lines out with where=."
-        )
 
 
 def _named_as_ids(table: Source) -> list[str]:

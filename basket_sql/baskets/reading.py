@@ -8,11 +8,11 @@ from typing import Any, Literal, get_args
 from basket_sql.baskets import layouts
 from basket_sql.baskets.arguments import as_list
 from basket_sql.baskets.headers import Role, plainly_named
-from basket_sql.engines import Kind
+from basket_sql.baskets.order_fields import fill_order_fields
+from basket_sql.engines import NUMBERS, Kind
 from basket_sql.errors import InputError, unknown
 from basket_sql.options import Options
 from basket_sql.plan import Plan
-from basket_sql.result import Result
 from basket_sql.sources import Source, open_source
 from basket_sql.sources.delimited import DelimitedText
 from basket_sql.sources.files import File
@@ -23,8 +23,10 @@ Wanted = dict[str, Kind | None]
 # {alias: (column, kind)}. "own" is the kind that the column's values have, in a text file too.
 Carried = Mapping[str, tuple[str, Kind | Literal["own"] | None]]
 
+# Enough to tell a row of totals or a second header in a wide table.
+_COLUMNS_CHECKED = 5
 _OTHER_LAYOUTS = (
-    "If each row is a basket, set layout='rows', or layout='onehot' for a column an item."
+    "If each row is a basket, set layout='rows', or layout='onehot' if each column is an item."
 )
 
 
@@ -33,12 +35,13 @@ class Lines:
     """The purchases in a source.
 
     `relation` has the columns basket, item and each carried one. Repeated lines stay, and a null
-    item stands for an empty basket that counts. `audit` is what `summary` needs.
+    item stands for an empty basket that counts. `reading` holds the arguments that made it.
     """
 
     relation: str
     item_kind: Kind
-    audit: Mapping[str, Any]
+    reading: Mapping[str, Any]
+    filtered_rows: int
 
 
 def read_lines(
@@ -46,13 +49,14 @@ def read_lines(
     source: Any,
     *,
     basket: str | Sequence[str] | None = None,
-    item: str | None = None,
+    item: str | Sequence[str] | Literal[False] | None = None,
     layout: Layout = "long",
     sep: str | None = None,
     where: str | None = None,
     quantity: str | bool | None = None,
     ignore: Iterable[Any] | str | None = None,
     fold_case: bool = False,
+    order_fields: str | Sequence[str] | Literal[False] | None = None,
     carry: Carried | None = None,
     keep_empty: bool = False,
     options: Options,
@@ -60,47 +64,45 @@ def read_lines(
     """Open a source as lines. `carry` keeps further columns: {alias: (column, kind)}."""
     if layout not in get_args(Layout):
         raise unknown("layout", layout, get_args(Layout))
-    keys = as_list(basket)
-    named = [*keys, *as_list(item), *(name for name, _ in (carry or {}).values())]
+    keys, items = as_list(basket), [] if item is False else as_list(item)
+    named = [*keys, *items, *(name for name, _ in (carry or {}).values())]
     opener = partial(_open_text, layout=layout, named=named, sep=sep)
     table = open_source(plan, source, options, opener)
     carried = {alias: (table.column(name), kind) for alias, (name, kind) in (carry or {}).items()}
     own = table.kinds(name for name, kind in carried.values() if kind == "own")
     kinds = {name: own[name] if kind == "own" else kind for name, kind in carried.values()}
-    reader = _Reader(plan, table, kinds, where)
+    reader = _Reader(plan, table, kinds, where, quantity, order_fields)
+    reader.described = [name for alias, (name, _) in carried.items() if alias != "line_value"]
     if isinstance(table, RaggedText):
-        arguments = reader.long(["basket"], "item", "", quantity)
+        arguments = reader.long(["basket"], ["item"], "")
     else:
-        keys = [table.column(key) for key in keys]
-        item = None if item is None else table.column(item)
-        if layout == "long" and not keys and item is None:
+        keys, items = ([*map(table.column, names)] for names in (keys, items))
+        if layout == "long" and not keys and not items:
             layout = _evident_layout(plan, table, sep)
-        if layout == "onehot":
-            arguments = reader.onehot(keys, item)
+        has_attributes = "attribute_1" in carried
+        if item is False and not has_attributes:
+            raise InputError("With item=False, name the columns to mine in attributes=.")
+        if item is False or (has_attributes and not items and reader.lacks_items(keys, layout)):
+            arguments = reader.attributes_alone(keys)
+        elif layout == "onehot":
+            arguments = reader.onehot(keys, items)
         elif layout == "rows":
-            arguments = reader.rows(keys, item, sep, quantity)
+            arguments = reader.rows(keys, items, sep)
         else:
-            arguments = reader.long(keys, item, sep, quantity)
+            arguments = reader.long(keys, items, sep)
 
     if isinstance(quantity, str) and not arguments.get("quantity"):
-        raise InputError("quantity= needs a row for each line, with the basket's id and one item.")
+        raise InputError("quantity= needs one row per line, with the basket's id and one item.")
 
-    item_kind = reader.item_kind
-    ignored = as_list(ignore)
-    if item_kind == "float":
-        # Items are compared as text, and whole numbers with gaps come from pandas as 7.0.
-        ignored += [f"{each}.0" for each in ignored]
-    arguments |= {"ignore": ignored, "fold_case": fold_case and item_kind == "text"}
-    if keep_empty:
-        arguments["keep_empty"] = True
+    reading = {"quantity": None, "keep_empty": keep_empty, **arguments, "ignore": as_list(ignore)}
+    reading["fold_case"] = fold_case and reader.item_kind == "text"
     aliases = {alias: name for alias, (name, _) in carried.items()}
-    relation = plan.macros._basket_lines(**arguments, carry=aliases)
-    return Lines(relation, item_kind, {**arguments, "source_rows": where and table.row_count()})
-
-
-def summary(plan: Plan, lines: Lines) -> Result:
-    """One row: what was read, what was dropped and what looks odd."""
-    return Result(plan, "summary", plan.macros._basket_summary(plan, **lines.audit))
+    relation = plan.macros._basket_lines(**reading, carry=aliases)
+    filtered_rows = 0
+    if where:
+        kept = f"(select count(*) from {reading['source']} as source)"
+        [(filtered_rows,)] = plan.fetch(f"select {table.row_count()} - {kept}")
+    return Lines(relation, reader.item_kind, reading, filtered_rows)
 
 
 def _open_text(
@@ -136,60 +138,71 @@ class _Reader:
     table: Source
     carried: Wanted
     where: str | None
+    quantity: str | bool | None
+    order_fields: str | Sequence[str] | Literal[False] | None
+    # The carried columns that say something about a basket, and not about one line.
+    described: Sequence[str] = ()
     item_kind: Kind = "text"
 
-    def long(
-        self, keys: list[str], item: str | None, sep: str | None, quantity: str | bool | None
-    ) -> dict[str, Any]:
+    def long(self, keys: list[str], items: list[str], sep: str | None) -> dict[str, Any]:
         table = self.table
         guessed = {}
-        if item is None:
-            item = guessed["item"] = self._plain_column("item", keys)
+        if not items:
+            items = [self._plain_column("item", keys)]
+            guessed["item"] = items[0]
         if not keys:
-            lists_items = sep or table.columns[item] == "list"
-            if lists_items and not plainly_named("basket", table.columns):
-                return self.rows(keys, item, sep, False)
-            keys = [self._plain_column("basket", [item])]
+            ids = plainly_named("basket", table.columns)
+            if not ids and (sep or len(items) > 1 or table.columns[items[0]] == "list"):
+                return self.rows(keys, items, sep)
+            # Beside several columns of items, each of the ids is likely to number the rows.
+            keys = ids[:1] if len(items) > 1 else [self._plain_column("basket", items)]
             guessed = {"basket": keys[0], **guessed}
         if any(table.columns[key] == "list" for key in keys):
             raise InputError(f"A basket's id is one value, and {keys} holds lists.")
-        if item in keys:
-            raise InputError(f"basket= and item= both name {item!r}. They must differ.")
+        if shared := {*items} & {*keys}:
+            raise InputError(f"basket= and item= both name {min(shared)!r}. They must differ.")
         if guessed:
             choice = " and ".join(f"{role}={name!r}" for role, name in guessed.items())
             self.plan.notice(f"Going by the headers, using {choice}.")
-        counted = self._quantity_column(quantity, [*keys, item])
-        wanted: Wanted = {counted: "float", item: None} if counted else {item: None}
+        counted = self._quantity_column([*keys, *items])
         try:
-            source = self._read(keys, wanted)
+            arguments = self._items_in(keys, items, sep, {counted: "float"} if counted else {})
         except InputError as error:
-            if counted and repr(counted) in str(error) and not isinstance(quantity, str):
+            if counted and repr(counted) in str(error) and not isinstance(self.quantity, str):
                 raise InputError(f"{error} With quantity=False it is not used.") from None
             raise
-        if table.is_text:
-            layouts.refuse_spoiled_ids(self.plan, table, source, keys, item)
-        arguments = self._items_in(source, keys, item, sep, wanted)
         return {**arguments, "basket": keys, "quantity": counted}
 
-    def rows(
-        self, keys: list[str], item: str | None, sep: str | None, quantity: str | bool | None
-    ) -> dict[str, Any]:
-        macros = self.plan.macros
-        columns = [item] if item else layouts.item_columns(self.table, [*keys, *self.carried])
-        if len(columns) == 1 and (keys or len(plainly_named("basket", self.table.columns)) == 1):
-            # Ids and one column of items: a basket may well go on over several rows.
-            return self.long(keys, columns[0], sep, quantity)
-        source = self._read(keys, dict.fromkeys(columns))
-        if len(columns) == 1:
-            arguments = self._items_in(source, keys, columns[0], sep, {columns[0]: None})
-            items = macros._quote(columns[0])
-            return arguments | self._gathered(arguments["source"], keys, items)
-        cells = macros._item_cells({name: self.table.columns[name] for name in columns})
-        arguments = self._gathered(source, keys, macros._present_values(cells))
-        return self._listed(arguments)
+    def rows(self, keys: list[str], items: list[str], sep: str | None) -> dict[str, Any]:
+        columns = items or layouts.item_columns(self.table, [*keys, *self.carried])
+        if not items and len(columns) > 1 and self.table.is_text:
+            self.plan.notice(f"Taking items from {', '.join(map(repr, columns))}. item= sets this.")
+        has_id = len(plainly_named("basket", self.table.columns)) == 1
+        if keys or (has_id and len(columns) == 1):
+            # With ids, a basket may well go on over several rows.
+            return self.long(keys, columns, sep)
+        arguments = self._items_in(keys, columns, sep, {})
+        return arguments | self._numbered(arguments["source"], [*columns, *self.carried])
 
-    def onehot(self, keys: list[str], item: str | None) -> dict[str, Any]:
-        if item:
+    def lacks_items(self, keys: list[str], layout: Layout) -> bool:
+        free = self._columns_but([*keys, *self.carried])
+        if layout == "long":
+            return not plainly_named("item", free)
+        return not free
+
+    def attributes_alone(self, keys: list[str]) -> dict[str, Any]:
+        self.plan.notice("There is no item column, so the baskets hold only their attributes.")
+        keys = keys or plainly_named("basket", self._columns_but([*self.carried]))[:1]
+        if keys:
+            counted = self._quantity_column([*keys, *self.carried])
+            source = self._read(keys, {counted: "float"} if counted else {})
+            arguments = {"source": source, "basket": keys, "quantity": counted}
+        else:
+            arguments = self._numbered(self._read(keys, {}), [*self.carried])
+        return {**arguments, "item": None, "keep_empty": True}
+
+    def onehot(self, keys: list[str], items: list[str]) -> dict[str, Any]:
+        if items:
             raise InputError("In layout='onehot' each column is an item, so item= has no use.")
         macros = self.plan.macros
         keys, columns = layouts.onehot_columns(
@@ -206,11 +219,19 @@ class _Reader:
         pairs = zip(self.table.columns, self.table.headers(), strict=False)
         headers = {name: header for name, header in pairs if name.startswith(header)}
         cells = [macros._onehot_cell(name, headers.get(name, name)) for name in columns]
-        items = macros._present_values(cells)
-        return self._gathered(source, keys, items) | {"lists": True, "keep_empty": True}
+        numbered = self._numbered(source, [*keys, *self.carried], macros._present_values(cells))
+        listed = {"item": "basket_items", "lists": True, "keep_empty": True}
+        return numbered | listed | ({"basket": keys} if keys else {})
 
     def _read(self, keys: list[str], items: Wanted) -> str:
-        return self.table.read({**dict.fromkeys(keys), **self.carried, **items}, self.where)
+        table, wanted = self.table, {**dict.fromkeys(keys), **self.carried, **items}
+        filtered = [name for name in table.named_in(self.where) if name not in items]
+        table.expect([*wanted, *filtered])
+        if keys and self.order_fields is not False:
+            fill_order_fields(self.plan, table, keys, self.order_fields, self.described, filtered)
+            self.order_fields = False
+        table.refuse_odd_rows([*keys, *items][:_COLUMNS_CHECKED] or [*wanted], self.where)
+        return table.read(wanted, self.where)
 
     def _columns_but(self, taken: list[str]) -> list[str]:
         return [name for name in self.table.columns if name not in taken]
@@ -227,7 +248,8 @@ class _Reader:
             f"{_OTHER_LAYOUTS} {self.table.advice}".strip()
         )
 
-    def _quantity_column(self, quantity: str | bool | None, taken: list[str]) -> str | None:
+    def _quantity_column(self, taken: list[str]) -> str | None:
+        quantity = self.quantity
         if isinstance(quantity, str):
             if (name := self.table.column(quantity)) in taken:
                 raise InputError(f"quantity= names {name!r}, which is the basket or the item.")
@@ -239,22 +261,25 @@ class _Reader:
         if len(found) > 1 or (quantity and not found):
             shown = ", ".join(map(repr, found or self.table.columns))
             raise InputError(f"Choose quantity= from {shown}, or set quantity=False.")
-        if found:
-            self.plan.notice(
-                f"Lines with {found[0]!r} of 0 or less are not purchases. "
-                "Set quantity=False to keep them."
-            )
         return found[0] if found else None
 
     def _items_in(
-        self, source: str, keys: list[str], item: str, sep: str | None, wanted: Wanted
+        self, keys: list[str], items: list[str], sep: str | None, others: Wanted
     ) -> dict[str, Any]:
-        """How one column holds the items: one a row, as a list, or as text to split."""
-        kind = self.table.columns[item]
+        """How columns hold the items: one per row, side by side, as a list, or as text to split."""
+        if len(items) > 1:
+            are_numbers = all(self.table.columns[name] in NUMBERS for name in items)
+            cells: Wanted = dict.fromkeys(items, None if are_numbers else "text")
+            source = self._read(keys, cells | others)
+            names = ", ".join(map(self.plan.macros._quote, items))
+            layouts.refuse_marks(self.plan.fetch(f"select {names} from {source} as t limit 200"))
+            return self._listed({"source": source, "basket": keys, "item": items, "sep": sep})
+        [item] = items
+        source, kind = self._read(keys, {item: None, **others}), self.table.columns[item]
         if kind == "text" and self.table.is_text:
             shape = layouts.text_shape(self.plan, source, keys, item)
             if shape == "[]":
-                source, kind = self._read(keys, {**wanted, item: "list"}), "list"
+                source, kind = self._read(keys, {item: "list", **others}), "list"
             elif shape and sep is None:
                 raise InputError(
                     f"Each basket is one row, and {item!r} seems to list its items. Set "
@@ -280,8 +305,7 @@ class _Reader:
             )
         return {**arguments, "lists": True}
 
-    def _gathered(self, source: str, keys: list[str], items: str) -> dict[str, Any]:
-        """Stored, so that rows keep their numbers from one scan to the next."""
-        kept = list(dict.fromkeys([*keys, *self.carried]))
-        rows = self.plan.step("basket_rows", self.plan.macros._basket_rows(source, items, kept))
-        return {"source": rows, "basket": keys or ["basket_row"], "item": "basket_items"}
+    def _numbered(self, source: str, kept: list[str], items: str | None = None) -> dict[str, Any]:
+        """Each row as a basket. Stored, so that rows keep their numbers between scans."""
+        select = self.plan.macros._basket_rows(source, list(dict.fromkeys(kept)), items)
+        return {"source": self.plan.step("basket_rows", select), "basket": ["basket_row"]}

@@ -20,11 +20,12 @@ _line_options = stack(
         multiple=True,
         help="The basket's id; repeat for a key of several columns.",
     ),
-    click.option("--item", metavar="COLUMN", help="The item."),
+    _repeated("--item", metavar="COLUMN", help="The item"),
+    click.option("--no-item", is_flag=True, default=None, help="Mine the attributes alone."),
     click.option(
         "--layout",
         type=click.Choice(["long", "rows", "onehot"]),
-        help="A line a row (the default), a basket a row, or a column an item.",
+        help="One row per line (the default), one row per basket, or one column per item.",
     ),
     click.option("--sep", metavar="TEXT", help="Split the item column at this text."),
     click.option("--where", metavar="SQL", help="Keep only the lines that meet this condition."),
@@ -41,6 +42,15 @@ _line_options = stack(
         is_flag=True,
         default=None,
         help="Count items that differ only in case as one.",
+    ),
+    _repeated(
+        "--order-field",
+        "order_fields",
+        metavar="COLUMN",
+        help="A column that stands on one line of a basket and holds for all",
+    ),
+    click.option(
+        "--no-order-fields", is_flag=True, default=None, help="Take every blank cell as it is."
     ),
 )
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from basket_sql.cli.basket_options import basket_options, rule_options, search_options
-from basket_sql.cli.common import emits_result
+from basket_sql.cli.common import emits_result, turned_off
 from basket_sql.options import Options
 
 if TYPE_CHECKING:
@@ -19,8 +19,7 @@ def open_baskets(source: str, **options: Any) -> tuple["Baskets", dict[str, Any]
 
     from basket_sql.baskets import Baskets
 
-    if options.pop("no_quantity", False):
-        options["quantity"] = False
+    options = turned_off(options)
     if options.get("max_consequent") == 0:
         options["max_consequent"] = None
     for_class = options.keys() & {*signature(Baskets).parameters, *Options.__optional_keys__}

@@ -82,6 +82,13 @@ def given(**options: Any) -> dict[str, Any]:
     return {name: value for name, value in options.items() if value not in (None, ())}
 
 
+def turned_off(options: dict[str, Any]) -> dict[str, Any]:
+    """A flag such as --no-quantity stands for quantity=False."""
+    flags = [name for name in options if name.startswith("no_")]
+    kept = {name: value for name, value in options.items() if name not in flags}
+    return kept | {name.removeprefix("no_"): False for name in flags if options[name]}
+
+
 def check_output(output: str, options: dict[str, Any]) -> None:
     """Refuse, before any work, a file that cannot be written or that the command reads."""
     from basket_sql.destinations import check_destination

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from basket_sql.cli import baskets, decisions
-from basket_sql.cli.common import given, write_script
+from basket_sql.cli.common import given, turned_off, write_script
 from basket_sql.cli.offers import offers
 from basket_sql.cli.segments import segments
 from basket_sql.options import Options
@@ -62,13 +62,10 @@ def _emit(table: str, output: str | None, **options: Any) -> None:
 
     context = click.get_current_context()
     context.meta["command"] = context.command
-    options = given(**options)
+    options = turned_off(given(**options))
     sources = [options.pop("source")] if "source" in options else options.pop("sources", ())
     if options.get("max_consequent") == 0:
         options["max_consequent"] = None
-    for name in ("quantity", "cart_quantity"):
-        if options.pop(f"no_{name}", False):
-            options[name] = False
     script = compile(table, *sources, **options)
     if not output or output == "-":
         click.echo(script, nl=False)

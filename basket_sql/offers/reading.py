@@ -7,6 +7,7 @@ from typing import Any
 
 from basket_sql.engines import NUMBERS, TIMES, Kind
 from basket_sql.errors import InputError, unknown
+from basket_sql.offers.zones import zone_of_log
 from basket_sql.options import Options
 from basket_sql.plan import Plan
 from basket_sql.sources import Source, open_source
@@ -43,6 +44,8 @@ def prepare(plan: Plan, tables: dict[str, Any], settings: dict[str, Any], option
             elif settings["timezone"]:
                 # The macro would take a zone to mean timestamps, and not say that there are none.
                 settings = {**settings, "time_unit": "hours"}
+        if time and kinds[time] == "timestamp" and not settings["timezone"]:
+            settings = {**settings, "timezone": zone_of_log(source, time)}
         if role := _ID_ROLES.get(table):
             _report_missing_ids(plan, table, relations[-1], found[role])
         if (value := found.get("value")) and (fields := _fields(plan, relations[-1], value)):
@@ -79,15 +82,15 @@ def _open(
     """One file given for all three is a workbook, with a sheet named after each table."""
     paths = [str(given) for given in tables.values() if isinstance(given, str | Path)]
     is_workbook = len(paths) == len(tables) and len(set(paths)) == 1
-    return {
-        table: open_source(
-            plan,
-            given,
-            options | {"sheet": table} if is_workbook else options,
-            layouts=layouts if table == "transcript" else (),
-        )
-        for table, given in tables.items()
-    }
+    sources = {}
+    for table, given in tables.items():
+        own: Options = {"sheet": table} if is_workbook else {}
+        if table == "transcript":
+            # With a zone set, its times come as instants, and not as its clocks showed them.
+            own["timezone"] = options.get("timezone") or "UTC"
+        expected = layouts if table == "transcript" else ()
+        sources[table] = open_source(plan, given, options | own, layouts=expected)
+    return sources
 
 
 def _find_columns(

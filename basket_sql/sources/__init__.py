@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +17,7 @@ from basket_sql.sources.delimited import DelimitedText
 from basket_sql.sources.files import File
 from basket_sql.sources.inputs import inputs_of
 from basket_sql.sources.json_lines import Layout, open_json
-from basket_sql.sources.source import Source
+from basket_sql.sources.source import Source, zones_in
 
 __all__ = ["Source", "open_source"]
 
@@ -71,6 +71,7 @@ def _open(
     if not isinstance(engine, DuckDB):
         engine = DuckDB(options.get("memory_limit"), options.get("threads"), engine.timezone)
         local = Plan(engine, load_macros(engine.dialect))
+        local.notices = plan.notices
     if paths:
         found = [files.open_file(path, engine.scratch) for path in paths]
         opened = _open_files(local, engine, found, options, open_text, layouts)
@@ -87,10 +88,17 @@ class _Parquet(Source):
         self._first = found[0].path
         super().__init__(plan, plan.macros._parquet_rows([file.pattern for file in found]), options)
 
-    def headers(self) -> Iterable[str]:
+    @cached_property
+    def _schema(self) -> Any:
         from pyarrow.parquet import read_schema
 
-        return list(read_schema(self._first).names)
+        return read_schema(self._first)
+
+    def zone_of(self, column: str) -> str | None:
+        return zones_in(self._schema).get(column) if self.columns[column] == "timestamp" else None
+
+    def headers(self) -> Iterable[str]:
+        return list(self._schema.names)
 
 
 def may_name_source(name: str, options: Options) -> bool:
@@ -134,7 +142,7 @@ def _open_files(
 
         sheets = [as_csv(file, options.get("sheet")) for file in found]
         return open_text(plan, sheets, options | {"delimiter": ","})
-    texts = [files.as_utf8(plan, file, options.get("encoding")) for file in found]
+    texts = [files.as_utf8(file, options.get("encoding")) for file in found]
     if first.format == "json":
         return open_json(plan, engine, texts, options, layouts)
     return open_text(plan, texts, options)

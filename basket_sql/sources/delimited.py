@@ -1,6 +1,7 @@
 """Delimited text with a header, as a table of trimmed text."""
 
 import csv
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -15,6 +16,9 @@ from basket_sql.plan import Plan
 from basket_sql.sources import records
 from basket_sql.sources.files import File
 from basket_sql.sources.source import CopiedSource, distinct_names
+
+_UNREADABLE = (duckdb.InvalidInputException, duckdb.IOException)
+_LEFT_OUT = {"empty": "with no values", "header": "that repeat the header"}
 
 
 @dataclass(frozen=True)
@@ -35,37 +39,61 @@ class DelimitedText(CopiedSource):
 
     def __init__(self, plan: Plan, files: list[File], options: Options) -> None:
         heads = [records.read_head(file, options) for file in files]
-        self._parts = [
-            (file, _shape(file, head, options)) for file, head in zip(files, heads, strict=True)
-        ]
-        first = self._parts[0][1]
-        if first.header and options.get("skip") is None:
-            self.second_header = records.second_header(first.names, heads[0].records[first.skip :])
-            self.lines_above_header = first.skip - 1
+        shapes = [_shape(plan, *each, options) for each in zip(files, heads, strict=True)]
+        mark = records.usual_decimal_mark(heads[0])
+        super().__init__(plan, "", options, dict.fromkeys(shapes[0].names, "text"), mark)
+        self._parts = list(zip(files, shapes, strict=True))
+        # The skip= that would say "this is the one header", unless the user has said so already.
+        self._sure_skip = shapes[0].skip - 1 if options.get("skip") is None else -1
+        self._odd_rows: dict[str, int] = {}
         self._is_regular = False
         if not all(head.is_regular for head in heads):
             self._make_regular()
-        mark = records.usual_decimal_mark(heads[0])
-        super().__init__(plan, "", options, dict.fromkeys(first.names, "text"), mark)
 
     def headers(self) -> Iterable[str]:
         return [*map(_tidy, self._parts[0][1].header)] or self.columns
 
+    def refuse_odd_rows(self, columns: list[str], where: str | None) -> None:
+        macros, rows = self._plan.macros, self._selected(columns, where)
+        if self._odd_rows.keys() - {*_LEFT_OUT, "words"}:
+            first = macros._quote(next(iter(self.columns)))
+            for (label,) in self._plan.fetch(macros._row_of_totals(rows, columns)):
+                raise InputError(
+                    f"The row {label!r} holds totals. Delete it, or leave it out with where=: "
+                    f"{first} is distinct from {macros._literal(label)}"
+                )
+        if self._sure_skip >= 0 and "words" in self._odd_rows:
+            for row in self._plan.fetch(macros._other_header(rows, columns)):
+                raise InputError(
+                    f"A row of nothing but words, such as {row[0]!r}, looks like a second header. "
+                    f"Leave it out with where=, or set skip={self._sure_skip} if it is data."
+                )
+
+    def _rows(self, columns: list[str]) -> str:
+        rows = super()._rows(columns)
+        if self._odd_rows.keys().isdisjoint(_LEFT_OUT):
+            return rows
+        return str(self._plan.macros._without_empty_rows(rows))
+
     def _copy(self, columns: list[str]) -> str:
         try:
-            return super()._copy(columns)
+            copy = super()._copy(columns)
         except EngineError as error:
-            if self._is_regular or not isinstance(error.__cause__, duckdb.InvalidInputException):
+            if self._is_regular or not isinstance(error.__cause__, _UNREADABLE):
                 raise
-        self._make_regular()
-        return super()._copy(columns)
+            self._make_regular()
+            copy = super()._copy(columns)
+        self._odd_rows = dict(self._plan.fetch(self._plan.macros._odd_row_counts(copy)))
+        for oddity, words in _LEFT_OUT.items():
+            if oddity in self._odd_rows:
+                self._plan.notice(f"Left out the rows {words}: {self._odd_rows[oddity]:,}.")
+        return copy
 
     def _make_regular(self) -> None:
-        self._parts = [_rewritten(file, shape) for file, shape in self._parts]
+        self._parts = [_rewritten(self._plan, file, shape) for file, shape in self._parts]
         self._is_regular = True
 
     def _select(self, columns: list[str]) -> str:
-        macros = self._plan.macros
         alike: dict[_Shape, list[str]] = defaultdict(list)
         for file, shape in self._parts:
             if missing := {*map(str.lower, columns)} - {*map(str.lower, shape.names)}:
@@ -73,26 +101,41 @@ class DelimitedText(CopiedSource):
                     f"{file.name!r} lacks the column {min(missing)!r} of the files before it."
                 )
             alike[shape].append(file.pattern)
-        names = ", ".join(map(macros._quote, columns))
         return "\nunion all\n".join(
-            f"select {names} from ({macros._delimited_rows(paths, **vars(shape))})"
+            self._plan.macros._delimited_rows(paths, columns, **vars(shape))
             for shape, paths in alike.items()
         )
 
 
-def _shape(file: File, head: records.Head, options: Options) -> _Shape:
-    place = head.skip if options.get("skip") is not None else records.header_place(head)
-    places = [each for each in range(place, len(head.records)) if any(head.records[each])]
-    if not places:
-        raise InputError(f"{file.name!r} has no rows.")
-    rows = [head.records[each] for each in places]
+def _shape(plan: Plan, file: File, head: records.Head, options: Options) -> _Shape:
+    place = min(head.rows)
     if options.get("header") is False:
-        names = [f"column{number + 1}" for number in range(max(map(_width, rows)))]
-        return _Shape(tuple(names), (), head.delimiter, places[0])
+        names = [f"column{number + 1}" for number in range(max(map(_width, head.rows.values())))]
+        return _Shape(tuple(names), (), head.delimiter, place)
+    if options.get("skip") is None:
+        place = _below_title(plan, file, head)
+    rows = [row for each, row in head.rows.items() if each >= place]
     # Cells past the last header are columns only if the header has an empty cell for them.
     header = rows[0][: max(_width(row[: len(rows[0])]) for row in rows)]
     names = distinct_names(map(_tidy, header))
-    return _Shape(tuple(names), tuple(header), head.delimiter, places[0] + 1)
+    return _Shape(tuple(names), tuple(header), head.delimiter, place + 1)
+
+
+def _below_title(plan: Plan, file: File, head: records.Head) -> int:
+    first, place = min(head.rows), records.header_place(head)
+    if place == first:
+        return place
+    title, header = (head.delimiter.join(records.filled(head.rows[n]))[:60] for n in (first, place))
+    if any(re.fullmatch(r"[-\d.,]+", cell) for cell in head.rows[place]):
+        raise InputError(
+            f"The header of {file.name!r} may be {title!r}, which has too few names for the "
+            f"columns, or {header!r}, which holds numbers. Set skip={first} or skip={place}."
+        )
+    plan.notice(
+        f"Left out what stands above the header of {file.name!r}, from {title!r} to line {place}. "
+        "Set skip= if the table starts elsewhere."
+    )
+    return place
 
 
 def _tidy(header: str) -> str:
@@ -103,21 +146,25 @@ def _width(record: records.Record) -> int:
     return max((place + 1 for place, cell in enumerate(record) if cell.strip()), default=0)
 
 
-def _rewritten(file: File, shape: _Shape) -> tuple[File, _Shape]:
+def _rewritten(plan: Plan, file: File, shape: _Shape) -> tuple[File, _Shape]:
     width = len(shape.names)
 
     def padded() -> Iterable[records.Record]:
         # DuckDB takes the first line break that it meets, quoted or not, for the file's own.
         yield list(shape.names)
         for line, row in islice(records.all_records(file, shape.delimiter), shape.skip, None):
-            if len(row) > width and _width(row) > width:
+            if len(row) <= width or _width(row) <= width:
+                yield row and row[:width] + [""] * (width - len(row))
+            elif not row[0] and row[width] == "Grand total":
+                # Google Analytics labels its totals in a cell beyond the last column.
+                plan.notice(f"Left out line {line:,} of {file.name!r}, the {row[width]!r}.")
+            else:
                 raise InputError(
                     f"Line {line:,} of {file.name!r} has {_width(row)} values, and the table has "
                     f"{width} columns: {shape.delimiter.join(row)[:80]!r}. A value that holds "
                     f"{shape.delimiter!r} needs quotes. Otherwise set delimiter= or skip= or, if "
                     "each row is a basket, layout='rows' and header=False."
                 )
-            yield row[:width] + [""] * (width - len(row))
 
     return write_rows(file, padded()), replace(shape, delimiter=",", skip=1)
 

@@ -4,8 +4,10 @@ import bz2
 import codecs
 import glob
 import gzip
+import json
 import lzma
 import os
+import re
 import secrets
 import shutil
 import sys
@@ -19,7 +21,6 @@ from pathlib import Path
 from typing import IO, Any, Literal
 
 from basket_sql.errors import InputError
-from basket_sql.plan import Plan
 
 Format = Literal["parquet", "spreadsheet", "json", "fimi", "delimited"]
 
@@ -33,8 +34,8 @@ _FORMAT_OF_SUFFIX: dict[str, Format] = {
     **dict.fromkeys((".csv", ".tsv", ".tab", ".txt"), "delimited"),
 }
 SUFFIXES = {*_FORMAT_OF_SUFFIX, *_PACKERS, ".zip"}
-_BLOCK_BYTES = 1 << 20
-_EVIDENCE_BYTES = 1 << 16
+# Checkpoints, Spark's _temporary and Office's locks; but _day=1 is a partition.
+_HIDDEN = re.compile(r"\..*|~\$.*|_[^=]*")
 
 
 @dataclass(frozen=True)
@@ -71,8 +72,9 @@ def _reporting(name: str) -> Iterator[None]:
         yield
     except UnicodeError as error:
         raise InputError(
-            f"{name!r} is not text in the encoding that was tried: {error}. Name the right one, as "
-            "in encoding='cp1250'."
+            f"{name!r} is not text in the encoding that was tried: {error}. Excel saves CSV as "
+            "encoding='cp1252' for Western European languages, 'cp1250' for Central European ones, "
+            "'cp1254' for Turkish and 'cp1251' for Cyrillic. Give the one that fits."
         ) from None
     except (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as error:
         raise InputError(f"{name!r} cannot be read: {error}.") from None
@@ -83,14 +85,20 @@ def matching_paths(source: str) -> list[Path]:
     path = Path(source).expanduser()
     try:
         if path.is_dir():
-            found = [each for each in path.rglob("[!._]*") if each.suffix.lower() in SUFFIXES]
+            found = [each for each in path.rglob("[!_]*") if each.suffix.lower() in SUFFIXES]
         elif path.exists():
             return [path]
         else:
             found = [*map(Path, glob.glob(str(path), recursive=True))]  # noqa: PTH207
     except (OSError, ValueError):
         return []
-    return sorted(each for each in found if each.is_file())
+    return sorted(each for each in found if each.is_file() and not _is_hidden(each, path))
+
+
+def _is_hidden(file: Path, asked: Path) -> bool:
+    """A name that the user spelled out is not hidden, nor a file that starts with an underscore."""
+    parts = {*file.parent.parts, file.name.lstrip("_")} - {*asked.parts}
+    return any(map(_HIDDEN.fullmatch, parts))
 
 
 def no_such_file(source: str) -> InputError:
@@ -155,6 +163,8 @@ def _format(start: bytes, suffixes: list[str], name: str) -> Format:
         return "spreadsheet"
     if start.endswith(b"DUCK"):
         raise InputError(f"{name!r} is a database. Give it as con=, and a table as the source.")
+    if ".arff" in suffixes or start.lower().startswith(b"@relation"):
+        raise InputError(f"{name!r} is in Weka's ARFF format, which is not read. Save it as CSV.")
     named = [_FORMAT_OF_SUFFIX[suffix] for suffix in suffixes if suffix in _FORMAT_OF_SUFFIX]
     return named[-1] if named else "json" if start.startswith((b"{", b"[")) else "delimited"
 
@@ -166,12 +176,11 @@ def _copied(file: File, data: IO[bytes]) -> File:
     return replace(file, path=copy)
 
 
-def as_utf8(plan: Plan, file: File, encoding: str | None) -> File:
+def as_utf8(file: File, encoding: str | None) -> File:
     """The file itself if it is UTF-8, or else a copy that is."""
-    if not encoding:
-        encoding = _encoding_of(file)
-        if encoding == "cp1252":
-            plan.notice(f"Reading {file.name!r} as Windows-1252. Set encoding= if it is not.")
+    with file.opened() as data:
+        # Only Unicode's encodings can be told apart for sure, by their first bytes.
+        encoding = encoding or json.detect_encoding(data.read(4))
     try:
         if codecs.lookup(encoding).name in ("utf-8", "utf-8-sig"):
             return file
@@ -181,34 +190,3 @@ def as_utf8(plan: Plan, file: File, encoding: str | None) -> File:
     except LookupError:
         raise InputError(f"encoding= is a name such as cp1250, not {encoding!r}.") from None
     return replace(file, path=copy)
-
-
-def _encoding_of(file: File) -> str:
-    """Judged by the lines that are not plain ASCII, however late in the file they come."""
-    with file.opened() as data:
-        evidence = data.read(_EVIDENCE_BYTES // 16)
-        # JSON is UTF-8 or UTF-16 by its standard, so its start tells.
-        if b"\0" not in evidence and file.format == "json":
-            return "utf-8"
-        if b"\0" not in evidence:
-            data.seek(0)
-            evidence = b""
-            while len(evidence) < _EVIDENCE_BYTES and (block := data.read(_BLOCK_BYTES)):
-                block += data.readline()
-                if not block.isascii():
-                    evidence += b"".join(
-                        line for line in block.splitlines(True) if not line.isascii()
-                    )
-    if b"\0" not in evidence and evidence.decode(errors="ignore").encode() == evidence:
-        return "utf-8"
-    from charset_normalizer import from_bytes
-
-    # Short names cannot tell the other code pages apart, so those have to be named.
-    likely = ["utf_8", "utf_16", "utf_16_le", "utf_16_be"] if b"\0" in evidence else ["cp1252"]
-    match = from_bytes(evidence, cp_isolation=likely).best()
-    if match is None:
-        raise InputError(
-            f"{file.name!r} is not text in UTF-8, UTF-16 or Windows-1252. If it is text, name its "
-            "encoding, as in encoding='cp1251'."
-        )
-    return match.encoding

@@ -7,13 +7,14 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Any
 
+import duckdb
 import pyarrow as pa
 
 from basket_sql.engines.duckdb import DuckDB, column_kinds
 from basket_sql.errors import InputError
 from basket_sql.options import Options
 from basket_sql.plan import Plan
-from basket_sql.sources.source import CopiedSource, Source, distinct_names
+from basket_sql.sources.source import CopiedSource, Source, distinct_names, zones_in
 
 _CONVERSION_ERRORS = (pa.ArrowException, OverflowError, TypeError)
 _NOT_IN_ARROW = re.compile("Int128|Object")
@@ -47,9 +48,15 @@ def _open(plan: Plan, engine: DuckDB, source: Any, options: Options) -> Source:
         return _Frame(plan, engine, source, options)
     is_column = isinstance(source, (_pandas("Series"), pa.ChunkedArray))
     if hasattr(source, "__arrow_c_stream__") and not is_column:
+        # A relation's times carry the zone of its session, which is not their own.
+        is_relation = isinstance(source, duckdb.DuckDBPyRelation)
         # A stream can be read only once, before we know which columns are needed.
-        stored = plan.add("source", None, lambda table: engine.store_stream(table, source))
-        return Source(plan, stored, options)
+        stream = source if is_relation else pa.RecordBatchReader.from_stream(source)
+        zones = {} if is_relation else zones_in(stream.schema)
+        stored = plan.add("source", None, lambda table: engine.store_stream(table, stream))
+        opened = Source(plan, stored, options)
+        opened.zones = zones
+        return opened
     if (
         isinstance(source, Iterable)
         and not isinstance(source, bytes)
@@ -75,6 +82,7 @@ class _Frame(CopiedSource):
         with engine.running("open the source"):
             kinds = column_kinds(engine.session.from_arrow(no_rows))
         super().__init__(plan, "", options, kinds)
+        self.zones = zones_in(self._table.schema)
 
     def headers(self) -> Iterable[str]:
         return self._headers

@@ -5,7 +5,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice, pairwise, zip_longest
+from itertools import islice
+from statistics import median_high
 
 from basket_sql.errors import InputError
 from basket_sql.options import Options
@@ -19,17 +20,18 @@ _HEAD_LINES = 200
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
 _SPACE_AFTER_QUOTE = re.compile(r'" +(?=[,;|\t\r\n]|$)')
 _DECIMAL_COMMA_CELL = re.compile(r"(?<=[;\t])-?[\d.]+,\d\d?(?=[;\t]|\s*$)")
-_DIGIT = re.compile(r"\d")
-_FIGURE = re.compile(r"[-+(]?[$€£]?\d[\d.,:/ -]*\)?")
 
 csv.field_size_limit(max(csv.field_size_limit(), 1 << 24))
 
 
 @dataclass(frozen=True)
 class Head:
-    """A file's first records. The first `skip` of them are known not to be part of its table."""
+    """A file's first rows that hold anything, by the number of records above them.
 
-    records: list[Record]
+    `skip` counts the records that are known not to be part of the table.
+    """
+
+    rows: dict[int, Record]
     delimiter: str
     skip: int
     is_regular: bool
@@ -50,7 +52,11 @@ def read_head(file: File, options: Options) -> Head:
         delimiter = _likeliest_delimiter(lines[skip:])
     if not isinstance(delimiter, str) or len(delimiter) != 1 or delimiter in '"\r\n':
         raise InputError(f"delimiter= is one character, such as ';', not {delimiter!r}.")
-    return Head(_split(lines, delimiter), delimiter, skip, _is_regular(lines, delimiter))
+    records = enumerate(_split(lines, delimiter))
+    rows = {place: row for place, row in records if place >= skip and any(row)}
+    if not rows:
+        raise InputError(f"{file.name!r} has no rows.")
+    return Head(rows, delimiter, skip, _is_regular(lines, delimiter))
 
 
 def _is_regular(lines: list[str], delimiter: str) -> bool:
@@ -79,62 +85,26 @@ def _likeliest_delimiter(lines: list[str]) -> str:
     return best if any(regularity(best)) else ","
 
 
-def filled(record: Record) -> int:
-    return sum(map(bool, record))
+def filled(record: Record) -> Record:
+    return [cell for cell in record if cell]
 
 
 def header_place(head: Head) -> int:
-    """The first record that belongs to the table, below any title, notes and empty rows."""
-    places = [place for place, row in enumerate(head.records) if place >= head.skip and any(row)]
-    if not places:
-        return head.skip
-    counts = sorted(filled(head.records[place]) for place in places)
-    usual = counts[len(counts) * 2 // 3]
-    # A header may leave a few columns unnamed, such as an index.
-    wide = [
-        place for place in places if filled(head.records[place]) >= min(usual, max(2, usual * 0.6))
-    ]
-    for place, following in pairwise(wide):
-        if not _is_caption(head.records[place], head.records[following], following > place + 1):
-            return place
-    return wide[-1]
-
-
-def _is_caption(row: Record, following: Record, stands_apart: bool) -> bool:
-    """Whether a row such as `Exported:,2024-03-01` only precedes the header."""
-    first = next(cell for cell in row if cell)
-    if first.endswith(":") or (first.startswith("# ") and len(row) != len(following)):
-        return True
-    has_figures = [any(map(_FIGURE.fullmatch, each)) for each in (row, following)]
-    if has_figures[1]:
-        return False
-    is_narrower = len(row) < filled(following) or (stands_apart and filled(row) < filled(following))
-    return is_narrower or (stands_apart and any(re.search(r"\d{4}", cell) for cell in row))
-
-
-def second_header(names: Iterable[str], rows: list[Record]) -> dict[str, str]:
-    """The words of a first row that may be a header, in the columns that have figures below.
-
-    It has no digit, none of its cells recurs, and there are at least two such columns.
-    """
-    first, *rest = [row for row in rows if any(row)] or [[]]
-    columns = [[*filter(None, cells)] for cells in zip_longest(*rest)]
-    cells = list(zip(names, first, columns, strict=False))
-    if any(_DIGIT.search(cell) or cell in below for _, cell, below in cells):
-        return {}
-    words = {
-        name: cell
-        for name, cell, below in cells
-        if cell and len(below) > 2 and all(map(_DIGIT.search, below))
-    }
-    return words if len(words) > 1 else {}
+    """The first row that could name the columns: a title is too short, and a note has a label."""
+    usual = median_high(len(filled(row)) for row in head.rows.values())
+    wide_enough = (
+        place
+        for place, row in head.rows.items()
+        if len(row) >= usual and len(filled(row)) > usual / 2 and not row[0].endswith(":")
+    )
+    return next(wide_enough, min(head.rows))
 
 
 def usual_decimal_mark(head: Head) -> str | None:
     """What 1.234 means in this file, if its delimiter or its other numbers tell."""
     if head.delimiter == ",":
         return "."
-    cells = [cell for record in head.records for cell in record]
+    cells = [cell for row in head.rows.values() for cell in row]
     marks = [
         mark
         for mark in ".,"

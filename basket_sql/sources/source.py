@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING
 
 from basket_sql.engines import NUMBERS, TIMES, Kind
 from basket_sql.errors import EngineError, InputError, unknown
@@ -9,6 +10,9 @@ from basket_sql.options import Options
 from basket_sql.plan import Plan
 from basket_sql.sources.inputs import inputs_of
 from basket_sql.sources.values import ValueReader
+
+if TYPE_CHECKING:
+    import pyarrow as pa
 
 
 class Source:
@@ -20,7 +24,8 @@ class Source:
     advice = ""
     # The columns that were a frame's index.
     labels: tuple[str, ...] = ()
-    # By column, the words that make a file's first row look like a second header.
+    # See zone_of.
+    zones: Mapping[str, str] = {}
     second_header: Mapping[str, str] = {}
     lines_above_header = 0
 
@@ -35,6 +40,9 @@ class Source:
         self._plan = self._destination = plan
         self._relation = relation
         self._uploads: dict[str, str] = {}
+        self._timezone = options.get("timezone")
+        self._keys: list[str] = []
+        self._order_fields: list[str] = []
         self._values = ValueReader(plan, options, usual_mark, is_trimmed=self.is_text)
         if columns is None:
             with plan.engine.running("open the source"):
@@ -63,6 +71,10 @@ class Source:
         """The columns' names as the user wrote them: unlike ours, they may differ only in case."""
         return self.columns
 
+    def zone_of(self, column: str) -> str | None:
+        """The zone or offset that a frame or Parquet file stores with a column of times."""
+        return self.zones.get(column)
+
     def kinds(self, columns: Iterable[str]) -> dict[str, Kind]:
         """What these columns hold. A text file's columns are judged by their values."""
         kinds = {column: self.columns[column] for column in columns}
@@ -83,18 +95,45 @@ class Source:
 
     def hold(self, where: str | None = None) -> None:
         """Make now any copy that `read` will need, for a caller that reads after its plan ends."""
-        if where:
-            self._filtered(list(self.columns), where)
-        else:
-            self._rows(list(self.columns))
+        self._selected(list(self.columns), where)
+
+    def expect(self, columns: Iterable[str]) -> None:
+        """These columns will be read, so that one copy can serve for all of them."""
+
+    def named_in(self, where: str | None) -> list[str]:
+        """The columns that a filter names."""
+        if not where:
+            return []
+        from basket_sql import user_sql
+
+        dialect = self._plan.engine.dialect
+        words = user_sql.names_in(user_sql.condition(where, dialect), dialect)
+        return [column for column in self.columns if column.lower() in words]
+
+    def at_home(self, columns: list[str]) -> tuple[Plan, str]:
+        """The plan that has opened the source, and every row of these columns there, as stored."""
+        return self._plan, self._rows(columns)
+
+    def has_blanks(self, columns: list[str]) -> bool:
+        blank = self._plan.macros._any_blank(columns)
+        rows = self._rows(columns)
+        return bool(self._plan.fetch(f"select 1 from {rows} as source where {blank} limit 1"))
+
+    def fill_order_fields(self, keys: list[str], fields: list[str]) -> None:
+        """From now on, a blank in these columns takes the value of another line of its basket."""
+        self._keys, self._order_fields = keys, fields
+
+    def refuse_odd_rows(self, columns: list[str], where: str | None) -> None:
+        """Refuse a file's row of totals or second header, if it would count in these columns."""
 
     def read(self, columns: Mapping[str, Kind | None], where: str | None = None) -> str:
         """A relation of these columns, under their own names, to follow `from`, before an alias.
 
         A kind turns text into numbers or times, or refuses. None keeps a column as it is stored,
-        which in a text file is text: use it for ids.
+        which in a text file is text: use it for ids. Times come in their own zone, unless
+        `timezone` is set.
         """
-        rows = self._filtered(list(columns), where) if where else self._rows(list(columns))
+        rows = self._selected(list(columns), where)
         if where:
             inputs_of(self._destination.engine).add_filter(where, self._plan.engine)
         converted = self._conversions(rows, columns)
@@ -123,14 +162,27 @@ class Source:
         """A relation that has at least these columns."""
         return self._relation
 
+    def _selected(self, columns: list[str], where: str | None) -> str:
+        return self._filtered(columns, where) if where else self._completed(columns)
+
+    def _completed(self, columns: list[str]) -> str:
+        """The rows with their local times and order fields, as filters must see them."""
+        plan, rows = self._plan, self._rows([*columns, *self._keys])
+        zones = {name: zone for name in columns if (zone := self.zone_of(name))}
+        if zones and not self._timezone:
+            rows = plan.macros._in_own_zones(rows, zones)
+        if self._order_fields:
+            with plan.engine.running("open the source"):
+                names = list(plan.engine.describe(f"select * from {rows} as source"))
+            rows = plan.macros._with_order_fields(rows, names, self._keys, self._order_fields)
+        return rows
+
     def _filtered(self, columns: list[str], where: str) -> str:
         from basket_sql import user_sql
 
-        engine = self._plan.engine
-        condition = user_sql.condition(where, engine.dialect)
-        words = user_sql.names_in(where, engine.dialect)
-        named = {column.lower(): column for column in self.columns if column.lower() in words}
-        rows = self._rows([*columns, *named.values()])
+        condition = user_sql.condition(where, self._plan.engine.dialect)
+        named = {column.lower(): column for column in self.named_in(where)}
+        rows = self._completed([*columns, *named.values()])
         if self.is_text:
             texts = {word: name for word, name in named.items() if self.columns[name] == "text"}
             kinds = self._values.guess(rows, texts.values())
@@ -165,11 +217,11 @@ class Source:
             if stored == "float" and kind in (None, "boolean"):
                 # NaN is how frames say "missing", and databases take it for a large number.
                 number = f"""nullif({cell}, {macros._double("'NaN'")})"""
-                converted[name] = f"{number} > 0" if kind else number
+                converted[name] = f"{number} > 0" if kind else self._as_id(rows, number)
             elif not kind or any({kind, stored} <= alike for alike in ({kind}, NUMBERS, TIMES)):
                 continue
             elif kind == "text":
-                converted[name] = macros._text(cell)
+                converted[name] = macros._as_text(cell)
             elif kind == "boolean" and stored in NUMBERS:
                 converted[name] = f"{cell} > 0"
             elif stored in ("text", "other") or (stored == "integer" and kind in TIMES):
@@ -186,16 +238,25 @@ class Source:
             converted[name] = macros._number(macros._quote(name)) if kind == "float" else cast
         return converted
 
+    def _as_id(self, rows: str, number: str) -> str:
+        """pandas makes floats of whole numbers that have a gap among them."""
+        has_fractions = self._plan.fetch(self._plan.macros._first_fraction(rows, number))
+        return number if has_fractions else f"cast({number} as bigint)"
+
 
 class CopiedSource(Source):
     """A source that is slow to scan or out of the engine's reach. Needed columns are copied."""
 
     _copied: frozenset[str] = frozenset()
+    _expected: frozenset[str] = frozenset()
     _copy_name = ""
+
+    def expect(self, columns: Iterable[str]) -> None:
+        self._expected = frozenset(columns)
 
     def _rows(self, columns: list[str]) -> str:
         if not self._copy_name or not self._copied.issuperset(columns):
-            self._copied |= {*(columns or list(self.columns)[:1])}
+            self._copied |= self._expected | {*(columns or list(self.columns)[:1])}
             self._copy_name = self._copy([name for name in self.columns if name in self._copied])
         return self._copy_name
 
@@ -216,6 +277,18 @@ class FilteredAtHome(CopiedSource):
 
     _filtered_copies: Mapping[str, tuple[set[str], str]] = {}
 
+    def has_blanks(self, columns: list[str]) -> bool:
+        blanks = self._copy_filtered(columns[:1], self._plan.macros._any_blank(columns))
+        try:
+            return bool(self._plan.row_count(blanks))
+        finally:
+            self._plan.release([blanks])
+
+    def fill_order_fields(self, keys: list[str], fields: list[str]) -> None:
+        fill = self._plan.macros._with_order_fields
+        self._relation = fill(self._relation, list(self.columns), keys, fields)
+        self._copy_name = ""
+
     def _filtered(self, columns: list[str], where: str) -> str:
         copied, name = self._filtered_copies.get(where, (set(), ""))
         if not copied.issuperset(columns):
@@ -225,6 +298,10 @@ class FilteredAtHome(CopiedSource):
 
     def _copy_filtered(self, columns: list[str], where: str) -> str:
         raise NotImplementedError
+
+
+def zones_in(schema: "pa.Schema") -> dict[str, str]:
+    return {field.name: field.type.tz for field in schema if getattr(field.type, "tz", None)}
 
 
 def plain_name(name: str) -> str:

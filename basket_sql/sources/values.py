@@ -48,6 +48,7 @@ class ValueReader:
         self._dayfirst = options.get("dayfirst")
         if self._dayfirst not in (None, True, False):
             raise InputError(f"dayfirst= is True or False, not {self._dayfirst!r}.")
+        self._zoned = "instant" if options.get("timezone") else "local"
         self._guesses: dict[str, Reading] = {}
         self._despite_words: dict[str, Reading] = {}
         self._conversions: dict[tuple[str, Kind], str] = {}
@@ -140,7 +141,7 @@ class ValueReader:
     def _readings(self, kind: Kind) -> list[Reading]:
         """The readings that the options allow, the likeliest first."""
         if kind in TIMES:
-            spellings = ["plain", "zoned", *_DAY_ORDERS[self._dayfirst]]
+            spellings = ["plain", self._zoned, *_DAY_ORDERS[self._dayfirst]]
         elif kind in ("boolean", "list"):
             spellings = ["plain", "loose"] if kind == "boolean" else ["plain"]
         else:
@@ -202,7 +203,7 @@ class ValueReader:
     def _refuse_if_ambiguous(self, rows: str, column: str, reading: Reading) -> None:
         is_time = reading.kind in TIMES
         if is_time:
-            settled = self._dayfirst is not None or reading.spelling in ("plain", "zoned")
+            settled = self._dayfirst is not None or reading.spelling in ("plain", self._zoned)
         else:
             settled = self._usual_mark is not None or reading.kind in ("boolean", "list")
         if settled:

@@ -9,6 +9,7 @@ from functools import cache
 from inspect import signature
 from pathlib import Path
 
+import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 
@@ -83,6 +84,17 @@ def tables():
     hours = found["transcript"]["time"].to_pylist()
     times = [datetime(2026, 3, 20, 23) + timedelta(hours=hour) for hour in hours]
     found["dated_transcript"] = found["transcript"].set_column(2, "time", pa.array(times))
+    export = pd.read_csv(FIXTURES / "exports/shopify.csv")
+    export["Created at"] = pd.to_datetime(export["Created at"], utc=True)
+    found["export"] = pa.table(export)
+    found["wide_lines"] = pa.table(
+        {
+            "basket": ["1", "2", "NA", "3", "3", "(not set)"],
+            "first": [101.0, 101.0, 5.0, 999.0, 102.0, 6.0],
+            "second": [102.0, None, 6.0, 2e7, None, 5.0],
+            "shop": [7.0] * 6,
+        }
+    )
     return found
 
 
@@ -117,6 +129,14 @@ def _offers(name, table, transcript="transcript", on_spark=True, **arguments):
 _CATEGORIES = {"gender": ["F", "M"], "joined_year": [2023, 2024]}
 _COUPON_CATEGORIES = {"offer_type": ["bogo", "discount"], "channel": ["email", "web"]}
 _ORDERS = {"source": "orders", "longest": 5, "quantity": "quantity"}
+_EXPORT = {
+    "source": "export",
+    "longest": 3,
+    "basket": "Name",
+    "item": "Lineitem name",
+    "quantity": "Lineitem quantity",
+    "min_count": 1,
+}
 
 CASES = [
     *(
@@ -165,6 +185,18 @@ CASES = [
     _baskets(
         "compared", "compare", **_ORDERS, by="store", groups=["Harbour", "Hill"], min_support=0.03,
         max_len=2,
+    ),
+    _baskets(
+        "side_by_side", "itemsets", "wide_lines", 3,
+        item=["first", "second"], ignore=[999.0], attributes="shop", min_count=1,
+    ),
+    _baskets(
+        "attributes_alone", "rules", **_ORDERS, item=False, attributes=["age", "store"], min_count=9
+    ),
+    _baskets("first_line_groups", "itemsets", **_EXPORT, by="Shipping Country"),
+    _baskets(
+        "local_days", "itemsets", **_EXPORT, by="Created at", period="day",
+        attributes="Created at", bins={"Created at": "weekday"}, timezone="Pacific/Kiritimati",
     ),
     _baskets("substitutes", "substitutes", **_ORDERS | {"longest": None}),
     _baskets("previewed", "preview", **_ORDERS | {"longest": None}),

@@ -74,7 +74,6 @@ text_form("decimal_commas", delimiter=";", number=lambda n: str(n).replace(".", 
 text_form("thousands", number="{:,}".format)
 text_form("excel_hint", lambda text: f"sep=;\n{text}", delimiter=";")
 text_form("bom_and_crlf", encoding="utf-8-sig", lineterminator="\r\n", quoting=csv.QUOTE_ALL)
-text_form("windows_1252", encoding="cp1252", lineterminator="\r\n")
 text_form("utf_16", encoding="utf-16", delimiter="\t", suffix=".txt")
 text_form("utf_16_big_endian", encoding="utf-16-be")
 text_form("mixed_line_ends", each_line(lambda n, line: line + ("\n", "\r\n", "\r")[n % 3]))

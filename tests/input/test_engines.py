@@ -25,10 +25,10 @@ def test_postgres_reads_what_duckdb_reads(postgres, saved, source, options):
     assert audit(source, con=postgres, **options) == audit(source, **options)
 
 
-@pytest.mark.parametrize("line", ["Total,9", "\\N,a", "Order No,Product"])
+@pytest.mark.parametrize("line", ["Total,9", "4.00638E+12,a", "Order No,Product"])
 def test_postgres_refuses_the_same_ids(postgres, saved, line):
-    with pytest.raises(bs.InputError, match="leave those lines out"):
-        counts(saved(f"order,item\n1,a\n{line}\n"), con=postgres)
+    with pytest.raises(bs.InputError, match="out with where="):
+        counts(saved(f"order,item\n1,a\n2,a\n3,a\n{line}\n"), con=postgres)
 
 
 def test_files_come_out_alike(postgres, tmp_path):

@@ -151,7 +151,7 @@ def test_plain_headers_are_used_and_reported(caplog):
         ("order,item\n1,a\n1,b\n", HOT, "'a', which is not true or false.*basket="),
         ("1,a,b\n2,a\n3,c\n", ROWS, "basket='column1'"),
         ("n,a\n1,1\n2,0\n3,1\n4,1\n", HOT, "basket='n'"),
-        ("Sales\n\na,b\nc\nd,e\n", ROWS, "skip=2"),
+        ("Sales\n\na,b\nc\nd,e\n", ROWS, "skip=1"),
         ("order,item,qty\n1,a,2 kg\n", {}, "'2 kg'.*quantity=False"),
     ],
 )

@@ -1,5 +1,6 @@
 """Sources that would give a wrong count if they were read as they stand."""
 
+import re
 from pathlib import Path
 
 import duckdb
@@ -20,15 +21,16 @@ MARKS = "1,1,0\n2,0,1\n3,1,1\n"
     "line",
     ["\ufefforder,item", "Order,ITEM", "order , item", "-----,----", "\u200b,"],
 )
-def test_lines_that_are_no_rows(saved, line):
+def test_lines_that_are_no_rows_are_left_out_and_reported(saved, line, caplog):
     assert counts(saved(f"order,item\no1,a\n{line}\n-2,a\n")) == {"a": 2}
+    assert re.search("Left out the rows .*: 1", caplog.text)
 
 
 @pytest.mark.parametrize(
     ("text", "options"),
     [
         ("order,item\n1,caf\u00e9\n2,cafe\u0301\u200b\n", {}),
-        ("caf\u00e9\ncafe\u0301\n", ROWS),
+        ("caf\u00e9\ncafe\u0301\n", {**ROWS, "skip": 0}),
         ("order,cafe\u0301\n1,1\n2,1\n", ONEHOT),
     ],
 )
@@ -56,24 +58,56 @@ def test_a_refusal_names_the_option_that_settles_it(saved, text, options, cause,
     assert settled["lines"] == (4 if options is ONEHOT else 5)
 
 
-@pytest.mark.parametrize("first", ["olive oil", "2024,7", "gift basket,milk", "item1,item2\nitem2"])
+@pytest.mark.parametrize("first", ["milk", "2024,7", "gift basket,milk", "item1,item2\nitem2"])
 def test_a_rare_first_basket_is_no_title(saved, first):
     assert audit(saved(f"{first}\n{BASKETS}"), **ROWS)["baskets"] == 4 + first.count("\n")
 
 
-@pytest.mark.parametrize("first", ["Nutella", "85123A"])
-def test_a_first_basket_in_capitals_is_no_title(saved, first):
-    assert audit(saved(f"{first}\n{BASKETS * 50}"), **ROWS)["baskets"] == 151
+@pytest.mark.parametrize("first", ["Groceries", "gift basket", "Caviar,,", "Exported:,May"])
+@pytest.mark.parametrize("copies", [1, 400])
+def test_a_lone_first_name_that_never_recurs_needs_skip(saved, first, copies):
+    text = f"\n{first}\n{BASKETS * copies}"
+    with pytest.raises(bs.InputError, match=r"skip=2 .*skip=0"):
+        counts(saved(text), **ROWS)
+    assert audit(saved(text), **ROWS, skip=0)["baskets"] == 3 * copies + 1
+    assert audit(saved(text), **ROWS, skip=2)["baskets"] == 3 * copies
+    assert audit(saved(f"{text}milk,{first}"), **ROWS)["baskets"] == 3 * copies + 2
 
 
-def test_a_title_that_reads_like_an_item_shows_by_being_in_no_other_basket(saved):
-    baskets = BASKETS.title() * 400
-    with pytest.raises(bs.InputError, match=r"'Groceries'.*skip=2 .*skip=0"):
-        counts(saved("\nGroceries,,\n" + baskets), **ROWS)
-    assert counts(saved("Caviar\n" + baskets), **ROWS, skip=0)["Caviar"] == 1
-    assert counts(saved("Caviar\n" + baskets + "Milk,Caviar"), **ROWS)["Caviar"] == 2
-    rarities = "".join(f"Wine {number}\n" for number in range(30))
-    assert counts(saved("Caviar\n" + baskets + rarities), **ROWS)["Caviar"] == 1
+@pytest.mark.parametrize(
+    "title", ["Sales", "Sales,,\n,,", "Sales, all stores", "Exported:,2026-03-01,", "# a\n# b"]
+)
+def test_a_title_above_the_header_is_reported(saved, title, caplog):
+    assert counts(saved(f"{title}\norder,item,qty\n" + "1,a,1\n2,a,1\n3,a,1\n")) == {"a": 3}
+    assert f"above the header of {str(saved(''))!r}, from '{title[:3]}" in caplog.text
+
+
+def test_a_header_with_too_few_names_is_no_title(saved):
+    with pytest.raises(bs.InputError, match="skip=0 or skip=1"):
+        counts(saved("milk,bread\n1,TRUE,FALSE\n2,TRUE,TRUE\n"), **ONEHOT)
+
+
+@pytest.mark.parametrize("hidden", [".ipynb_checkpoints", "_temporary/0", "__MACOSX"])
+@pytest.mark.parametrize("pattern", ["", "**/*.csv"])
+def test_hidden_folders_are_skipped(tmp_path, hidden, pattern):
+    root = tmp_path / ".exports"
+    for number, name in enumerate(["a.csv", "_day=2/b.csv", f"{hidden}/a.csv", "~$a.csv"]):
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_text(f"order,item\n{number},tea\n")
+    assert counts(root / pattern) == {"tea": 2}
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        ",a,b\n0,TRUE,FALSE\n1,TRUE,TRUE\n2,FALSE,FALSE\n",
+        "a,b,c\n1,0,0\n1,1,0\n0,1,1\n",
+        pd.DataFrame({"a": [1, 1], "b": [0, 1]}),
+    ],
+)
+def test_a_onehot_table_is_not_read_as_rows(saved, source):
+    with pytest.raises(bs.InputError, match="onehot"):
+        counts(saved(source) if isinstance(source, str) else source, **ROWS)
 
 
 def test_a_no_break_space_stays_as_written_and_is_pointed_out(saved, caplog):
@@ -94,8 +128,8 @@ def test_a_second_header_is_refused_until_an_option_says_what_it_is(saved, title
 
 @pytest.mark.parametrize("header", ["Invoice No.,Stock Code", "item,order"])
 def test_the_header_of_an_appended_export_is_refused(saved, header):
-    with pytest.raises(bs.InputError, match="another header"):
-        counts(saved("order,item\n" + "1,a\n" * 500 + f"{header}\n2,a\n"))
+    with pytest.raises(bs.InputError, match="second header"):
+        counts(saved("order,item\n" + "1,a\n" * 500 + f"{header}\n2,a\n" * 5))
 
 
 @pytest.mark.parametrize("first", ["guest,a,", "guest,caviar,", "guest,b,2", "Bill,b,", "7,item,"])
@@ -132,9 +166,9 @@ def test_a_lone_surrogate_is_named(source):
         bs.Baskets(source)
 
 
-@pytest.mark.parametrize("line", ["1.23457E+15,a", "7,4.00638E+12", "NULL,a", "\\N,a", "Total,9"])
+@pytest.mark.parametrize("line", ["1.23457E+15,a", "7,4.00638E+12", "Total,9", "North Total,a"])
 def test_spoiled_ids_are_refused_however_late(saved, line):
-    with pytest.raises(bs.InputError, match="leave those lines out"):
+    with pytest.raises(bs.InputError, match="out with where="):
         counts(saved("order,item\n" + "1,a\n" * 500 + line))
 
 

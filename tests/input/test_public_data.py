@@ -37,7 +37,7 @@ def test_online_retail_from_windows_csv(shared, tmp_path):
     parquet, path = shared / "data" / "online_retail.parquet", tmp_path / "retail.csv"
     duckdb.read_parquet(str(parquet)).to_csv(str(path), timestamp_format="%-m/%-d/%Y %-H:%M")
     path.write_bytes(path.read_text(encoding="utf-8").encode("cp1252"))
-    found = rules(path)
+    found = rules(path, encoding="cp1252")
     assert len(found) == 775
     assert found == rules(parquet, where="Quantity > 0", quantity=False)
 

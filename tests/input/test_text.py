@@ -4,7 +4,7 @@ import csv
 import gzip
 import io
 import json
-from datetime import UTC, date, datetime
+from datetime import date, datetime
 from decimal import Decimal
 from random import Random
 
@@ -23,7 +23,7 @@ def column(saved, cells, delimiter=","):
 
 def test_a_late_odd_id_is_not_retyped(saved):
     lines = [f"{number},7\n" for number in range(200_000, 230_000)]
-    path = saved("order,item\n" + "".join(lines) + "".join(f"{id},{id}\n" for id in ODD_IDS))
+    path = saved("order,item\n" + "".join(lines) + "".join(f"1,{id}\n" for id in ODD_IDS))
     assert counts(path) == {"7": 30_000, **dict.fromkeys(ODD_IDS, 1)}
 
 
@@ -129,13 +129,12 @@ def test_dates(saved, cell):
 
 
 @pytest.mark.parametrize(
-    ("cell", "zone"),
-    [("2024-09-21T15:05:00", None), ("9/21/2024 3:05 PM", None), ("21.09.2024, 15:05:00", None),
-     ("2024-09-21T17:05:00+02:00", UTC), ("2024-09-21 15:05:00.000Z", UTC)],
+    "cell",
+    ["2024-09-21T15:05:00", "9/21/2024 3:05 PM", "21.09.2024, 15:05:00", "2024-09-21 15:05 UTC",
+     "2024-09-21T15:05:00+02:00", "2024-09-21 15:05:00.000Z", "2024-09-21 15:05:00 -0500"],
 )  # fmt: skip
-def test_times(saved, cell, zone):
-    expected = datetime(2024, 9, 21, 15, 5, tzinfo=zone)
-    assert values(column(saved, [cell]), "v", "timestamp") == [expected]
+def test_times_are_read_as_they_are_written(saved, cell):
+    assert values(column(saved, [cell]), "v", "timestamp") == [datetime(2024, 9, 21, 15, 5)]
 
 
 def test_day_and_month_are_told_apart_by_any_row_or_by_the_option(saved):
@@ -205,23 +204,16 @@ def test_bad_where(saved, where, message):
         values(saved("id,amount\nx,45000\n"), "id", where=where)
 
 
-def test_a_late_windows_byte(saved, caplog):
-    path = saved(("order,item\n" + "1,tea\n" * 400_000 + "2,café\n").encode("cp1252"))
-    assert counts(path) == {"tea": 1, "café": 1}
-    assert "Windows-1252" in caplog.text
-
-
-def test_windows_text_in_capitals_is_read_unasked(saved):
-    names = ["CAFÉ", "CRÈME FRAÎCHE", "PÂTÉ", "GRUYÈRE", "THÉ VERT", "BIÈRE BLONDE", "PURÉE"]
-    lines = "".join(f"{order},{name}\n" for order in range(40) for name in names)
-    assert counts(saved(f"order,item\n{lines}".encode("cp1252"))) == dict.fromkeys(names, 40)
-
-
-def test_other_code_pages_are_named(saved):
-    path = saved("order,item\n1,молоко\n1,хлеб белый\n".encode("cp1251"))
-    with pytest.raises(bs.InputError, match="encoding="):
+@pytest.mark.parametrize("lines_before", [0, 400_000])
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [("café", "cp1252"), ("masło", "cp1250"), ("şeker", "cp1254"), ("хлеб", "cp1251")],
+)
+def test_a_code_page_is_never_guessed(saved, name, encoding, lines_before):
+    path = saved(("order,item\n" + "1,tea\n" * lines_before + f"2,{name}\n").encode(encoding))
+    with pytest.raises(bs.InputError, match=f"encoding=.*{encoding}"):
         counts(path)
-    assert counts(path, encoding="cp1251").keys() == {"молоко", "хлеб белый"}
+    assert counts(path, encoding=encoding)[name] == 1
 
 
 def test_quotes_and_line_breaks_in_an_irregular_file(saved):

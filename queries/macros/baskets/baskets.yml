@@ -21,6 +21,8 @@ macros:
         named so; false turns that off. Needed where the source's columns cannot be seen.
       - `ignore`: Placeholder items to leave out before N is counted.
       - `where`: A condition in SQL on the source's rows.
+      - `order_fields`: Columns of where that stand on one line of a basket and hold for all of its
+        lines; false takes every blank cell as it is.
       - `sep`: Split the item column at this text.
       - `lists`: Whether the item column holds arrays (false).
       - `fold_case`: Count items that differ only in case as one (false).
@@ -29,6 +31,7 @@ macros:
       - `by`: Gives each group its own rows and N. It becomes the first column.
       - `period`: For dates in by: day, week, month, quarter, year, or a date to cut at, such as
         2026-04-01.
+      - `timezone`: Whose calendar period and bins use (UTC).
       - `attributes`: Columns whose values become items, such as age=55+.
       - `bins`: By attribute: edges such as [30, 50], a width such as {'width': 10}, weekday, or a
         calendar unit.
@@ -47,8 +50,8 @@ macros:
         description: The column of the basket's id, or a list of columns.
       - &item
         name: item
-        type: column
-        description: The column of items.
+        type: any
+        description: The column of items, a list of such columns, or false for attributes alone.
 
   - name: rules
     description: |

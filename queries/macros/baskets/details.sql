@@ -3,12 +3,13 @@
 
   customer, value   columns: who bought, and a line's revenue or margin
   by, period        a column that groups the baskets; for times, a calendar unit or a date to cut at
+  timezone          whose calendar to use
   attributes, bins  columns that become items such as age=30 to <40
   products          a lookup table, with the columns product_id, names and level (see products.sql)
 #}
 {% macro _basket_details(given) %}
   {% set details = {} %}
-  {% for name in ['customer', 'value', 'by', 'period', 'attributes', 'bins', 'products', 'product_id', 'names', 'level'] %}
+  {% for name in ['customer', 'value', 'by', 'period', 'timezone', 'attributes', 'bins', 'products', 'product_id', 'names', 'level'] %}
     {% do details.update({name: given.get(name)}) %}
   {% endfor %}
   {% do details.update(
@@ -64,6 +65,7 @@
 {#
   As _encode_baskets, with a further step for each detail that is given:
 
+  purchases    the lines as they were read, unless the baskets hold only attributes
   groups       grp and label; `by` is the name of their column
   labels       product, item and depth; ancestors: item and ancestor
   attributes   item
@@ -72,10 +74,11 @@
 #}
 {% macro _encode_with_details(plan, source_lines, details) %}
   {% if not (basket_sql._carried_columns(details) or details.products) %}
-    {% do return(basket_sql._encode_baskets(plan, source_lines)) %}
+    {% set encoded = basket_sql._encode_baskets(plan, source_lines) %}
+    {% do return(basket_sql._without_spoiled_ids(plan, encoded, encoded.item_counts)) %}
   {% endif %}
   {% set stored = basket_sql._step(plan, 'purchases', 'select * from %s as lines' % source_lines) %}
-  {% set steps = {} %}
+  {% set steps = {'purchases': stored} if details.has_items else {} %}
   {% if details.by %}
     {% do steps.update(by=details.by, groups=basket_sql._step(plan, 'basket_groups', basket_sql._basket_groups(stored, details))) %}
   {% endif %}
@@ -85,9 +88,11 @@
 
   {% set lines = basket_sql._grouped_lines(stored, details, steps) %}
   {% set items = basket_sql._labelled_lines(lines, details, steps) %}
-  {% set spent = [stored] %}
+  {% set spent = [] %}
   {% if details.attributes %}
     {% do spent.append(basket_sql._step(plan, 'attribute_lines', basket_sql._attribute_lines(lines, details))) %}
+  {% endif %}
+  {% if details.attributes and details.has_items %}
     {% do steps.update(attributes=basket_sql._step(plan, 'attribute_items', 'select distinct item from ' ~ spent[-1])) %}
   {% endif %}
   {% set all_items = '(select basket, grp, item from %s as items union all select * from %s)' % (items, spent[-1]) if details.attributes else items %}
@@ -100,26 +105,37 @@
     {% do steps.update(line_values=basket_sql._step(plan, 'line_values', basket_sql._line_values(items, encoded))) %}
   {% endif %}
   {% do basket_sql._release(plan, spent) %}
-  {% do return(dict(encoded, **steps)) %}
+  {% do return(basket_sql._without_spoiled_ids(plan, dict(encoded, **steps), stored)) %}
+{% endmacro %}
+
+
+{# A plan that cannot look at the data gets the check as a step that every table reads. #}
+{% macro _without_spoiled_ids(plan, encoded, items) %}
+  {% set is_sound = basket_sql._guard(plan, basket_sql._spoiled_ids(encoded.baskets, items)) %}
+  {% if basket_sql._row_count(plan, encoded.baskets) is not none %}
+    {% do return(encoded) %}
+  {% endif %}
+  {% set checked = 'select * from %s where %s' % (encoded.item_counts, is_sound) %}
+  {% do return(dict(encoded, item_counts=basket_sql._step(plan, 'checked_items', checked))) %}
 {% endmacro %}
 
 
 {# A row is a group. A missing label makes one too, the last. #}
 {% macro _basket_groups(lines, details) -%}
 select label, cast(row_number() over (order by label is null, {{ basket_sql._any_type_order('label') }}) as integer) as grp
-from (select distinct {{ basket_sql._group_label(details.period) }} as label from {{ lines }}) as labels
+from (select distinct {{ basket_sql._group_label(details.period, details.timezone) }} as label from {{ lines }}) as labels
 {%- endmacro %}
 
 
-{% macro _group_label(period) %}
-  {% set day = period | string %}
+{% macro _group_label(period, timezone) %}
+  {% set day, time = period | string, basket_sql._local_time('group_value', timezone) %}
   {% if period is none %}
     {% do return('group_value') %}
   {% elif period in ['day', 'week', 'month', 'quarter', 'year'] %}
-    {% do return("cast(date_trunc('%s', group_value) as date)" % period) %}
+    {% do return("cast(date_trunc('%s', %s) as date)" % (period, time)) %}
   {% elif day.split('-') | map('length') | list == [4, 2, 2] and day.replace('-', '').isdigit() %}
     {% do return(
-      "case when group_value < date '%s' then 'before %s' when group_value is not null then 'from %s' end" % (day, day, day)
+      "case when %s < date '%s' then 'before %s' when group_value is not null then 'from %s' end" % (time, day, day, day)
     ) %}
   {% endif %}
   {% do exceptions.raise_compiler_error(
@@ -131,7 +147,7 @@ from (select distinct {{ basket_sql._group_label(details.period) }} as label fro
 {# The lines with their grp, which is null for a label that `steps.groups` lacks. #}
 {% macro _grouped_lines(lines, details, steps) -%}
 {%- if details.by -%}
-{%- set label = basket_sql._group_label(details.period) -%}
+{%- set label = basket_sql._group_label(details.period, details.timezone) -%}
 (
   select lines.*, case when {{ label }} is null then (select max(grp) from {{ steps.groups }} where label is null) else grp end as grp
   from {{ lines }} as lines
@@ -147,12 +163,14 @@ from (select distinct {{ basket_sql._group_label(details.period) }} as label fro
 {% macro _attribute_lines(lines, details) %}
 {%- for column in details.attributes %}
 {%- set rule = details.bins.get(column) %}
+{%- set value = 'attribute_%d' % loop.index %}
+{%- set value = basket_sql._local_time(value, details.timezone) if rule is string and rule != 'values' else value %}
 {%- set binning = basket_sql._bins_by_weekday(column) if rule == 'weekday' else basket_sql._segment_binning(column, rule, 'bin') %}
 select line_basket as basket, line_grp as grp, {{ basket_sql._literal(column ~ '=') }} || {{ binning.label }} as item
 from (
   select distinct line_basket, line_grp, {{ binning.key }} as bin
   from (
-    select basket as line_basket, grp as line_grp, attribute_{{ loop.index }} as {{ basket_sql._quote(column) }}
+    select basket as line_basket, grp as line_grp, {{ value }} as {{ basket_sql._quote(column) }}
     from {{ lines }} as lines
   ) as source
 ) as bins
@@ -178,6 +196,7 @@ from {{ lines }} as lines
 join (
   select customer, row_number() over (order by {{ basket_sql._any_type_order('customer') }}) as number
   from {{ lines }} as lines
+  where {{ basket_sql._known_id('customer') }} is not null
   group by customer
 ) as numbers using (customer)
 group by basket, grp

@@ -23,7 +23,8 @@ select
   {{ 'grp' if grouped else '0 as grp' }},
   cast(row_number() over (
     order by count(*) desc, {{ basket_sql._any_type_order('item') }}{{ ', grp' if grouped }}
-  ) - 1 as integer) as code
+  ) - 1 as integer) as code,
+  count(*) as source_lines
 from {{ lines }} as lines
 where item is not null
 group by item{{ ', grp' if grouped }}
@@ -55,7 +56,7 @@ with counts as (
 
 totals as (select grp, count(*) as total from {{ baskets }} as baskets group by grp)
 
-select code, item, grp, baskets, pairings, total
+select code, item, grp, baskets, pairings, total, source_lines
 from {{ item_codes }} as item_codes
 join counts using (code)
 join totals using (grp)

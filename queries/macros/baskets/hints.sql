@@ -32,7 +32,7 @@ order by first_spelling
 
 {# A row is an item's name: all of them, or those among `names`. #}
 {% macro _item_names(encoded, names=none) -%}
-select {{ basket_sql._text('item') }} from {{ encoded.item_counts }}
+select {{ basket_sql._as_text('item') }} from {{ encoded.item_counts }}
 {%- if names is not none %} where {{ basket_sql._item_is_among(names) }}{% endif %}
 group by item
 order by sum(baskets) desc, item
@@ -41,7 +41,7 @@ order by sum(baskets) desc, item
 
 {# A row is a group's name. #}
 {% macro _group_names(encoded) -%}
-select {{ basket_sql._text('label') }} from {{ encoded.groups }} order by grp
+select {{ basket_sql._as_text('label') }} from {{ encoded.groups }} order by grp
 {%- endmacro %}
 
 

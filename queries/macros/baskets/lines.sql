@@ -1,20 +1,22 @@
 {#
   From a table of the user's to the lines that are purchases.
 
-  source     a relation
-  basket     a column, a list of columns, or none if each row is a basket
-  item       a column of items, of lists of items (`lists`) or of text to split at `sep`
-  quantity   a column; a line with 0 or less is no purchase
-  ignore     items that are placeholders
-  where      a condition in SQL on the source's rows
-  carry      {alias: column} for further columns to keep
-  keep_empty whether a basket without items counts, as a line with a null item
+  source        a relation
+  basket        a column, a list of columns, or none if each row is a basket
+  item          a column of items, of lists of items (`lists`) or of text to split at `sep`; several
+                columns of items; or none
+  quantity      a column; a line with 0 or less is no purchase
+  ignore        items that are placeholders
+  where         a condition in SQL on the source's rows
+  order_fields  see order_fields.sql
+  carry         {alias: column} for further columns to keep
+  keep_empty    whether a basket without items counts, as a line with a null item
 #}
 
 
 {# A row is a purchase: basket, item and the carried columns. Repeated lines stay. #}
 {% macro _basket_lines(
-  source, basket, item, quantity=none, ignore=none, sep=none, where=none,
+  source, basket, item, quantity=none, ignore=none, sep=none, where=none, order_fields=false,
   lists=false, fold_case=false, carry=none, keep_empty=false
 ) %}
   {% set carried = (carry or {}) | list %}
@@ -22,7 +24,7 @@
   {% set emptied = faults.pop('ignored_lines') if keep_empty else none %}
   {% set purchases -%}
     select {{ (['basket', 'case when not (' ~ emptied ~ ') then item end as item' if emptied else 'item'] + carried) | join(', ') }}
-    from {{ basket_sql._source_lines(source, basket, item, quantity, sep, where, lists, carry) }} as line
+    from {{ basket_sql._source_lines(source, basket, item, quantity, sep, lists, where, order_fields, carry) }} as line
     where not ({{ faults.values() | select | join(' or ') }})
   {%- endset %}
   {% do return('(' ~ (basket_sql._fold_item_case(purchases, carried) if fold_case else purchases) ~ ')') %}
@@ -34,13 +36,16 @@
   {% set fold = 'lower' if fold_case else '' %}
   {% set placeholders = [] %}
   {% for value in ([ignore] if ignore is string or ignore is number else ignore or []) %}
-    {% do placeholders.append(fold ~ '(' ~ basket_sql._literal(value | string) ~ ')') %}
+    {# A number also stands for its spellings in a text file that pandas wrote. #}
+    {% for text in ([value] if value is string else [basket_sql._spelling(value), basket_sql._spelling(value) ~ '.0']) %}
+      {% do placeholders.append(fold ~ '(' ~ basket_sql._literal(text) ~ ')') %}
+    {% endfor %}
   {% endfor %}
   {% set is_ignored -%}
-    item is not null and {{ fold }}({{ basket_sql._text('item') }}) in ({{ placeholders | join(', ') }})
+    coalesce({{ fold }}({{ basket_sql._as_text('item') }}) in ({{ placeholders | join(', ') }}), false)
   {%- endset %}
   {% do return({
-    'lines_without_basket': basket_sql._is_blank('basket'),
+    'lines_without_basket': 'basket is null',
     'lines_without_item': none if keep_empty else basket_sql._is_blank('item'),
     'returned_lines': 'coalesce(' ~ basket_sql._number('quantity') ~ ', 1) <= 0' if quantity else none,
     'ignored_lines': is_ignored if placeholders else none,
@@ -49,26 +54,26 @@
 
 
 {# A row is a line, purchase or not: basket, item, any quantity and the carried columns. #}
-{% macro _source_lines(source, basket, item, quantity, sep, where, lists, carry) %}
+{% macro _source_lines(source, basket, item, quantity, sep, lists, where=none, order_fields=false, carry=none) %}
   {% set kept = {'quantity': quantity} if quantity else {} %}
   {% do kept.update(carry or {}) %}
   {% set others = ([''] + kept | list) | join(', ') %}
-  {% set item = basket_sql._quote(item) %}
+  {% set order = basket_sql._order_field_clauses(source, basket, carry or {}, where, order_fields) %}
   {% set rows -%}
     (
       select
         {{ basket_sql._basket_key(basket) }} as basket,
-        {{ basket_sql._split_text(basket_sql._text(item), sep) if sep else item }} as item
+        {{ basket_sql._items_of_row(item, sep) }} as item
         {%- for alias, column in kept.items() %},
-        {{ basket_sql._quote(column) }} as {{ alias }}
+        {{ order.filled.get(alias) or basket_sql._quote(column) }} as {{ alias }}
         {%- endfor %}
-      from {{ source }} as source
+      from {{ source }} as source {{- order.joins }}
       {%- if where %}
-      where {{ where }}
+      where {{ order.where }}
       {%- endif %}
     )
   {%- endset %}
-  {% if not (sep or lists) %}
+  {% if not (sep or lists or basket_sql._as_list(item) | length > 1) %}
     {% do return(rows) %}
   {% endif %}
   {% set unnested -%}
@@ -84,17 +89,34 @@
 {% endmacro %}
 
 
-{# One value for a basket's id. A composite id with a missing part is missing. #}
+{# A row's item or, from several columns or with `sep`, the list of its items. #}
+{% macro _items_of_row(item, sep) %}
+  {% set cells = [] %}
+  {% for column in basket_sql._as_list(item) %}
+    {% do cells.append(basket_sql._quote(column)) %}
+  {% endfor %}
+  {% if not cells %}
+    {% do return(basket_sql._text('null')) %}
+  {% elif sep %}
+    {% set text = 'concat_ws(%s, %s)' % (basket_sql._literal(sep), cells | join(', ')) if cells[1:] else basket_sql._text(cells[0]) %}
+    {% do return(basket_sql._split_text(text, sep)) %}
+  {% endif %}
+  {% do return(basket_sql._present_values(cells) if cells[1:] else cells[0]) %}
+{% endmacro %}
+
+
+{# One value for a basket's id, or null if it or any part of it is missing. #}
 {% macro _basket_key(basket) %}
-  {% set columns = [] %}
-  {% for column in ([basket] if basket is string else basket or []) %}
+  {% set columns, known = [], [] %}
+  {% for column in basket_sql._as_list(basket) %}
     {% do columns.append(basket_sql._quote(column)) %}
+    {% do known.append(basket_sql._known_id(columns[-1])) %}
   {% endfor %}
   {% if columns | length < 2 %}
-    {% do return(columns[0] if columns else basket_sql._row_id()) %}
+    {% do return(known[0] if columns else basket_sql._row_id()) %}
   {% endif %}
   {% do return(
-    'case when ' ~ columns | join(' is not null and ') ~ ' is not null then '
+    'case when ' ~ known | join(' is not null and ') ~ ' is not null then '
     ~ basket_sql._composite_key(columns) ~ ' end'
   ) %}
 {% endmacro %}
@@ -120,29 +142,17 @@ left join spellings on spelling = item
 {% endmacro %}
 
 
-{# A row is a numbered basket with its `items`, an expression, beside the columns in `kept`. #}
-{% macro _basket_rows(source, items, kept) %}
+{# A row is a numbered basket, with the columns in `kept` and any `items`, an expression. #}
+{% macro _basket_rows(source, kept, items) %}
 select
-  {{ basket_sql._row_id() }} as basket_row,
-  {%- for column in kept %}
-  {{ basket_sql._quote(column) }},
+  {{ basket_sql._row_id() }} as basket_row
+  {%- for column in kept %},
+  {{ basket_sql._quote(column) }}
   {%- endfor %}
+  {%- if items %},
   {{ items }} as basket_items
+  {%- endif %}
 from {{ source }} as source
-{% endmacro %}
-
-
-{# Columns of items, {name: kind}, in one type: text, unless all are numbers. 7.0 is '7'. #}
-{% macro _item_cells(columns) %}
-  {% set cells = [] %}
-  {% set as_text = columns.values() | reject('in', ['integer', 'decimal', 'float']) | list %}
-  {% for column, kind in columns.items() %}
-    {% set cell = basket_sql._quote(column) %}
-    {% set text = basket_sql._text(cell) %}
-    {% set text = 'regexp_replace(' ~ text ~ ", '[.]0$', '')" if kind == 'float' else text %}
-    {% do cells.append('nullif(' ~ text ~ ", '')" if as_text else cell) %}
-  {% endfor %}
-  {% do return(cells) %}
 {% endmacro %}
 
 
@@ -170,42 +180,11 @@ from (
 {% endmacro %}
 
 
-{# A row, if the one-hot column `total` is not true just where one of `items` is. #}
-{% macro _rows_unlike_total(source, items, total) %}
-select 1 from {{ source }} as source
-where coalesce({{ basket_sql._quote(total) }}, false) <> coalesce(
-  {%- for item in items %}{{ basket_sql._quote(item) }} or {% endfor %}false, false)
-limit 1
+{# One row: whether a one-hot column is named as a total, and is true just where one of `items` is. #}
+{% macro _is_total_column(source, items, total) %}
+select case when {{ basket_sql._is_total(basket_sql._literal(total)) }} or {{ basket_sql._literal(total == 'All') }} then not exists (
+  select 1 from {{ source }} as source
+  where coalesce({{ basket_sql._quote(total) }}, false) <> coalesce(
+    {%- for item in items %}{{ basket_sql._quote(item) }} or {% endfor %}false, false)
+) end
 {% endmacro %}
-
-
-{#
-  One row: for each column of text, a value that is no id. That is a rounded number such as
-  4.00638E+12, the column's word in `second_header` or, for a basket, NULL, Total or a name in a
-  line whose basket and item both match the pattern `headers`.
-#}
-{% macro _spoiled_ids(source, keys, item, second_header, headers) %}
-select
-  {%- for column in keys + [item] %}
-  {%- set id = basket_sql._text(basket_sql._quote(column)) %}
-  min(case
-    when {{ id }} like '%E+%' then {{ basket_sql._first_match(id, '^[1-9][.,][0-9]{1,5}E[+][12][0-9]$') }}
-    {%- if column in second_header %}
-    when {{ id }} = {{ basket_sql._literal(second_header[column]) }} then {{ id }}
-    {%- endif %}
-    {%- if not loop.last %}
-    when {{ id }} between '0' and '9' or right({{ id }}, 1) between '0' and '9' then null
-    when {{ id }} in ('NULL', '#N/A', 'Total', 'TOTAL', 'Grand Total', {{ basket_sql._literal('\\N') }}) then {{ id }}
-    when {{ basket_sql._is_header(id, headers) }}
-      and {{ basket_sql._is_header(basket_sql._text(basket_sql._quote(item)), headers) }} then {{ id }}
-    {%- endif %}
-  end){{ ',' if not loop.last }}
-  {%- endfor %}
-from {{ source }} as source
-where {{ basket_sql._quote(item) }} is not null
-{% endmacro %}
-
-
-{% macro _is_header(text, headers) -%}
-  {{ basket_sql._first_match('translate(lower(' ~ text ~ "), ' _-.#', '')", '^(?:' ~ headers ~ ')$') }} is not null
-{%- endmacro %}

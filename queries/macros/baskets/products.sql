@@ -17,12 +17,9 @@ join {{ labels }} as upper_level on upper_level.product = lower_level.product an
 {% endmacro %}
 
 
-{#
-  Ids are compared as text, since a text file and a typed table may hold the same ones. With
-  `float_ids`, as pandas makes of a column with a gap, 12.0 is 12.
-#}
+{# Ids are compared as text, since a text file and a typed table may hold the same ones. #}
 {% macro _product_key(column, details) %}
-  {% set key = ("regexp_replace(%s, '[.]0$', '')" if details.get('float_ids') else '%s') % basket_sql._text(column) %}
+  {% set key = basket_sql._id_text(column) %}
   {% do return('lower(%s)' % key if details.get('fold_case') else key) %}
 {% endmacro %}
 
@@ -34,9 +31,9 @@ join {{ labels }} as upper_level on upper_level.product = lower_level.product an
 with basket_sql_products as (
   select product, min({{ basket_sql._binary_order('id') }}) as id
   from (
-    select distinct {{ basket_sql._product_key('item', details) }} as product, {{ basket_sql._text('item') }} as id from {{ lines }}
+    select distinct {{ basket_sql._product_key('item', details) }} as product, {{ basket_sql._id_text('item') }} as id from {{ lines }}
     union all
-    select {{ basket_sql._product_key(basket_sql._quote(details.product_id), details) }}, {{ basket_sql._text(basket_sql._quote(details.product_id)) }}
+    select {{ basket_sql._product_key(basket_sql._quote(details.product_id), details) }}, {{ basket_sql._id_text(basket_sql._quote(details.product_id)) }}
     from {{ details.products }} as lookup
   ) as ids
   where product is not null
@@ -53,10 +50,65 @@ from (
 ) as names
 {%- else %}
 select product, {{ basket_sql._literal(level ~ '=') ~ ' || ' if levels | length > 1 }}fact as item, {{ loop.index }} as depth
-from {{ basket_sql._product_fact(level, details) }} as facts
+from {{ basket_sql._distinct_facts(levels[loop.index0:], details) }} as facts
 {%- endif %}
 {{ 'union all' if not loop.last }}
 {%- endfor %}
+{%- endmacro %}
+
+
+{#
+  A row is a product and its value at the first of `levels`. A name that stands under several of the
+  next level's is several items, such as PREMIUM (BACON) and PREMIUM (ICE CREAM).
+#}
+{% macro _distinct_facts(levels, details) -%}
+{%- if not levels[1:] -%}
+{{ basket_sql._product_fact(levels[0], details) }}
+{%- else -%}
+(
+  select
+    product,
+    own.fact || case when min(above.fact) over same_name <> max(above.fact) over same_name
+      then coalesce(' (' || above.fact || ')', '') else '' end as fact
+  from {{ basket_sql._product_fact(levels[0], details) }} as own
+  left join {{ basket_sql._distinct_facts(levels[1:], details) }} as above using (product)
+  window same_name as (partition by own.fact)
+)
+{%- endif -%}
+{%- endmacro %}
+
+
+{#
+  A row, if one of `columns` may be a level above `level` and yet splits some of its names: that
+  column, the number of those names, and the one that is split most.
+#}
+{% macro _shared_names(lookup, level, columns) -%}
+with parents as (
+  {%- for column in columns %}
+  select
+    {{ basket_sql._literal(column) }} as above,
+    {{ basket_sql._as_text(basket_sql._quote(level)) }} as name,
+    count(distinct {{ basket_sql._quote(column) }}) as parents
+  from {{ lookup }} as entries
+  where {{ basket_sql._quote(level) }} is not null
+  group by {{ basket_sql._quote(level) }}
+  {{ 'union all' if not loop.last }}
+  {%- endfor %}
+),
+
+splits as (
+  select
+    *,
+    count(*) over (partition by above) as names,
+    count(case when parents > 1 then 1 end) over (partition by above) as shared
+  from parents
+)
+
+select above, shared, name
+from splits
+where parents > 1 and (shared = 1 or 2 * shared <= names)
+order by shared, parents desc, above, name
+limit 1
 {%- endmacro %}
 
 
@@ -67,7 +119,7 @@ from {{ basket_sql._product_fact(level, details) }} as facts
   from (
     select product, fact, row_number() over (partition by product order by count(*) desc, {{ basket_sql._binary_order('fact') }}) as place
     from (
-      select {{ basket_sql._product_key(basket_sql._quote(details.product_id), details) }} as product, {{ basket_sql._text(basket_sql._quote(column)) }} as fact
+      select {{ basket_sql._product_key(basket_sql._quote(details.product_id), details) }} as product, {{ basket_sql._as_text(basket_sql._quote(column)) }} as fact
       from {{ details.products }} as lookup
     ) as entries
     where fact is not null
@@ -83,7 +135,7 @@ from {{ basket_sql._product_fact(level, details) }} as facts
   keeps its basket in N, or with `keep_unknown` stays as it is. Beside attributes, items are text.
 #}
 {% macro _labelled_lines(lines, details, steps, keep_unknown=false) -%}
-{%- set own = basket_sql._text('lines.item') -%}
+{%- set own = basket_sql._as_text('lines.item') -%}
 (
   select basket, grp,
   {%- if 'labels' in steps %} {{ 'coalesce(labels.item, %s)' % own if keep_unknown else 'labels.item' }}

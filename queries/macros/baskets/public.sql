@@ -92,7 +92,7 @@
   {% set quantity = basket_sql._quantity_column(plan, carts, basket, item, 'cart_quantity', quantity) %}
   {% set lines = basket_sql._basket_lines(
     carts, basket, item, quantity, sep=kwargs.get('sep'), lists=kwargs.get('lists'),
-    carry=basket_sql._carried_columns(details), keep_empty=true
+    order_fields=kwargs.get('order_fields'), carry=basket_sql._carried_columns(details), keep_empty=true
   ) %}
   {% set recommender = basket_sql._recommender(plan, encoded, settings) %}
   {% set carts = basket_sql._encode_carts(plan, encoded, lines, details) %}
@@ -102,17 +102,18 @@
 
 {# Check a macro's options and encode its source. Returns the encoded baskets, the settings and the details. #}
 {% macro _open_baskets(plan, source, basket, item, options, table) %}
-  {% if basket is undefined or item is not string %}
-    {% do exceptions.raise_compiler_error("Name the columns, as in basket='order_id', item='product'.") %}
+  {% if basket is undefined or not (item is defined and item or item is false and basket and options.get('attributes')) %}
+    {% do exceptions.raise_compiler_error("Name the columns, as in basket='order_id', item='product'. For attributes= alone, set item=False.") %}
   {% endif %}
+  {% set item = item or none %}
   {% set details = basket_sql._basket_details(options) %}
-  {% set reading, rest = {}, {} %}
+  {% set reading, rest = {'order_fields': none, 'keep_empty': not item}, {} %}
   {% for name, value in options.items() if name not in details %}
-    {% set is_reading = name in ['quantity', 'ignore', 'sep', 'where', 'lists', 'fold_case'] %}
+    {% set is_reading = name in ['quantity', 'ignore', 'sep', 'where', 'order_fields', 'lists', 'fold_case'] %}
     {% do (reading if is_reading else rest).update({name: value}) %}
   {% endfor %}
   {% do reading.update(quantity=basket_sql._quantity_column(plan, source, basket, item, 'quantity', reading.get('quantity'))) %}
-  {% do details.update(product_id=details.product_id or item, fold_case=reading.get('fold_case')) %}
+  {% do details.update(product_id=details.product_id or basket_sql._as_list(item)[:1] | join, fold_case=reading.get('fold_case'), has_items=item is not none) %}
   {% set lines = basket_sql._basket_lines(source, basket, item, carry=basket_sql._carried_columns(details), **reading) %}
   {% set encoded = basket_sql._encode_with_details(plan, lines, details) %}
   {% do return([encoded, basket_sql._basket_settings(rest, table, encoded), details]) %}

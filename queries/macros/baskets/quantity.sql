@@ -34,7 +34,7 @@
     ) %}
   {% endif %}
 
-  {% set found = basket_sql._plain_quantities(columns | reject('in', basket_sql._as_list(basket) + [item])) %}
+  {% set found = basket_sql._plain_quantities(columns | reject('in', basket_sql._as_list(basket) + basket_sql._as_list(item))) %}
   {% if found | length > 1 or (given and not found) %}
     {% do exceptions.raise_compiler_error(
       "Choose %s= from '%s', or set %s=False." % (option, (found or columns) | join("', '"), option)

@@ -1,23 +1,21 @@
 {#
-  One row: what was read, what was dropped and what looks odd. The arguments are those of
-  _basket_lines. `source_rows` counts the rows before a filter that the caller has applied.
+  One row: what was read, what was dropped and what looks odd. `counts` holds the lines, by what
+  became of them, from when the source was read.
 #}
-{% macro _basket_summary(
-  plan, source, basket, item, quantity=none, ignore=none, sep=none, where=none,
-  lists=false, fold_case=false, keep_empty=false, source_rows=none
-) %}
-  {% set faults = basket_sql._line_faults(quantity, ignore, fold_case, keep_empty) %}
+{% macro _basket_summary(plan, encoded, counts) %}
   {% set placeholders = [
     '', '-', '--', '?', '.', 'n/a', '#n/a', 'na', 'nan', 'none', 'null', 'nil', 'unknown',
     'missing', 'undefined', 'blank', '(blank)',
   ] %}
 
   {% set distinct_lines %}
-select basket, item, count(*) as copies
-from {{ basket_sql._basket_lines(
-  source, basket, item, quantity, ignore, sep, where, lists, fold_case, keep_empty=keep_empty
-) }} as purchases
-group by basket, item
+    {%- if 'purchases' in encoded %}
+select distinct basket, item from {{ encoded.purchases }}
+    {%- else %}
+select distinct basket, item
+from (select basket, {{ basket_sql._each_element('codes') }} as code from {{ encoded.baskets }}) as lines
+left join {{ encoded.item_counts }} as items using (code)
+    {%- endif %}
   {% endset %}
   {% set distinct_lines = basket_sql._step(plan, 'distinct_lines', distinct_lines) %}
 
@@ -38,28 +36,10 @@ sizes as (
 ),
 
 item_counts as (
-  select {{ basket_sql._text('item') }} as name, count(*) as baskets, sum(copies - 1) as repeats
+  select {{ basket_sql._as_text('item') }} as name, count(*) as baskets
   from {{ distinct_lines }}
   where item is not null
   group by item
-),
-
-reasons as (
-  select
-    case
-      {%- for reason, condition in faults.items() if condition %}
-      when {{ condition }} then '{{ reason }}'
-      {%- endfor %}
-    end as reason
-  from {{ basket_sql._source_lines(source, basket, item, quantity, sep, where, lists, none) }} as line
-),
-
-dropped as (
-  select
-    {%- for reason in faults %}
-    count(*) filter (where reason = '{{ reason }}') as {{ reason }}{{ ',' if not loop.last }}
-    {%- endfor %}
-  from reasons
 )
 
 select
@@ -70,14 +50,10 @@ select
   median_basket_size,
   mean_basket_size,
   max_basket_size,
-  (select cast(coalesce(sum(repeats), 0) as bigint) from item_counts) as repeated_lines,
-  {{ faults | join(',\n  ') }},
-  {%- if where or source_rows %}
-  {{ source_rows or '(select count(*) from ' ~ source ~ ' as source)' }}
-    - (select count(*) from {{ source }} as source where {{ where or 'true' }}) as filtered_rows,
-  {%- else %}
-  cast(0 as bigint) as filtered_rows,
-  {%- endif %}
+  greatest({{ counts.get('purchases', 0) }} - lines, 0) as repeated_lines,
+  {%- for name in ['lines_without_basket', 'lines_without_item', 'returned_lines', 'ignored_lines', 'filtered_rows'] %}
+  cast({{ counts[name] }} as bigint) as {{ name }},
+  {%- endfor %}
   (
     select count(*) from basket_sizes cross join sizes
     where size >= 50 and size > 10 * median_basket_size
@@ -92,7 +68,6 @@ select
     where lower(trim(name)) in ('{{ placeholders | join("', '") }}')
   ) as placeholder_items
 from sizes
-cross join dropped
   {% endset %}
   {% set audit = basket_sql._step(plan, 'audit', audit) %}
   {% do basket_sql._release(plan, [distinct_lines]) %}

@@ -32,6 +32,12 @@
 {% endmacro %}
 
 
+{# On any engine: a row, if a float is not whole or too large to be exact. #}
+{% macro _first_fraction(rows, number) -%}
+select 1 from {{ rows }} as source where abs({{ number }}) > 9007199254740992 or {{ number }} <> round({{ number }}) limit 1
+{%- endmacro %}
+
+
 {# Looking at both ends first is many times as fast as trimming every value. #}
 {% macro _trimmed(text) -%}
   case
@@ -95,15 +101,22 @@
 
 
 {#
-  The spelling is 'plain' or 'zoned' for ISO 8601 without or with an offset, or else says which of
-  day and month comes first in 01/02/2024. Those two also take the spellings that leave no doubt.
+  The spelling is 'plain' for ISO 8601. With an offset it is 'local', for the time as it is written,
+  or 'instant'. Otherwise it says which of day and month comes first in 01/02/2024, and those two
+  also take the spellings that leave no doubt.
 #}
 {% macro _read_time(text, kind, spelling) -%}
-  {% if spelling in ('plain', 'zoned') -%}
-    {% set zone = '\\s?(Z|UTC|[-+]\\d\\d(:?\\d\\d)?)' if spelling == 'zoned' else '' -%}
-    case when regexp_full_match({{ text }}, '\d{4}-\d\d-\d\d([T ]\d\d:[\d:.]+{{ zone }}){{ '?' if not zone }}') then
-      try_cast({{ text }} as {{ 'timestamptz' if zone and kind == 'timestamp' else kind }})
-    end
+  {% set iso, offset = '\\d{4}-\\d\\d-\\d\\d[T ]\\d\\d:[\\d:.]+', 'Z|UTC|[-+]\\d\\d(?::?\\d\\d)?' -%}
+  {% if spelling == 'plain' -%}
+    case when regexp_full_match({{ text }}, '\d{4}-\d\d-\d\d|{{ iso }}') then try_cast({{ text }} as {{ kind }}) end
+  {%- elif spelling in ('local', 'instant') -%}
+    {% set parts = text ~ ", '^(" ~ iso ~ ')\\s?(' ~ offset ~ ")$', " -%}
+    {% set local = 'try_cast(regexp_extract(' ~ parts ~ '1) as timestamp)' -%}
+    {% if spelling == 'instant' and kind == 'timestamp' -%}
+      try_cast({{ local }} || replace(regexp_extract({{ parts }}2), 'UTC', 'Z') as timestamptz)
+    {%- else -%}
+      cast({{ local }} as {{ kind }})
+    {%- endif %}
   {%- else -%}
     {% set order = '%d/%m' if spelling == 'day first' else '%m/%d' -%}
     {% set clock = '[ t,]+(\\d\\d?:[\\d:.]+ ?([ap]m)?)$' -%}
@@ -128,6 +141,21 @@
 {%- endmacro %}
 
 
+{# A row is the first or last instant of a day with one offset, and that offset, both in seconds. #}
+{% macro _daily_offsets(rows, column) %}
+  {% set text = '(' ~ basket_sql._trimmed(basket_sql._text(basket_sql._quote(column))) ~ ')' %}
+select unnest([min(instant), max(instant)]), round(local - instant)
+from (
+  select
+    epoch({{ basket_sql._read_time('value', 'timestamp', 'instant') }}) as instant,
+    epoch({{ basket_sql._read_time('value', 'timestamp', 'local') }}) as local
+  from (select {{ text }} as value from {{ rows }} as source)
+)
+where instant is not null
+group by floor(instant / 86400), round(local - instant)
+{% endmacro %}
+
+
 {# A row is a column's place in `columns` and one of its values, words for "missing" included. #}
 {% macro _distinct_cells(rows, columns) %}
 select place, {{ basket_sql._trimmed('cell') }} as value
@@ -146,10 +174,7 @@ from (
 
 {% macro _distinct_values(rows, columns) %}
 select * from ({{ basket_sql._distinct_cells(rows, columns) }})
-where lower(value) not in (
-  'na', 'n/a', '<na>', 'nan', 'nat', 'null', 'none', '\n', '-', '–', '?',
-  '#n/a', '#div/0!', '#value!', '#ref!', '#num!', '#name?'
-)
+where value not in {{ basket_sql._missing_words() }}
 {% endmacro %}
 
 

@@ -11,7 +11,12 @@
 
 {% macro _moment(settings, time) %}
   {% if settings.dated %}
-    {% do return(basket_sql._epoch_microseconds(time)) %}
+    {% set moment = basket_sql._epoch_microseconds(time) %}
+    {# A date begins at its own midnight, in any zone. #}
+    {% do return(
+      'case when %s then %s else %s end' % (basket_sql._has_type(time, 'date'), basket_sql._moment_at(settings, moment), moment)
+      if settings.timezone else moment
+    ) %}
   {% endif %}
   {% set exact = basket_sql._double(time) ~ ' * ' ~ basket_sql._microseconds_in(settings.time_unit) %}
   {# A time in the wrong unit must not overflow before it can be reported. #}
@@ -24,6 +29,13 @@
     {% do return(moment) %}
   {% endif %}
   {% do return(basket_sql._epoch_microseconds(basket_sql._wall_clock(moment, settings.timezone))) %}
+{% endmacro %}
+
+
+{# The moment at which the local clock shows a time. It takes two looks, as the clocks may change near it. #}
+{% macro _moment_at(settings, local) %}
+  {% set guess = '(2 * %s - %s)' % (local, basket_sql._local_moment(settings, local)) %}
+  {% do return('(%s + %s - %s)' % (local, guess, basket_sql._local_moment(settings, guess))) %}
 {% endmacro %}
 
 

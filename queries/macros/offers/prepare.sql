@@ -83,15 +83,8 @@ closing as (
   from covered
 ),
 
-{# The zone's offset is looked up twice, in case the clocks change near that midnight. #}
-guessed as (
-  select closing.*, 2 * midnight - {{ basket_sql._local_moment(settings, 'midnight') }} as guess
-  from closing
-),
-
 ended as (
-  select guessed.*, midnight + guess - {{ basket_sql._local_moment(settings, 'guess') }} as end_moment
-  from guessed
+  select closing.*, {{ basket_sql._moment_at(settings, 'midnight') }} as end_moment from closing
 )
 
 select

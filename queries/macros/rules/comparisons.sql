@@ -85,7 +85,7 @@ order by {{ order }}
   {% endif %}
   {% set conditions = [] %}
   {% for name in settings.groups %}
-    {% do conditions.append('label is null' if name is none else basket_sql._text('label') ~ ' = ' ~ basket_sql._literal(basket_sql._spelling(name))) %}
+    {% do conditions.append('label is null' if name is none else basket_sql._as_text('label') ~ ' = ' ~ basket_sql._literal(basket_sql._spelling(name))) %}
   {% else %}
     {% set count = '(select count(label) from %s)' % encoded.groups %}
     {% set refusal = basket_sql._fail("'There are ' || " ~ count ~ " || ' groups. Name two in groups='") %}

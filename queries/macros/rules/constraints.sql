@@ -6,13 +6,13 @@
   {% for item in items %}
     {% do names.append(basket_sql._literal(basket_sql._spelling(item))) %}
   {% endfor %}
-  {% do return('%s in (%s)' % (basket_sql._text('item'), names | join(', ')) if names else 'false') %}
+  {% do return('%s in (%s)' % (basket_sql._as_text('item'), names | join(', ')) if names else 'false') %}
 {% endmacro %}
 
 
-{# A value as SQL casts it to text. #}
+{# A value as _as_text spells it. #}
 {% macro _spelling(value) %}
-  {% do return(value | string | lower if value is boolean else value | string) %}
+  {% do return(value | string | lower if value is boolean else basket_sql._given_id_text(value) if value is float else value | string) %}
 {% endmacro %}
 
 

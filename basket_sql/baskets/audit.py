@@ -1,0 +1,55 @@
+"""Account for every line as the source is read, and say which lines were left out."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from basket_sql.baskets.reading import Lines
+from basket_sql.errors import InputError
+from basket_sql.plan import Plan
+
+_WHY_LEFT_OUT = {
+    "lines_without_basket": "without a basket id",
+    "lines_without_item": "without an item",
+    "returned_lines": "with {quantity!r} of 0 or less (set quantity=False to keep them)",
+    "ignored_lines": "with an ignored item",
+}
+
+
+def count_lines(plan: Plan, lines: Lines, purchases: int | None = None) -> dict[str, int]:
+    """The lines by why they are left out. If all are among the `purchases`, that takes no scan."""
+    counts = dict.fromkeys(_WHY_LEFT_OUT, 0)
+    census = plan.macros._line_census(**lines.reading)
+    [(total,)] = plan.fetch(census["total"])
+    counts |= {"purchases": total} if total == purchases else dict(plan.fetch(census["reasons"]))
+    if reasons := [
+        f"{counts[reason]:,} {why.format(**lines.reading)}"
+        for reason, why in _WHY_LEFT_OUT.items()
+        if counts[reason]
+    ]:
+        plan.notice(f"Of {total:,} lines, left out {', and '.join(reasons)}.")
+    return counts
+
+
+def audit_lines(plan: Plan, lines: Lines, encoded: Mapping[str, Any]) -> dict[str, int]:
+    """The counts that `summary` needs beside the encoded baskets."""
+    macros, reading = plan.macros, lines.reading
+    if "purchases" in encoded:
+        purchases = plan.row_count(encoded["purchases"])
+    else:
+        [(purchases,)] = plan.fetch(macros._encoded_lines(encoded))
+    counts = count_lines(plan, lines, None if reading["keep_empty"] else purchases)
+    baskets = plan.row_count(encoded["baskets"])
+    if 2 * counts["lines_without_basket"] > baskets > 1:
+        columns = (reading[name] for name in ("source", "basket", "item"))
+        [(continued,)] = plan.fetch(macros._baskets_continued_without_id(*columns))
+        if 2 * continued > baskets:
+            id_column = macros._quote(reading["basket"][-1])
+            raise InputError(
+                f"{id_column} seems to stand only on each basket's first line. Repeat it on every "
+                f"line, or leave the others out with where=: {id_column} is not null"
+            )
+    for item in reading["ignore"]:
+        one_item = {**reading, "ignore": [item], "keep_empty": False}
+        if not plan.fetch(macros._line_census(**one_item)["first_ignored"]):
+            plan.notice(f"ignore= names {item!r}, but no line has that item.")
+    return counts | {"filtered_rows": lines.filtered_rows}
