@@ -54,6 +54,12 @@ segment_options = stack(
     click.option("--weight", metavar="COLUMN", help="Weigh each row, as by spend or in a survey."),
     click.option("--count", metavar="COLUMN", help="How many customers each row stands for."),
     click.option("--where", metavar="CONDITION", help="Use only rows that meet a SQL condition."),
+    click.option(
+        "--fold-case",
+        is_flag=True,
+        default=None,
+        help="Count segments, and categories, that differ only in case as one.",
+    ),
     click.option("--max-segments", type=int, help="Refuse more segments.  [default: 1000]"),
     click.option(
         "-a",

@@ -112,6 +112,7 @@ def compose(baskets: "Baskets", options: dict[str, Any]) -> Page:
         read=f"{counted(audit['lines'], 'line')} in {counted(audit['baskets'], 'basket')}",
         dropped={reason: audit[column] for column, reason in _DROPPED.items()},
         remarks=_oddities(audit) + [_UNCHECKED] * any("customers" not in rule for rule in leading),
+        names={str(item) for item, _ in items},
         terms=_TERMS,
         results={tables[0].name: rules, "What was read and dropped": summary},
     )

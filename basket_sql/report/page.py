@@ -15,7 +15,7 @@ from basket_sql.destinations import replacing
 from basket_sql.errors import InputError
 from basket_sql.plots.chart import PALETTE
 from basket_sql.report.pictures import Picture
-from basket_sql.report.redaction import redacted
+from basket_sql.report.redaction import column_names, redacted, without_cells
 from basket_sql.report.tables import ROWS_ON_A_PAGE, Table
 from basket_sql.result import Result
 from basket_sql.sources.inputs import inputs_of
@@ -43,7 +43,8 @@ class Page:
     """All text here is plain: the template escapes it.
 
     `dropped` counts what was left out of the input, by reason. `results` gives the tables whose
-    notices and SQL are shown.
+    notices and SQL are shown. Of what a notice quotes, only `names` are shown: those given here,
+    and those of the files and columns that were read.
     """
 
     title: str
@@ -62,6 +63,8 @@ class Page:
     overview: Picture | None = None
     pictures: list[Picture] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
+    names: set[str] = field(default_factory=set)
+    may_show_sql: bool = True
 
 
 def write(
@@ -72,7 +75,10 @@ def write(
     with analysis._plan() as plan, replacing(Path(path), inputs_of(plan.engine).files) as draft:
         page = compose()
         page.title = title or page.title
-        draft.write_text(_html(page, sql), encoding="utf-8", errors="replace", newline="\n")
+        page.names |= {file.name for file in inputs_of(plan.engine).files}
+        page.names |= column_names(s.source for s in plan.statements if isinstance(s.source, str))
+        html = _html(page, sql and page.may_show_sql)
+        draft.write_text(html, encoding="utf-8", errors="replace", newline="\n")
 
 
 def check_extension(path: Path) -> None:
@@ -89,13 +95,16 @@ def _html(page: Page, sql: bool) -> str:
         lstrip_blocks=True,
     )
     javascript = (_ASSETS / "tables.js").read_text(encoding="utf-8")
-    notices = [notice for result in page.results.values() for notice in result.notices]
     told = [sentence for finding in page.findings for sentence in finding.sentences]
+    notices = [
+        without_cells(notice, page.names)
+        for result in page.results.values()
+        for notice in result.notices
+        if notice not in told
+    ]
     return environment.get_template("page.html").render(
         page=page,
-        notes=[
-            redacted(note) for note in dict.fromkeys(page.remarks + notices) if note not in told
-        ],
+        notes=[redacted(note) for note in dict.fromkeys(page.remarks + notices)],
         scripts={name: _script(result) for name, result in page.results.items() if sql},
         palette=PALETTE,
         rows_on_a_page=ROWS_ON_A_PAGE,

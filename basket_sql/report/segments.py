@@ -59,6 +59,13 @@ def compose(segments: "Segments", attributes: Any, bins: Any, options: Any) -> P
         for segment, own in list(by_segment.items())[:_FINDINGS]
     ]
     heatmap = [row for row in everything if row["segment"] in sizes]
+    # The SQL holds every segment's p-values, and edges that lie close to the values between them.
+    cut = {name for name, rule in described.settings["bins"].items() if isinstance(rule, list)}
+    sql_is_private = len(heatmap) < len(everything) or any(
+        attribute in cut and label != "(missing)" for attribute, label in rare
+    )
+    remarks = [f"Values held by fewer than {_FEWEST_PEOPLE} people are not shown."] * bool(rare)
+    remarks += ["The SQL is not shown, as it would tell of small groups."] * sql_is_private
     return Page(
         title="What sets each segment apart",
         answer=_answer(rows, others),
@@ -82,7 +89,9 @@ def compose(segments: "Segments", attributes: Any, bins: Any, options: Any) -> P
             "Rows with no weight or count above 0": audit["rows_without_weight"],
             "Columns unsuited to comparison": len(described.settings["left_out"]),
         },
-        remarks=[f"Values held by fewer than {_FEWEST_PEOPLE} people are not shown."] * bool(rare),
+        remarks=remarks,
+        names={*segments._population.source.columns, *map(str, sizes)},
+        may_show_sql=not sql_is_private,
         terms=_TERMS,
         results={"Comparisons": described, "What was read and dropped": summary},
     )

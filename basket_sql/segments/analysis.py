@@ -13,6 +13,7 @@ from basket_sql.plan import Plan
 from basket_sql.result import Result
 from basket_sql.segments.attributes import Attribute, choose_attributes
 from basket_sql.segments.bins import Bins, plain_bins
+from basket_sql.segments.look_alikes import point_out_look_alikes
 from basket_sql.segments.population import Population
 from basket_sql.sources import open_source
 
@@ -66,7 +67,8 @@ class Segments(Analysis):
 
     `weight` names a column of weights, such as a survey's or spend, and `count` one that says how
     many customers a row stands for. `where` is a SQL condition on the rows to use. Rows with no
-    segment are left out.
+    segment are left out. `fold_case` counts segments, and categories, that differ only in case as
+    one.
 
     Each table takes `attributes`, by default every suitable column, and `bins`, which gives a
     column edges (`[20, 30, 40]`), a width (`{"width": 10}`), a number of quantiles (`5`), a
@@ -83,12 +85,23 @@ class Segments(Analysis):
         weight: str | None = None,
         count: str | None = None,
         where: str | None = None,
+        fold_case: bool = False,
         max_segments: int = 1_000,
         **options: Unpack[Options],
     ) -> None:
         with self._preparing(options) as plan:
             opened = open_source(plan, source, options)
-            self._population = Population(plan, opened, segment, weight, count, where, max_segments)
+            self._population = Population(
+                plan,
+                opened,
+                segment,
+                weight,
+                count,
+                where,
+                max_segments,
+                fold_case,
+                options.get("timezone"),
+            )
 
     def distribution(
         self, attributes: Names = None, bins: Bins = None, **options: Unpack[Comparison]
@@ -213,20 +226,27 @@ class Segments(Analysis):
             return kept
         attributes = choose_attributes(plan, self._population, names, bins)
         used = [each for each in attributes if not each.left_out]
-        left_out = ", ".join(f"{a.name!r} ({a.left_out})" for a in attributes if a.left_out)
+        remarks = _why_left_out(attributes)
         if not used and names is None:
-            raise InputError(
-                f"There is no column to compare segments by. Left out: {left_out or 'none'}. "
-                "Add a column, or name one in attributes."
-            )
-        if left_out:
-            plan.notice(f"Columns left out: {left_out}. To use one, name it in attributes.")
+            raise InputError(" ".join(["There is no column to compare segments by.", *remarks]))
+        for remark in remarks:
+            plan.notice(remark)
         reading = self._population.reading({each.name: each.read_as for each in used})
         plan.notices += [text for text in self._population.notices if text not in plan.notices]
         rules = {each.name: each.rule for each in used}
         relation = plan.macros._segment_counts(plan, reading, list(rules), rules, max_categories)
+        spellings = plan.fetch(plan.macros._segment_bin_spellings(relation))
+        for name in rules:
+            point_out_look_alikes(plan, name, [label for of, label in spellings if of == name])
         self._counts = counts = _Counts(request, plan.branch(), relation, reading, attributes)
         return counts
+
+
+def _why_left_out(attributes: list[Attribute]) -> list[str]:
+    remarks = [f"Left out {each.name!r}. {each.fault}" for each in attributes if each.fault]
+    if others := [f"{a.name!r} ({a.left_out})" for a in attributes if a.left_out and not a.fault]:
+        remarks.append(f"Columns left out: {', '.join(others)}. To use one, name it in attributes.")
+    return remarks
 
 
 def _check_figure(name: str, known: list[str]) -> None:

@@ -4,7 +4,6 @@ import math
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from itertools import filterfalse
 from typing import Any, NamedTuple
 
 from basket_sql.engines import NUMBERS, TIMES, Kind
@@ -12,6 +11,7 @@ from basket_sql.errors import InputError
 from basket_sql.plan import Plan
 from basket_sql.segments.bins import Bins, roundest
 from basket_sql.segments.population import Population, as_number
+from basket_sql.segments.text_columns import kinds_of_text
 
 # Above so many rows, numbers are first looked at in ranges: those that share their leading bits.
 _MANY_ROWS = 100_000
@@ -24,6 +24,7 @@ _MANY_VALUES = 200
 _VALUES_OF_AN_ID = 200_000
 _UNITS = {"day": 0, "week": 3, "month": 18, "quarter": 48, "year": math.inf}  # months spanned
 _NO_BINS, _LIKE_AN_ID = "no numbers, dates or text", "like an id"
+_DIRTY = "has cells that do not fit"
 _ID_WORDS = {"id", "uuid", "guid", "key"}
 _CODE_WORDS = {"code", "zip", "zipcode", "postcode", "phone"}
 
@@ -36,6 +37,8 @@ class Attribute:
     kind: Kind
     rule: Any = None
     left_out: str | None = None
+    # Unlike `left_out`, this quotes a cell, so it stays out of settings and SQL.
+    fault: str | None = None
 
     @property
     def read_as(self) -> Kind | None:
@@ -69,16 +72,22 @@ def choose_attributes(
         columns = [source.column(name) for name in ([names] if isinstance(names, str) else names)]
     kinds = source.kinds(dict.fromkeys(columns))
     texts = [name for name in kinds if kinds[name] == "text" and rules.get(name) != "values"]
-    for name, (kind, words) in source.figures_in([*filterfalse(_is_code, texts)]).items():
-        kinds[name] = kind
-        if words:
-            plan.notice(f"Counted as missing in {name!r}: {', '.join(map(repr, words))}.")
+    if plan.engine.dialect != "duckdb":
+        # Given bins, the engine casts the text itself, or fails.
+        texts = [name for name in texts if not rules.get(name)]
+    texts = [name for name in texts if not _is_code(name)]
+    figures, faults = kinds_of_text(plan, population, texts)
+    kinds |= figures
     attributes = [_ruled(name, kind, rules.get(name)) for name, kind in kinds.items()]
     for attribute in attributes:
         if attribute.kind in ("list", "struct") and names is not None:
             raise InputError(f"{attribute.name!r} holds {attribute.kind}s, which have no bins.")
         if attribute.kind in ("list", "struct", "other") and names is None and not attribute.rule:
             attribute.left_out = _NO_BINS
+        if fault := faults.get(attribute.name):
+            if names is not None or attribute.name in rules:
+                raise fault
+            attribute.left_out, attribute.fault = _DIRTY, str(fault)
     open_ones = [each for each in attributes if not each.left_out and not each.is_spelled_out]
     if names is not None:
         open_ones = [each for each in open_ones if each.kind in (*NUMBERS, *TIMES)]
@@ -114,7 +123,9 @@ def _settle(
         rows: str, numbers: Iterable[int], bits: int | None
     ) -> tuple[str, dict[int, _Profile]]:
         kinds = {number: attributes[number].kind for number in numbers}
-        select = plan.macros._segment_values(rows, kinds, bits, population.has_sizes)
+        select = plan.macros._segment_values(
+            rows, kinds, bits, population.has_sizes, population.timezone
+        )
         values = plan.step("segment_values", select)
         found = plan.fetch(plan.macros._segment_profile(values))
         return values, {number: _Profile(*figures) for number, *figures in found}

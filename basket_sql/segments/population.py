@@ -3,17 +3,30 @@
 import re
 from collections.abc import Mapping
 from contextlib import suppress
+from datetime import datetime
 from decimal import Decimal, InvalidOperation
-from typing import Any
+from typing import Any, NamedTuple
 
 from basket_sql.engines import NUMBERS, Kind
 from basket_sql.errors import InputError, LimitError, unknown
 from basket_sql.plan import Plan
-from basket_sql.segments.totals import Segment, is_grand_total, totals_among
+from basket_sql.segments.look_alikes import point_out_look_alikes
 from basket_sql.sources import Source
 
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
+_FRACTIONS = ("decimal", "float")
 _COMPARISONS = {"population": "everyone", "rest": "everyone else"}
+
+
+class _Segment(NamedTuple):
+    """A row of the macro _segment_census."""
+
+    value: Any
+    label: str
+    source_rows: int
+    weighed_rows: int
+    faulty_rows: int
+    members: float | None
 
 
 class Population:
@@ -28,24 +41,25 @@ class Population:
         count: str | None,
         where: str | None,
         max_segments: int,
+        fold_case: bool,
+        timezone: str | None,
     ) -> None:
         self.source = source
         self.segment = source.column(segment)
         self.weight, self.count = (name and source.column(name) for name in (weight, count))
         self.has_sizes = bool(weight or count)
+        self.timezone = timezone
         self._where = where
+        self._fold_case = fold_case
         self._macros = plan.macros
         # The source goes on adding to these as later calls read more of its columns.
         self.notices = plan.notices
         source.hold(where)
         self.own_columns = self._own_columns(plan, max_segments)
-        self._totals: list[Any] = []
-        self._is_numbered = False
-        census = self._take_census(plan, max_segments)
-        totals = self._find_totals(plan, [each for each in census if each.label])
-        if totals:
-            census = self._take_census(plan, max_segments)
-        self._check(plan, census, sum(each.source_rows for each in totals))
+        self._check(plan, self._take_census(plan, max_segments))
+        # Counting would refuse them too, but only after they had spoilt the choice of bins.
+        plan.macros._guard_against_totals(plan, self.reading({}), self.census)
+        point_out_look_alikes(plan, self.segment, self.segments)
 
     def _own_columns(self, plan: Plan, max_segments: int) -> dict[str, Kind | None]:
         sizes = [name for name in (self.weight, self.count) if name]
@@ -55,26 +69,30 @@ class Population:
         kind = kinds[self.segment]
         if kind in ("list", "struct"):
             raise InputError(f"{self.segment!r} holds {kind}s, and a segment is a single value.")
-        is_exact = kind in ("integer", "boolean", "date", "timestamp")
-        if kind in ("decimal", "float") and self.source.columns[self.segment] == "text":
-            # 1.1 and 1.10 are two segments, so text becomes a number only if that loses nothing.
-            texts = self.source.read({self.segment: None}, self._where)
-            labels = plan.fetch(
-                f"select distinct * from {texts} as t limit {int(max_segments) + 1}"
-            )
-            is_exact = all(_is_float_as_written(label) for (label,) in labels if label)
-        columns = {self.segment: kind if is_exact else None}
+        read_as: Kind | None = kind if kind in ("integer", "boolean", "date", "timestamp") else None
+        # A file's column was judged with the rows, such as totals, that where= leaves out.
+        is_misjudged = kind == "text" and self.source.is_text and self._where
+        if self.source.columns[self.segment] == "text" and (is_misjudged or kind in _FRACTIONS):
+            read_as = self._kind_of_labels(plan, max_segments)
+        columns = {self.segment: read_as}
         return columns | {name: as_number(name, kinds[name]) for name in sizes}
+
+    def _kind_of_labels(self, plan: Plan, max_segments: int) -> Kind | None:
+        """1.1 and 1.10 are two segments, so text becomes a number only if that loses nothing."""
+        texts = self.source.read({self.segment: None}, self._where)
+        rows = plan.fetch(f"select distinct * from {texts} as t limit {int(max_segments) + 1}")
+        labels = [label for (label,) in rows if label]
+        if all(map(_INTEGER.fullmatch, labels)):
+            return "integer"
+        return "float" if all(map(_is_float_as_written, labels)) else None
 
     def reading(self, columns: Mapping[str, Kind | None]) -> Any:
         """The population as macros take it, with these columns beside its own."""
         columns = {**columns, **self.own_columns}
         rows = self.source.read(columns, self._where)
-        if self._totals:
-            rows = self._macros._without_totals(
-                rows, columns, self.segment, self._totals, self._is_numbered
-            )
-        return self._macros._segment_population(rows, self.segment, self.weight, self.count)
+        return self._macros._segment_population(
+            rows, self.segment, self.weight, self.count, None, self._fold_case, self.timezone
+        )
 
     def counted_rows(self, columns: Mapping[str, Kind | None]) -> str:
         """A SELECT of these columns, in the rows that count."""
@@ -82,11 +100,11 @@ class Population:
         select: str = self._macros._segment_rows(self.reading(columns), list(columns), census)
         return select
 
-    def _take_census(self, plan: Plan, max_segments: int) -> list[Segment]:
+    def _take_census(self, plan: Plan, max_segments: int) -> list[_Segment]:
         self.census = plan.step("segment_census", plan.macros._segment_census(self.reading({})))
         # Null, NaN and empty text are values of the column, but have no label.
         rows = plan.fetch(f"select * from {self.census} limit {int(max_segments) + 3}")
-        census = [Segment(*row) for row in rows]
+        census = [_Segment(*row) for row in rows]
         if sum(bool(each.label) for each in census) > max_segments:
             raise LimitError(
                 f"{self.segment!r} has more than {max_segments:,} values, so it may be an id or "
@@ -94,39 +112,7 @@ class Population:
             )
         return census
 
-    def _lone_cells(self, plan: Plan, column: str) -> dict[str, str | None]:
-        """What each segment of a single row has in a column."""
-        reading = self.reading({column: None})
-        return dict(plan.fetch(plan.macros._segment_lone_cells(reading, self.census, column)))
-
-    def _find_totals(self, plan: Plan, segments: list[Segment]) -> list[Segment]:
-        """The rows of totals, which later readings leave without a segment."""
-        first_cells = {}
-        if any(each.source_rows == 1 for each in segments):
-            self._refuse_second_header(plan)
-            # A row may say "Total" in its first cell, and have a sum or a count for a segment.
-            first, kind = next(iter(self.source.columns.items()))
-            first_cells = self._lone_cells(plan, first) if kind == "text" else {}
-        totals = totals_among(segments, first_cells, self.has_sizes)
-        if totals:
-            names = ", ".join(sorted(repr(each.label) for each in totals))
-            plan.notice(f"Left out as totals of other rows: {names} in {self.segment!r}.")
-            self._totals = [each.value for each in totals]
-            self._is_numbered = self.source.is_text and all(
-                _INTEGER.fullmatch(each.label) for each in segments if each not in totals
-            )
-        return totals
-
-    def _refuse_second_header(self, plan: Plan) -> None:
-        for column, word in self.source.second_header.items():
-            if word in self._lone_cells(plan, column).values():
-                raise InputError(
-                    f"The column {column!r} holds {word!r}, in a row that looks like a second "
-                    f"header. Set skip={self.source.lines_above_header} if it is a customer, or "
-                    "leave it out with where=."
-                )
-
-    def _check(self, plan: Plan, census: list[Segment], total_rows: int) -> None:
+    def _check(self, plan: Plan, census: list[_Segment]) -> None:
         sizes = " or ".join(repr(name) for name in (self.weight, self.count) if name)
         if faulty := sum(each.faulty_rows for each in census):
             raise InputError(
@@ -141,7 +127,7 @@ class Population:
         self.rows = sum(each.weighed_rows for each in labelled)
         self._unlabelled = sum(each.source_rows for each in census if not each.label)
         lacking = {
-            repr(self.segment): self._unlabelled - total_rows,
+            repr(self.segment): self._unlabelled,
             f"{sizes} above 0": sum(each.source_rows for each in labelled) - self.rows,
         }
         for lack, rows in lacking.items():
@@ -153,8 +139,6 @@ class Population:
 
         A segment that is itself named "rest" or "population" is given in a list.
         """
-        if isinstance(against, str) and against in self._totals and is_grand_total(against):
-            against = "population"
         if isinstance(against, str) and against in _COMPARISONS:
             if against == "rest" and len(self.segments) == 1:
                 raise InputError("There is only one segment, so there is no rest to compare with.")
@@ -164,9 +148,14 @@ class Population:
         if len(labels) == len(self.segments):
             raise InputError("against names every segment, so none is left to compare.")
         phrase = f"segment{'s' * (len(labels) > 1)} {' and '.join(labels)}"
-        values = [self.segments[label] for label in labels]
+        return list(map(self._as_argument, labels)), phrase
+
+    def _as_argument(self, label: str) -> Any:
+        value = self.segments[label]
+        if isinstance(value, datetime):
+            return label
         # The text of a fraction is read as the column's own type, whatever its precision.
-        return [str(v) if isinstance(v, float | Decimal) else v for v in values], phrase
+        return str(value) if isinstance(value, float | Decimal) else value
 
     def _label(self, name: Any) -> str:
         if str(name) in self.segments:

@@ -161,6 +161,40 @@ def test_tiny_segments_and_rare_values_are_withheld(page, weight):
     assert "leaves out 1 segment with fewer than 5 people" in prose(page)
 
 
+def test_notices_name_no_cell_of_one_person(page):
+    rows = pd.DataFrame({"segment": ["north", "south"] * 100, "job": "baker"})
+    rows["age"] = rows["spend"] = [str(20 + row % 50) for row in range(200)]
+    rows.loc[0, ["age", "spend", "job"]] = ["Ann's secret", 'about "10" \\ dollars', "BAKER"]
+    segments = bs.Segments(rows, "segment")
+    hidden = ["secret", "dollars", "BAKER"]
+    assert all(word in " ".join(segments.describe().notices) for word in hidden)
+    segments.report(page)
+    whole = page.read_text(encoding="utf-8")
+    assert [word for word in hidden if word in whole] == []
+    assert "Counted as missing in 'age': (hidden)." in prose(page)
+    assert "The column 'spend' holds numbers, but also (hidden)." in prose(page)
+    assert "-- The result" in whole
+
+
+def test_the_sql_does_not_give_away_the_edges_of_rare_bins(page):
+    rows = pd.DataFrame({"segment": ["a", "b"] * 100, "income": [*range(199), 7_654_321]})
+    bs.Segments(rows.assign(spend=[1] * 199 + [500]), "segment", weight="spend").report(page)
+    assert "-- The result" not in page.read_text(encoding="utf-8")
+    assert "The SQL is not shown" in prose(page)
+
+
+def test_the_basket_report_names_items_but_no_other_cell(page):
+    lines = pd.DataFrame({"basket": [1, 1, 2, 2], "item": ["tea", "jam", "TEA", "jam"]})
+    baskets = bs.Baskets(lines)
+    with baskets._plan() as plan:
+        plan.notice("""Left out 'Order of Ann Lee' in 'item'. Set where="name <> 'Ann Lee'".""")
+        baskets._snapshot = plan.branch()
+    baskets.report(page, min_count=1)
+    assert "Ann Lee" not in page.read_text(encoding="utf-8")
+    assert "Left out (hidden) in 'item'." in prose(page)
+    assert "'TEA' and 'tea'" in prose(page)
+
+
 def test_a_report_on_segments_of_one_person_describes_nobody(page):
     bs.Segments(pd.DataFrame({"name": ["Ann", "Bob"], "age": [31, 62]}), "name").report(page)
     assert "No segment is large enough to describe." in prose(page)

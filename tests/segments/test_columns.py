@@ -2,9 +2,12 @@
 
 import duckdb
 import pandas as pd
+import pyarrow as pa
 import pytest
+from click.testing import CliRunner
 
 import basket_sql as bs
+from basket_sql.cli import main
 
 AGES = [18 + number % 60 for number in range(300)]
 DAYS = [f"{1 + number % 28}/{1 + number % 12}/2024" for number in range(300)]
@@ -85,3 +88,86 @@ def test_a_narrow_terminal_still_shows_what_is_significant(monkeypatch):
     monkeypatch.setenv("COLUMNS", "80")
     shown = repr(bs.Segments(customers(age=AGES), "segment").divergence())
     assert "significant" in shown.partition("no room")[0]
+
+
+@pytest.mark.parametrize(
+    ("cells", "dirt"),
+    [
+        ([f"{number * 2.74:.2f}" for number in range(60)], ["about 10.00"]),
+        (AGES, ["25 years", *["unknown"] * 200]),
+        (AGES, ["adult", "old", "teen", "unknown", "young"]),
+        ([f"${age},000.50" for age in AGES], ["12k"]),
+        (DAYS, ["spring 2024"]),
+        (DAYS, ["31/2/2024"]),
+    ],
+)
+def test_a_dirty_cell_is_named(tmp_path, cells, dirt):
+    rows = customers(value=[*map(str, cells), *dirt]).assign(region="north")
+    rows.to_csv(tmp_path / "dirty.csv", index=False)
+    for source in (rows, tmp_path / "dirty.csv"):
+        segments = bs.Segments(source, "segment", dayfirst=True)
+        found = segments.distribution()
+        assert set(found.df().attribute) == {"region"}
+        assert repr(dirt[0]) in found.notices[0]
+        assert "like an id" not in " ".join(found.notices)
+        with pytest.raises(bs.InputError, match=repr(dirt[0])):
+            segments.distribution(["value"])
+        assert dirt[0] in set(segments.distribution(bins={"value": "values"}).df().bin)
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        [f"{number:05}" for number in range(9_990, 10_030)],
+        [f"1.{number}.3" for number in range(20)],
+        [f"{number}-{number + 4}" for number in range(20)],
+        [*map(str, range(30, 45)), *["S", "M", "L", "XL"] * 4],
+    ],
+    ids=["postcodes", "versions", "bands", "sizes"],
+)
+def test_categories_with_digits_stay_categories(cells):
+    assert set(bins(customers(kind=cells * 2))) == set(cells)
+
+
+@pytest.mark.parametrize(
+    "cells", [[*AGES, "unknown"], [*AGES, "about 10"], [age + 0.5 for age in AGES], DAYS]
+)
+def test_figures_as_text_in_a_postgres_table_are_asked_about(far_warehouse, cells):
+    warehouse = far_warehouse("postgres")
+    warehouse.run("drop table if exists worded")
+    warehouse.load({"worded": pa.table(customers(value=[*map(str, cells)]))})
+    with pytest.raises(bs.InputError, match=r"'value' holds (numbers|dates).*Cast the text"):
+        bs.Segments("worded", "segment", con=warehouse.con).distribution()
+
+
+CASED = pd.DataFrame(
+    {
+        "segment": ["FAMILIES", "Families", "Families", "Lapsed", None],
+        "region": ["North", "north", "North", "south", "south"],
+    }
+)
+
+
+def test_labels_that_look_alike_are_pointed_out():
+    found = bs.Segments(CASED.replace({"Lapsed": "Families\u00a0"}), "segment").distribution()
+    assert found.df().segment.nunique() == 3
+    notices = " ".join(found.notices)
+    assert "'FAMILIES' and 'Families' differ only in case, and stay apart. Set fold_case" in notices
+    assert r"'Families\xa0' differ only in spaces" in notices
+    assert "In 'region', 'North' and 'north' differ only in case" in notices
+
+
+def test_fold_case_keeps_the_commonest_spelling(members):
+    assert members(CASED, "region", fold_case=True) == {
+        ("Families", "North"): 3,
+        ("Lapsed", "south"): 1,
+    }
+
+
+def test_the_command_folds_case(tmp_path):
+    CASED.to_csv(path := tmp_path / "cased.csv", index=False)
+    arguments = ["segments", str(path), "--segment=segment", "-o", "-"]
+    assert "Set --fold-case to" in CliRunner().invoke(main, arguments).stderr
+    folded = CliRunner().invoke(main, [*arguments, "--fold-case"])
+    assert "Families" in folded.stdout
+    assert "FAMILIES" not in folded.output

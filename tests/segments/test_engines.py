@@ -49,10 +49,10 @@ def test_every_table_is_as_on_duckdb(request, engine):
 
 
 @pytest.mark.parametrize("engine", ["postgres", "spark"])
-def test_a_large_table_with_a_total_gets_the_bins_of_duckdb(request, monkeypatch, engine):
+def test_a_large_table_with_an_unlabelled_row_gets_the_bins_of_duckdb(request, monkeypatch, engine):
     monkeypatch.setattr("basket_sql.segments.attributes._MANY_ROWS", 0)
     rows = many_rows(3_000).to_pandas().astype({"segment": "str"})
-    rows.loc[1, "segment"] = "Total"
+    rows.loc[1, "segment"] = None
     found, expected = (
         Segments(rows, "segment", con=con).summary()
         for con in (request.getfixturevalue(engine), None)

@@ -139,7 +139,8 @@ def test_the_public_macro_gives_the_same_table(fixtures, name):
         "against": "rest",
     }
     macros = load_macros("duckdb", fixtures)
-    del macros._step, macros._release  # What is left are dbt's own, which build a chain.
+    # What is left are dbt's own, which build a chain.
+    del macros._step, macros._fetch, macros._release
     chained = connection.sql(getattr(macros, name)("customers", segment="segment", **options)).df()
     staged = getattr(Segments("customers", "segment", con=connection), name)(**options).df()
     assert set(staged) - set(chained) <= {"p_value", "significant"}

@@ -1,9 +1,10 @@
-"""Totals and second headers are no segment."""
+"""Totals are refused on every route, until where= leaves them out."""
 
 import pandas as pd
 import pytest
 
 import basket_sql as bs
+from tests.engines.dbt_projects import Project, model
 
 CLEAN = pd.DataFrame(
     {
@@ -13,10 +14,9 @@ CLEAN = pd.DataFrame(
         "segment": [1, 2, 10] * 30,
     }
 )
-
-
-def with_rows(frame, *rows):
-    return pd.concat([frame.astype({"segment": object}), pd.DataFrame(rows)])
+GROUPED = pd.DataFrame({"segment": [*"aabb"], "size": [*"SLSL"], "people": [5, 9, 7, 2]})
+MARGINS = GROUPED.groupby("size", as_index=False).people.sum().assign(segment="Grand Total")
+SUBTOTALS = GROUPED[:2].assign(segment="a Total")
 
 
 def distribution(source, **options):
@@ -24,33 +24,56 @@ def distribution(source, **options):
 
 
 @pytest.mark.parametrize("suffix", ["csv", "xlsx"])
+@pytest.mark.parametrize("labels", [[1, 2, 10], [1.5, 2.5, 10.5]])
 @pytest.mark.parametrize(
     "totals",
     [
         [{"segment": "Total"}],
-        [{"segment": "TOTAL:", "channel": "all"}],
-        [{"segment": "1 Total"}, {"segment": "Total 10"}, {"segment": "Grand Total"}],
-        [{"name": "Total", "segment": 390}],
-        [{"name": "Total"}],
+        [{"segment": "TOTAL:", "channel": "all", "spend": "1,800 in all"}],
+        [{"segment": "Ann's Total"}, {"segment": "Subtotal"}, {"segment": "Grand Total"}],
     ],
 )
-def test_a_file_with_totals_gives_the_clean_result(tmp_path, totals, suffix):
-    rows = with_rows(CLEAN, *({"spend": CLEAN.spend.sum(), **total} for total in totals))
+def test_the_condition_in_the_refusal_gives_the_clean_result(tmp_path, totals, labels, suffix):
+    clean = CLEAN.assign(segment=labels * 30)
+    added = pd.DataFrame({"spend": clean.spend.sum(), **total} for total in totals)
+    rows = pd.concat([clean.astype(object), added])
     path = tmp_path / f"rows.{suffix}"
     (rows.to_csv if suffix == "csv" else rows.to_excel)(path, index=False)
-    found = distribution(path)
-    pd.testing.assert_frame_equal(found.df(), distribution(CLEAN).df())
-    assert sum("left out" in notice.lower() for notice in found.notices) == 2
+    with pytest.raises(bs.InputError, match=r"totals of other rows.*where=") as refusal:
+        distribution(path)
+    where = str(refusal.value).partition("as in: ")[2]
+    pd.testing.assert_frame_equal(distribution(path, where=where).df(), distribution(clean).df())
 
 
-def test_the_margins_of_a_grouped_table_are_left_out():
-    grouped = pd.DataFrame({"segment": [*"aabb"], "size": [*"SLSL"], "people": [5, 9, 7, 2]})
-    margins = grouped.groupby("size", as_index=False).people.sum().assign(segment="Total")
-    found = distribution(pd.concat([grouped, margins]), count="people")
-    pd.testing.assert_frame_equal(found.df(), distribution(grouped, count="people").df())
-    assert "totals of other rows: 'Total'" in found.notices[0]
-    with_margins = bs.Segments(pd.concat([grouped, margins]), "segment", count="people")
-    pd.testing.assert_frame_equal(with_margins.distribution(against="Total").df(), found.df())
+def test_a_single_row_of_totals_is_refused(members):
+    rows = pd.concat([GROUPED, MARGINS[:1].assign(segment="Total b")])
+    with pytest.raises(Exception, match=r"segment. not in \('Total b'\)"):
+        members(rows, "size")
+
+
+def test_the_margins_of_a_grouped_table_are_refused(members):
+    rows = pd.concat([GROUPED, SUBTOTALS, MARGINS])
+    with pytest.raises(Exception, match=r"segment. not in \('Grand Total', 'a Total'\)"):
+        members(rows, "size", count="people")
+    found = members(rows, "size", count="people", where="segment not in ('Grand Total', 'a Total')")
+    assert found == GROUPED.set_index(["segment", "size"]).people.to_dict()
+
+
+def test_dbt_refuses_totals_whether_staged_or_not(tmp_path):
+    pytest.importorskip("dbt.adapters.duckdb", reason="dbt needs the dbt group")
+    project = Project(tmp_path)
+    pd.concat([GROUPED, MARGINS]).to_parquet(project.folder / "rows.parquet", index=False)
+    arguments = {"segment": "segment", "attributes": ["size"], "count": "people"}
+    cleaned = {"where": "segment <> 'Grand Total'", "fold_case": True, "timezone": "Asia/Tokyo"}
+    for kind in ("table", "staged"):
+        for name, more in {"whole": {}, "cleaned": cleaned}.items():
+            text = model("divergence", ["'rows.parquet'"], arguments | more, materialized=kind)
+            project.add(f"models/totals/{name}_{kind}.sql", text)
+    project.dbt("run", "--select", "path:models/totals", succeeds=False)
+    outcomes = project.outcomes()
+    for kind in ("table", "staged"):
+        assert "not in ('Grand Total')" in outcomes[f"whole_{kind}"]["message"]
+        assert outcomes[f"cleaned_{kind}"]["status"] == "success"
 
 
 @pytest.mark.parametrize(
@@ -59,29 +82,11 @@ def test_the_margins_of_a_grouped_table_are_left_out():
         {"Total Rewards": 5, "Rewards": 5, "Basic": 5},
         {"Total": 4, "Shell": 7, "BP": 5},
         {"Total": 4, "Shell": 4},
+        {"Total": 40, "Shell": 40, "Total Care": 1, "Summer": 1},
     ],
 )
 @pytest.mark.parametrize("options", [{}, {"weight": "n"}, {"count": "n"}])
-def test_small_segments_that_total_nothing_stay(sizes, options):
+def test_segments_that_only_have_the_name_stay(sizes, options):
     rows = pd.DataFrame({"segment": pd.Series([*sizes]).repeat([*sizes.values()]), "n": 1})
     found = distribution(rows.assign(channel="app"), **options).df()
     assert set(found.segment) == set(sizes)
-
-
-def test_a_company_named_total_keeps_its_segment():
-    rows = with_rows(CLEAN, {"name": "Total", "segment": "Energy"}).astype({"segment": str})
-    assert "Energy" in set(distribution(rows).df().segment)
-
-
-def test_segments_that_only_have_the_name_stay():
-    brands = ["Total"] * 40 + ["Shell"] * 40 + ["Total Care"] * 9 + ["Summer"]
-    assert set(distribution(CLEAN.assign(segment=brands)).df().segment) == set(brands)
-
-
-def test_a_second_header_is_refused_until_told_apart(tmp_path):
-    header, rows = CLEAN.to_csv(index=False).split("\n", 1)
-    (path := tmp_path / "rows.csv").write_text(f"{header}\nKunde,Umsatz,Kanal,Gruppe\n{rows}")
-    with pytest.raises(bs.InputError, match="second header"):
-        distribution(path)
-    assert distribution(path, where="name <> 'Kunde'").df().segment.nunique() == 3
-    assert distribution(path, skip=0).df().segment.nunique() == 4

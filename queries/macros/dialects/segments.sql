@@ -24,6 +24,44 @@
 {%- endmacro %}
 
 
+{# Whether a value is a timestamp. #}
+{% macro _has_time_type(value, zoned_only=false) %}
+  {% do return(adapter.dispatch('has_time_type', 'basket_sql')(value, zoned_only)) %}
+{% endmacro %}
+
+{% macro default__has_time_type(value, zoned_only) -%}
+  typeof({{ value }}) like 'TIMESTAMP{{ ' WITH TIME ZONE' if zoned_only else '%' }}'
+{%- endmacro %}
+
+{% macro postgres__has_time_type(value, zoned_only) -%}
+  pg_typeof({{ value }}) in (regtype 'timestamptz'{{ ", regtype 'timestamp'" if not zoned_only }})
+{%- endmacro %}
+
+{% macro spark__has_time_type(value, zoned_only) -%}
+  typeof({{ value }}) like 'timestamp{{ '%' if not zoned_only }}'
+{%- endmacro %}
+
+
+{# A date or text as a timestamp without a zone. #}
+{% macro _plain_timestamp(value) %}
+  {% do return('cast(' ~ value ~ ' as ' ~ adapter.dispatch('plain_timestamp_type', 'basket_sql')() ~ ')') %}
+{% endmacro %}
+
+{% macro default__plain_timestamp_type() %}timestamp{% endmacro %}
+
+{% macro spark__plain_timestamp_type() %}timestamp_ntz{% endmacro %}
+
+
+{# A list of texts as one, with commas. #}
+{% macro _joined_text(list) %}
+  {% do return(adapter.dispatch('joined_text', 'basket_sql')(list)) %}
+{% endmacro %}
+
+{% macro default__joined_text(list) %}array_to_string({{ list }}, ', '){% endmacro %}
+
+{% macro spark__joined_text(list) %}array_join({{ list }}, ', '){% endmacro %}
+
+
 {# A value of any type as text that depends neither on the session's zone nor on its style of dates. #}
 {% macro _portable_text(value) %}
   {% do return(adapter.dispatch('portable_text', 'basket_sql')(value)) %}

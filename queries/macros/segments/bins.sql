@@ -2,12 +2,12 @@
   How an attribute is binned. `key` is computed for every row and grouped by, so it is cheap;
   `label` and `position` are computed from the key, once for each group. Null is a missing value.
 #}
-{% macro _segment_binning(attribute, rule, key_name) %}
+{% macro _segment_binning(attribute, rule, key_name, timezone=none) %}
   {% set value = 'source.' ~ basket_sql._quote(attribute) %}
   {% if rule is none or rule == 'values' %}
-    {% do return({'key': value, 'label': basket_sql._as_text(key_name)}) %}
+    {% do return({'key': value, 'label': basket_sql._segment_label(key_name, timezone)}) %}
   {% elif rule in ['day', 'week', 'month', 'quarter', 'year'] %}
-    {% do return(basket_sql._bins_by_calendar(value, rule, key_name)) %}
+    {% do return(basket_sql._bins_by_calendar(value, rule, key_name, timezone)) %}
   {% elif rule is mapping and rule.keys() | list == ['width'] %}
     {% do return(basket_sql._bins_by_width(attribute, value, rule['width'], key_name)) %}
   {% elif rule is sequence and rule is not string and rule is not mapping %}
@@ -21,8 +21,9 @@
 {% endmacro %}
 
 
-{% macro _bins_by_calendar(value, unit, key) %}
-  {% set day = basket_sql._text(key) %}
+{% macro _bins_by_calendar(value, unit, key, timezone) %}
+  {% set date = basket_sql._plain_timestamp(basket_sql._local_date(value, timezone)) %}
+  {% set day = basket_sql._portable_text(key) %}
   {% set year = 'substr(' ~ day ~ ', 1, 4)' %}
   {% set quarter = basket_sql._text('cast(extract(quarter from ' ~ key ~ ') as integer)') %}
   {% set labels = {
@@ -33,7 +34,7 @@
     'year': year,
   } %}
   {% do return({
-    'key': "cast(date_trunc('" ~ unit ~ "', " ~ value ~ ') as date)', 'label': labels[unit]
+    'key': "cast(date_trunc('" ~ unit ~ "', " ~ date ~ ') as date)', 'label': labels[unit]
   }) %}
 {% endmacro %}
 

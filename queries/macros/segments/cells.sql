@@ -12,20 +12,32 @@
   {% set named = [] if against in ['population', 'rest']
     else against if against is sequence and against is not string
     else [against] %}
-  {% set sides = basket_sql._step(plan, 'segment_sides', basket_sql._segment_sides(counts, named)) %}
+  {% set sides = basket_sql._step(plan, 'segment_sides', basket_sql._segment_sides(counts, named, population.timezone)) %}
   {% set terms = basket_sql._segment_terms(sides, against == 'population', smoothing) %}
   {% do return({
     'relation': basket_sql._step(plan, 'segment_cells', terms),
     'weighted': population.weighted,
+    'timezone': population.timezone,
     'overlap': against == 'population',
   }) %}
 {% endmacro %}
 
 
-{% macro _segment_sides(counts, named) %}
+{# A time is matched by its label, since an engine would read it in the zone of the session. #}
+{% macro _is_segment(name, timezone) -%}
+  {%- set text = name | string -%}
+  {%- if basket_sql._is_iso_date(text[:10]) -%}
+  {{ basket_sql._segment_label('segment', timezone) }} in ({{ basket_sql._literal(text) }}, {{ basket_sql._literal(text ~ ' 00:00:00') }})
+  {%- else -%}
+  segment = {{ basket_sql._literal(name) }}
+  {%- endif -%}
+{%- endmacro %}
+
+
+{% macro _segment_sides(counts, named, timezone) %}
 {%- set measures = ['observations', 'members', 'squares'] %}
 {%- set is_named %}
-  {%- for name in named %}segment = {{ basket_sql._literal(name) }} or {% endfor %}false
+  {%- for name in named %}{{ basket_sql._is_segment(name, timezone) }} or {% endfor %}false
 {%- endset %}
 {%- set number = '-?[0-9]{1,30}(?:[.][0-9]{1,30})?' %}
 {#- Labels such as (5, 30] and $50-99 are in the order of their numbers too. #}

@@ -4,7 +4,7 @@
 -- One row for each value of the segment column, null included.
 select
   {{ population.segment }} as segment,
-  {{ basket_sql._as_text(population.segment) }} as label,
+  {{ basket_sql._segment_label(population.segment, population.timezone) }} as label,
   count(*) as source_rows,
   count(case when {{ population.weighs }} then 1 end) as weighed_rows,
   count(case when {{ population.is_faulty }} then 1 end) as faulty_rows,
@@ -14,28 +14,10 @@ group by {{ population.segment }}
 {% endmacro %}
 
 
-{% macro _segment_lone_cells(population, census, column) %}
--- One row for each segment of a single row: what that row has in a column.
-select {{ basket_sql._as_text(population.segment) }}, {{ basket_sql._text('source.' ~ basket_sql._quote(column)) }}
-from {{ population.rows }}
-  and {{ population.segment }} in (select segment from {{ census }} where source_rows = 1)
+{% macro _segment_bin_spellings(counts) %}
+-- One row for each attribute and bin.
+select distinct attribute, bin from {{ counts }}
 {% endmacro %}
-
-
-{# A relation in which the rows of totals have no segment. They may have turned numbers into text. #}
-{% macro _without_totals(relation, columns, segment, totals, as_integer) -%}
-{%- set value = basket_sql._quote(segment) -%}
-(
-  select
-    {%- for column in columns if column != segment %}
-    {{ basket_sql._quote(column) }},
-    {%- endfor %}
-    case when {{ value }} not in (
-      {%- for total in totals %}{{ basket_sql._literal(total) }}{{ ', ' if not loop.last }}{% endfor -%}
-    ) then {{ 'cast(' ~ value ~ ' as bigint)' if as_integer else value }} end as {{ value }}
-  from {{ relation }} as source
-)
-{%- endmacro %}
 
 
 {% macro _segment_audit(census, cells, left_out) %}

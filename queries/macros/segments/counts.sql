@@ -5,7 +5,7 @@
   {% do basket_sql._check_segment_attributes(attributes, bins, max_categories) %}
   {% set binnings = [] %}
   {% for name in attributes | unique(case_sensitive=true) %}
-    {% set binning = basket_sql._segment_binning(name, bins.get(name), 'key_' ~ loop.index) %}
+    {% set binning = basket_sql._segment_binning(name, bins.get(name), 'key_' ~ loop.index, population.timezone) %}
     {% do binning.update({'number': loop.index, 'name': name, 'pools': bins.get(name) is none}) %}
     {% do binnings.append(binning) %}
   {% endfor %}
@@ -17,7 +17,14 @@
     {% endfor %}
   {% endset %}
   {% set scanned = basket_sql._step(plan, 'segment_scan', scans) %}
-  {% set pooled = basket_sql._segment_pooling(scanned, binnings, max_categories) %}
+  {% set sizes %}(
+    select {{ basket_sql._as_text('segment') }} as label, sum(weighed_rows) as weighed_rows, sum(members) as members
+    from {{ scanned }}
+    where attribute_number = 1
+    group by segment
+  ){% endset %}
+  {% set has_no_totals = basket_sql._guard_against_totals(plan, population, sizes) %}
+  {% set pooled = basket_sql._segment_pooling(scanned, binnings, max_categories, population.fold_case, has_no_totals) %}
   {% set counts = basket_sql._step(plan, 'segment_counts', pooled) %}
   {% do basket_sql._release(plan, [scanned]) %}
   {% do return(counts) %}
@@ -58,6 +65,7 @@ select
     {%- for binning in binnings if 'position' in binning %}{{ binning.position }}, {% endfor -%}
     cast(null as integer), null
   ) as edges_passed,
+  count(*) as weighed_rows,
   {%- if population.weighted %}
   sum(observations) as observations,
   sum(members) as members,
@@ -89,7 +97,7 @@ group by grouping sets (
 {% endmacro %}
 
 
-{% macro _segment_pooling(scanned, binnings, max_categories) %}
+{% macro _segment_pooling(scanned, binnings, max_categories, fold_case, is_sound) %}
 -- One row for each segment, attribute and bin that has members, with rare categories pooled.
 with attributes as (
   select * from (values
@@ -100,12 +108,25 @@ with attributes as (
   ) as listed (attribute_number, attribute, pools)
 ),
 
-labelled as (
+{{ 'spelled' if fold_case else 'labelled' }} as (
   select segment, attribute_number, coalesce(bin, '(missing)') as bin, edges_passed,
     observations, members, squares
   from {{ scanned }}
-  where {{ basket_sql._as_text('segment') }} is not null
+  where {{ basket_sql._as_text('segment') }} is not null and {{ is_sound }}
 ),
+{%- if fold_case %}
+
+labelled as (
+  select
+    segment,
+    attribute_number,
+    first_value(bin) over (
+      partition by attribute_number, lower(bin) order by uses desc, {{ basket_sql._binary_order('bin') }}
+    ) as bin,
+    edges_passed, observations, members, squares
+  from (select *, sum(observations) over (partition by attribute_number, bin) as uses from spelled) as used
+),
+{%- endif %}
 
 sizes as (
   select

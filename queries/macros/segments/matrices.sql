@@ -6,7 +6,7 @@
 -- One row for each segment, and a column for each bin of one attribute.
 with figures as (
   select
-    {{ basket_sql._as_text('segment') if totalled else 'segment' }} as segment,
+    {{ basket_sql._segment_label('segment', cells.timezone) if totalled else 'segment' }} as segment,
     segment_number,
     bin,
     {{ 'q' if figure == 'share' else figure }} as figure

@@ -1,9 +1,12 @@
 {#
   Who is counted, as SQL expressions over a row of the source. A row stands for `observations`
   people, who together weigh `members`. It counts if it has a segment and weighs something.
+  With `fold_case`, a segment goes by its commonest spelling.
   With `guarded`, a row whose weight or count is impossible stops the query.
 #}
-{% macro _segment_population(source, segment, weight=none, count=none, where=none, guarded=false) %}
+{% macro _segment_population(
+  source, segment, weight=none, count=none, where=none, fold_case=false, timezone=none, guarded=false
+) %}
   {% if segment is not string %}
     {% do exceptions.raise_compiler_error(
       "Name the column that holds the segments, as in segment='cluster'."
@@ -30,13 +33,31 @@
     ) %}
     {% set weighs %}case when {{ is_wanted }} and ({{ faults | join(' or ') }}) then {{ refusal }} else {{ weighs }} end{% endset %}
   {% endif %}
+  {% set value = 'source.' ~ basket_sql._quote(segment) %}
+  {% set observations = factors[0] if count is not none else '1' %}
+  {% set spellings %}
+    left join (
+      select
+        {{ value }} as basket_sql_spelling,
+        first_value({{ value }}) over (
+          partition by lower({{ basket_sql._text(value) }})
+          order by coalesce(sum({{ observations }}), 0) desc, {{ basket_sql._binary_order(basket_sql._text(value)) }}
+        ) as basket_sql_commonest
+      from {{ source }} as source
+      where {{ is_wanted }}
+      group by {{ value }}
+    ) as basket_sql_spellings on basket_sql_spelling = {{ value }}
+  {% endset %}
   {% do return({
-    'rows': source ~ ' as source where ' ~ is_wanted,
-    'segment': 'source.' ~ basket_sql._quote(segment),
+    'rows': source ~ ' as source' ~ (spellings if fold_case else '') ~ ' where ' ~ is_wanted,
+    'column': segment,
+    'segment': 'basket_sql_commonest' if fold_case else value,
+    'fold_case': fold_case,
+    'timezone': timezone,
     'weighs': weighs,
     'is_faulty': faults | join(' or ') or 'false',
     'weighted': weight is not none,
-    'observations': factors[0] if count is not none else '1',
+    'observations': observations,
     'members': factors | join(' * ') or '1',
     'squares': (factors + factors[-1:]) | join(' * ') if weight is not none else none,
   }) %}

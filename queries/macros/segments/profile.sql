@@ -22,7 +22,7 @@ from {{ population.rows }} and {{ population.weighs }}
   `kinds` says what the columns of `rows` hold, by their numbers. With `bits`, numbers that agree in
   so many leading bits form one range. The `low` and `high` of times count months.
 #}
-{% macro _segment_values(rows, kinds, bits, has_sizes) %}
+{% macro _segment_values(rows, kinds, bits, has_sizes, timezone) %}
 {%- set observations, members = ['sum(observations)', 'sum(members)'] if has_sizes else ['count(*)'] * 2 %}
 -- One row for each value or range of a column of numbers, and one for each other column.
 {%- for number, kind in kinds.items() %}
@@ -41,7 +41,7 @@ where {{ value }} is not null
 group by {{ basket_sql._leading_bits(basket_sql._double(value), bits) if bits else value }}
 {%- else %}
 {%- set is_time = kind in ['date', 'timestamp'] %}
-{%- set key = 'cast(' ~ value ~ ' as date)' if is_time else value %}
+{%- set key = basket_sql._local_date(value, timezone) if is_time else value %}
 {%- set month = 'extract(year from value) * 12 + extract(month from value)' if is_time else 0 %}
 select
   {{ number }} as column_number,

@@ -39,7 +39,13 @@ macros:
         description: A column that says how many customers each row stands for.
       - name: where
         type: optional[str]
-        description: A SQL condition on the rows to use.
+        description: A SQL condition on the rows to use. Rows of totals are refused until it leaves them out.
+      - name: fold_case
+        type: bool
+        description: Count segments, and categories, that differ only in case as one (false).
+      - name: timezone
+        type: optional[str]
+        description: Whose calendar and clock to use (UTC). A timestamp without a zone is taken as UTC.
 
   - name: divergence
     description: >

@@ -1,7 +1,7 @@
 {# `others` names the comparison group, as in "everyone". #}
 {% macro _segment_sentences(plan, cells, tests, others) %}
 {%- set figures = basket_sql._segment_figures(plan, cells, tests) %}
-{%- set label = basket_sql._as_text('figures.segment') %}
+{%- set label = basket_sql._segment_label('figures.segment', cells.timezone) %}
 -- One row for each segment and attribute: the bins whose shares differ most, and a sentence.
 with gaps as (
   select

@@ -2,12 +2,12 @@
 
 {% macro distribution(
   source, segment=none, attributes=none, bins=none, against='population', smoothing=0.5,
-  max_categories=50, weight=none, count=none, where=none
+  max_categories=50, weight=none, count=none, where=none, fold_case=false, timezone=none
 ) %}
   {% set plan = basket_sql._new_plan() %}
   {{ basket_sql._chain(plan, basket_sql._plan_distribution(
     plan, source, segment, attributes, bins, against, smoothing, max_categories, weight, count,
-    where, **kwargs
+    where, fold_case, timezone, **kwargs
   )) }}
 {% endmacro %}
 
@@ -19,12 +19,12 @@
 
 {% macro divergence(
   source, segment=none, attributes=none, bins=none, against='population', smoothing=0.5,
-  max_categories=50, weight=none, count=none, where=none
+  max_categories=50, weight=none, count=none, where=none, fold_case=false, timezone=none
 ) %}
   {% set plan = basket_sql._new_plan() %}
   {{ basket_sql._chain(plan, basket_sql._plan_divergence(
     plan, source, segment, attributes, bins, against, smoothing, max_categories, weight, count,
-    where, **kwargs
+    where, fold_case, timezone, **kwargs
   )) }}
 {% endmacro %}
 
@@ -37,15 +37,15 @@
 {# The arguments and the steps that both tables share. #}
 {% macro _segment_cells_of(
   plan, source, segment=none, attributes=none, bins=none, against='population', smoothing=0.5,
-  max_categories=50, weight=none, count=none, where=none
+  max_categories=50, weight=none, count=none, where=none, fold_case=false, timezone=none
 ) %}
   {% if kwargs %}
     {% do exceptions.raise_compiler_error(
       'There is no argument ' ~ kwargs | join(', ') ~ '. Choose from segment, attributes, bins,
-      against, smoothing, max_categories, weight, count and where.'
+      against, smoothing, max_categories, weight, count, where, fold_case and timezone.'
     ) %}
   {% endif %}
-  {% set population = basket_sql._segment_population(source, segment, weight, count, where, guarded=true) %}
+  {% set population = basket_sql._segment_population(source, segment, weight, count, where, fold_case, timezone, guarded=true) %}
   {% set counts = basket_sql._segment_counts(plan, population, attributes, bins, max_categories) %}
   {% do return(basket_sql._segment_cells(plan, population, counts, against, smoothing)) %}
 {% endmacro %}
