@@ -19,6 +19,7 @@ import duckdb
 from basket_sql import messages
 from basket_sql.engines.base import Engine, Kind
 from basket_sql.errors import InputError, LimitError
+from basket_sql.wide_integers import with_exact_integers
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -106,7 +107,12 @@ class DuckDB(Engine):
     ) -> None:
         super().__init__(timezone)
         self._worker = ThreadPoolExecutor(1)
-        self.scratch = Path(tempfile.mkdtemp(prefix="basket_sql_"))
+        try:
+            self.scratch = Path(tempfile.mkdtemp(prefix="basket_sql_"))
+        except OSError as error:
+            raise LimitError(
+                f"No temporary folder can be made. Set TMPDIR to a folder with room. {error}"
+            ) from None
         self._at_end(partial(shutil.rmtree, self.scratch, ignore_errors=True))
         with self.running("connect"):
             self.session = self._open(memory_limit, threads)
@@ -184,7 +190,8 @@ class DuckDB(Engine):
         return self.interruptibly(lambda: self.session.execute(select).fetchall())
 
     def arrow(self, select: str) -> "pa.Table":
-        return self.interruptibly(lambda: self.session.sql(select).to_arrow_table())
+        exact = self.interruptibly(partial(with_exact_integers, self.session, select))
+        return self.interruptibly(lambda: self.session.sql(exact).to_arrow_table())
 
     def describe(self, select: str) -> dict[str, Kind]:
         return self.columns_of(self.session.sql(select))
@@ -271,7 +278,8 @@ class BorrowedDuckDB(DuckDB):
             zone = _setting(connection, "timezone")
             is_moved = zone != self.timezone and _set(connection, "timezone", self.timezone)
             try:
-                return self.store_stream(name, connection.sql(select))
+                exact = self.interruptibly(partial(with_exact_integers, connection, select))
+                return self.store_stream(name, connection.sql(exact))
             finally:
                 if is_moved:
                     _restore_zone(connection, zone)

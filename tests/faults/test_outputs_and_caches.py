@@ -47,3 +47,10 @@ def test_ctrl_c_before_the_first_row_of_a_workbook_is_an_interrupt(tmp_path):
     with start(tmp_path / "a.xlsx", code=SLOW_TO_FETCH) as process:
         assert process.communicate() == ("stopped\n", "")
     assert list(tmp_path.iterdir()) == []
+
+
+def test_an_analysis_without_a_temporary_folder_names_tmpdir(tmp_path):
+    (folder := tmp_path / "temporary").mkdir()
+    code = "import os, tempfile, basket_sql; os.rmdir(tempfile.gettempdir()); "
+    with start(code=code + "basket_sql.Baskets([['a']])", spill=folder) as process:
+        assert "LimitError: No temporary folder" in process.communicate()[1]

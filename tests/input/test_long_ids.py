@@ -66,7 +66,6 @@ def test_files(grouped, tmp_path):
     assert_whole([dict(zip(header, row, strict=True)) for row in rows], ids)
 
 
-@pytest.mark.parametrize("grouped", [*IN_DUCKDB[:-2], *IN_POSTGRES], ids=str, indirect=True)
 def test_frames_and_printing(grouped):
     result, ids = grouped
     assert_whole(result.arrow().to_pylist(), ids)
@@ -100,3 +99,9 @@ def test_short_decimals_are_floats_in_a_frame():
     lines = "select 1 as basket, 'tea' as item, cast(2.5 as decimal(30, 2)) as size"
     frame = bs.Baskets(lines, "basket", "item", by="size", con=duckdb.connect()).itemsets(1).df()
     assert (frame["size"].dtype, frame["size"][0]) == (float, 2.5)
+
+
+def test_a_select_on_the_users_connection_keeps_the_widest_ids():
+    lines = f"select 1 as basket, cast('{3 * 10**38}' as uhugeint) as item"
+    frame = bs.Baskets(lines, "basket", "item", con=duckdb.connect()).itemsets(1).df()
+    assert int(frame.itemset[0][0]) == 3 * 10**38
