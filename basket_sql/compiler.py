@@ -7,6 +7,8 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Literal, get_args
 
+from pyarrow.parquet import read_schema
+
 from basket_sql import user_sql
 from basket_sql.engines.duckdb import DuckDB
 from basket_sql.errors import InputError, unknown
@@ -15,6 +17,7 @@ from basket_sql.plan import Step
 from basket_sql.script import script
 from basket_sql.sources import _QUERY, _is_path
 from basket_sql.sources.files import matching_paths
+from basket_sql.sources.source import zones_in
 
 Dialect = Literal["duckdb", "postgres", "spark"]
 
@@ -27,7 +30,8 @@ class _Recorder:
 
     route = "script"
 
-    def __init__(self) -> None:
+    def __init__(self, timezone: str | None) -> None:
+        self.timezone = timezone
         self.statements: list[Step] = []
         self.local_files: set[str] = set()
 
@@ -78,7 +82,7 @@ def compile(
         raise InputError("Name the source: a table or a SELECT.")
     if arguments.get("where"):
         arguments["where"] = user_sql.condition(arguments["where"], dialect)
-    plan = _Recorder()
+    plan = _Recorder(arguments.get("timezone"))
     for name in OTHER_SOURCES:
         if arguments.get(name) is not None:
             arguments[name] = _relation(plan, arguments[name], dialect, namespace)
@@ -107,7 +111,9 @@ def _relation(plan: _Recorder, source: object, dialect: str, macros: Macros) -> 
         return user_sql.table_name(source, dialect)
     if dialect == "duckdb" and re.search(r"\.(parquet|pq)$", source, re.IGNORECASE):
         relation: str = macros._parquet_rows([source])
-        if matching_paths(source):
+        if found := matching_paths(source):
+            if not plan.timezone and (zones := zones_in(read_schema(found[0]))):
+                relation = macros._in_own_zones(relation, zones)
             plan.local_files.add(relation)
         return relation
     raise InputError(

@@ -87,7 +87,8 @@ def onehot_columns(
         return rows, values
 
     # A column that is called `ticket` and holds only 0 and 1 is an item.
-    counts = {name: count(name) for name in _named_as_ids(table) if name not in keys}
+    named = dict.fromkeys([*_named_as_ids(table), *plainly_named("basket", table.columns)])
+    counts = {name: count(name) for name in named if name not in keys}
     ids = [name for name, (rows, values) in counts.items() if values > 2 or values == rows]
     unnamed = [name for name in table.columns if _UNNAMED.fullmatch(name)]
     items = _free_columns(table, [*keys, *carried, *ids, *unnamed])

@@ -100,8 +100,8 @@ def read_lines(
     relation = plan.macros._basket_lines(**reading, carry=aliases)
     filtered_rows = 0
     if where:
-        kept = f"(select count(*) from {reading['source']} as source)"
-        [(filtered_rows,)] = plan.fetch(f"select {table.row_count()} - {kept}")
+        [(kept,)] = plan.fetch(f"select count(*) from {reading['source']} as source")
+        filtered_rows = table.row_count() - kept
     return Lines(relation, reader.item_kind, reading, filtered_rows)
 
 

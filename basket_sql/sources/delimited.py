@@ -14,8 +14,9 @@ from basket_sql.errors import EngineError, InputError
 from basket_sql.options import Options
 from basket_sql.plan import Plan
 from basket_sql.sources import records
+from basket_sql.sources.copied import CopiedSource
 from basket_sql.sources.files import File
-from basket_sql.sources.source import CopiedSource, distinct_names
+from basket_sql.sources.source import distinct_names
 
 _UNREADABLE = (duckdb.InvalidInputException, duckdb.IOException)
 _LEFT_OUT = {"empty": "with no values", "header": "that repeat the header"}

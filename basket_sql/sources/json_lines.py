@@ -13,8 +13,8 @@ from basket_sql.engines.duckdb import DuckDB
 from basket_sql.errors import EngineError, InputError
 from basket_sql.options import Options
 from basket_sql.plan import Plan
+from basket_sql.sources.copied import CopiedSource
 from basket_sql.sources.files import File
-from basket_sql.sources.source import CopiedSource
 
 # The keys that a reader needs of each record, and for each, the keys that it needs inside.
 Layout = Mapping[str, Sequence[str]]

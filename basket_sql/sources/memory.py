@@ -14,7 +14,8 @@ from basket_sql.engines.duckdb import DuckDB, column_kinds
 from basket_sql.errors import InputError
 from basket_sql.options import Options
 from basket_sql.plan import Plan
-from basket_sql.sources.source import CopiedSource, Source, distinct_names, zones_in
+from basket_sql.sources.copied import CopiedSource
+from basket_sql.sources.source import Source, distinct_names, zones_in
 
 _CONVERSION_ERRORS = (pa.ArrowException, OverflowError, TypeError)
 _NOT_IN_ARROW = re.compile("Int128|Object")

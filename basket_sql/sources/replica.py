@@ -6,7 +6,7 @@ from basket_sql import user_sql
 from basket_sql.engines.replica import Replica
 from basket_sql.options import Options
 from basket_sql.plan import Plan
-from basket_sql.sources.source import FilteredAtHome
+from basket_sql.sources.copied import FilteredAtHome
 
 _MOST_DIGITS = 38
 
@@ -52,6 +52,7 @@ class OnReplica(FilteredAtHome):
         scale = max(0, min(decimals or 0, _MOST_DIGITS - (digits or 0)))
         return f"cast({name} as numeric({_MOST_DIGITS}, {scale})) as {name}"
 
-    def row_count(self) -> str:
+    def _count(self, columns: list[str], condition: str) -> int:
+        select = f"select count(*) from {self._relation} as source where {condition}"
         with self._remote.running("count rows"):
-            return str(self._remote.fetch(f"select count(*) from {self._relation} as source")[0][0])
+            return int(self._remote.fetch(select)[0][0])

@@ -115,9 +115,7 @@ class Source:
         return self._plan, self._rows(columns)
 
     def has_blanks(self, columns: list[str]) -> bool:
-        blank = self._plan.macros._any_blank(columns)
-        rows = self._rows(columns)
-        return bool(self._plan.fetch(f"select 1 from {rows} as source where {blank} limit 1"))
+        return self._count(columns, self._plan.macros._any_blank(columns)) > 0
 
     def fill_order_fields(self, keys: list[str], fields: list[str]) -> None:
         """From now on, a blank in these columns takes the value of another line of its basket."""
@@ -153,10 +151,13 @@ class Source:
         """No later step reads this source, so its copies may go."""
         self._destination.release(self._uploads.values())
 
-    def row_count(self) -> str:
-        """SQL for the number of rows before any filter."""
-        count = f"(select count(*) from {self._rows([])} as source)"
-        return count if self._destination is self._plan else str(self._plan.fetch(count)[0][0])
+    def row_count(self) -> int:
+        """The number of rows before any filter."""
+        return self._count([], "true")
+
+    def _count(self, columns: list[str], condition: str) -> int:
+        select = f"select count(*) from {self._rows(columns)} as source where {condition}"
+        return int(self._plan.fetch(select)[0][0])
 
     def _rows(self, columns: list[str]) -> str:
         """A relation that has at least these columns."""
@@ -242,62 +243,6 @@ class Source:
         """pandas makes floats of whole numbers that have a gap among them."""
         has_fractions = self._plan.fetch(self._plan.macros._first_fraction(rows, number))
         return number if has_fractions else f"cast({number} as bigint)"
-
-
-class CopiedSource(Source):
-    """A source that is slow to scan or out of the engine's reach. Needed columns are copied."""
-
-    _copied: frozenset[str] = frozenset()
-    _expected: frozenset[str] = frozenset()
-    _copy_name = ""
-
-    def expect(self, columns: Iterable[str]) -> None:
-        self._expected = frozenset(columns)
-
-    def _rows(self, columns: list[str]) -> str:
-        if not self._copy_name or not self._copied.issuperset(columns):
-            self._copied |= self._expected | {*(columns or list(self.columns)[:1])}
-            self._copy_name = self._copy([name for name in self.columns if name in self._copied])
-        return self._copy_name
-
-    def release(self) -> None:
-        super().release()
-        self._plan.release([self._copy_name])
-
-    def _copy(self, columns: list[str]) -> str:
-        return self._plan.step("source", self._select(columns))
-
-    def _select(self, columns: list[str]) -> str:
-        names = ", ".join(map(self._plan.macros._quote, columns))
-        return f"select {names} from {self._relation} as source"
-
-
-class FilteredAtHome(CopiedSource):
-    """A copied source whose own database applies `where`, which may name its other tables."""
-
-    _filtered_copies: Mapping[str, tuple[set[str], str]] = {}
-
-    def has_blanks(self, columns: list[str]) -> bool:
-        blanks = self._copy_filtered(columns[:1], self._plan.macros._any_blank(columns))
-        try:
-            return bool(self._plan.row_count(blanks))
-        finally:
-            self._plan.release([blanks])
-
-    def fill_order_fields(self, keys: list[str], fields: list[str]) -> None:
-        fill = self._plan.macros._with_order_fields
-        self._relation = fill(self._relation, list(self.columns), keys, fields)
-        self._copy_name = ""
-
-    def _filtered(self, columns: list[str], where: str) -> str:
-        copied, name = self._filtered_copies.get(where, (set(), ""))
-        if not copied.issuperset(columns):
-            name = self._copy_filtered(columns, where)
-            self._filtered_copies = {**self._filtered_copies, where: (set(columns), name)}
-        return name
-
-    def _copy_filtered(self, columns: list[str], where: str) -> str:
-        raise NotImplementedError
 
 
 def zones_in(schema: "pa.Schema") -> dict[str, str]:

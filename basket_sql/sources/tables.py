@@ -12,9 +12,10 @@ from basket_sql.engines.replica import Replica
 from basket_sql.errors import EngineError, InputError
 from basket_sql.options import Options
 from basket_sql.plan import Plan
+from basket_sql.sources.copied import CopiedSource, FilteredAtHome
 from basket_sql.sources.inputs import inputs_of
 from basket_sql.sources.replica import OnReplica
-from basket_sql.sources.source import CopiedSource, FilteredAtHome, Source
+from basket_sql.sources.source import Source
 
 if TYPE_CHECKING:
     from basket_sql.engines.postgres import Postgres
@@ -76,9 +77,10 @@ class _InFile(FilteredAtHome):
             self._check_filter(select)
             return self._plan.step("source", select)
 
-    def row_count(self) -> str:
+    def _count(self, columns: list[str], condition: str) -> int:
+        select = f"select count(*) from {self._relation} as source where {condition}"
         with self._attached():
-            return str(self._plan.fetch(f"select count(*) from {self._relation} as source")[0][0])
+            return int(self._plan.fetch(select)[0][0])
 
 
 class _InTheirSession(CopiedSource):

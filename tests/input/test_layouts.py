@@ -43,6 +43,7 @@ ROWS, HOT = {"layout": "rows"}, {"layout": "onehot"}
         (",a,b c,d\n0,TRUE,TRUE,FALSE\n1,TRUE,FALSE,FALSE\n2,TRUE,TRUE,TRUE\n", HOT),
         ("tid;a;b c;d\n7;1;2,0;0\n8;x;;?\n9;yes;t;1\n", HOT),
         ("order,a,b c,d\n1,1,0,0\n1,0,1,0\n2,1,0,0\n3,1,1,1\n", HOT),
+        ("a,b c,d,order_id\n1,1,0,1\n1,0,0,2\n1,1,1,3\n", HOT),
         ("who,a,b c,d\nAl,1,1,0\nBo,1,0,0\nCy,1,1,1\n", {**HOT, "basket": "who"}),
     ],
 )

@@ -58,6 +58,13 @@ def test_baskets(form, time, zone, day, tmp_path):
     assert (row["sold"], row["itemset"]) == (day.replace(day=1), [f"sold={day:%a}", "tea"])
 
 
+def test_a_script_on_a_parquet_file(tmp_path):
+    options = {"by": "sold", "period": "month", "min_count": 1, "max_len": 1}
+    path = FORMS["parquet"](line(BERLIN), tmp_path)
+    script = bs.compile("itemsets", path, basket="order", item="item", **options)
+    assert duckdb.connect().sql(script).fetchall()[0][0] == date(2024, 4, 1)
+
+
 def test_polars():
     assert "sold=Mon" in counts(pl.from_pandas(line(BERLIN)), attributes="sold")
 
