@@ -128,8 +128,7 @@ def count(plan: Plan, data: Data) -> tuple[int, int]:
 
 def coupon_ids(plan: Plan, data: Data) -> dict[int, str]:
     """Each coupon's id as text, by its number. Numbers differ from one portfolio to the next."""
-    text = plan.macros._text("offer_id")
-    return dict(plan.fetch(f"select offer, {text} from {data['coupons']} as coupons"))
+    return dict(plan.fetch(f"select offer, id_text from {data['coupons']} as coupons"))
 
 
 def folds(consumers: Array, number: int = 3) -> list[tuple[Array, Array]]:

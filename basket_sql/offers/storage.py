@@ -6,9 +6,11 @@ every estimator in skops.
 
 import io
 import json
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -121,6 +123,8 @@ def _write_pipeline(archive: ZipFile, learnt: Learnt) -> list[dict[str, Any]] | 
 def _read(archive: ZipFile, manifest: dict[str, Any], trusted: Sequence[str]) -> Learnt:
     classifier, uplift = manifest["classifier"], manifest["uplift"]
     parts, effect = (_migrated if manifest["format"] == 1 else _read_arrays)(archive, manifest)
+    if manifest["format"] == 1:
+        _respell_coupons(classifier, uplift)
     if parts:
         check_model(Chain([step for _, step, _ in parts]), len(classifier["features"]))
         estimator = pipeline_of(parts, len(classifier["features"]))
@@ -158,6 +162,15 @@ def _migrated(archive: ZipFile, manifest: dict[str, Any]) -> tuple[list[Part] | 
     check_trees(fitted)
     effect = to_step(fitted["effect"]) if manifest["uplift"] else None
     return _portable_parts(manifest["settings"], fitted["estimator"]), effect
+
+
+def _respell_coupons(classifier: dict[str, Any], uplift: dict[str, Any] | None) -> None:
+    """Format 1 could spell the coupon 101 as 101.0."""
+    whole = partial(re.sub, r"^(-?\d+)\.0$", r"\1")
+    thresholds = classifier["thresholds"]
+    classifier["thresholds"] = {whole(coupon): thresholds[coupon] for coupon in thresholds}
+    if uplift:
+        uplift["coupons"] = [*map(whole, uplift["coupons"])]
 
 
 def _own_estimator(packed: bytes, saved_with: str, trusted: Sequence[str]) -> Any:

@@ -40,6 +40,7 @@ class _Counts:
     request: str
     plan: Plan
     relation: str
+    census: str
     reading: Any
     attributes: list[Attribute]
 
@@ -50,6 +51,7 @@ class _Cells:
 
     plan: Plan
     cells: Any
+    census: str
     others: str
     settings: dict[str, Any]
 
@@ -170,7 +172,7 @@ class Segments(Analysis):
         """One row: who is counted, and the rows, columns and values left out, pooled or missing."""
         with self._compared(attributes, bins, options) as it:
             left_out = "; ".join(f"{name} ({why})" for name, why in it.settings["left_out"].items())
-            select = it.plan.macros._segment_audit(self._population.census, it.cells, left_out)
+            select = it.plan.macros._segment_audit(it.census, it.cells, left_out)
             return it.result("summary", select)
 
     def report(
@@ -216,7 +218,7 @@ class Segments(Analysis):
             cells = plan.macros._segment_cells(
                 plan, counts.reading, counts.relation, against, smoothing
             )
-            yield _Cells(plan, cells, others, settings)
+            yield _Cells(plan, cells, counts.census, others, settings)
 
     def _counted(self, plan: Plan, names: Names, bins: Bins, max_categories: int) -> _Counts:
         names = names if names is None or isinstance(names, str) else list(names)
@@ -238,7 +240,10 @@ class Segments(Analysis):
         spellings = plan.fetch(plan.macros._segment_bin_spellings(relation))
         for name in rules:
             point_out_look_alikes(plan, name, [label for of, label in spellings if of == name])
-        self._counts = counts = _Counts(request, plan.branch(), relation, reading, attributes)
+        census = self._population.census_beside(plan, relation)
+        self._counts = counts = _Counts(
+            request, plan.branch(), relation, census, reading, attributes
+        )
         return counts
 
 

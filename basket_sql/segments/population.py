@@ -55,6 +55,7 @@ class Population:
         # The source goes on adding to these as later calls read more of its columns.
         self.notices = plan.notices
         source.hold(where)
+        source.refuse_odd_rows([self.segment], where)
         self.own_columns = self._own_columns(plan, max_segments)
         self._check(plan, self._take_census(plan, max_segments))
         # Counting would refuse them too, but only after they had spoilt the choice of bins.
@@ -99,6 +100,15 @@ class Population:
         census = self.census if self._unlabelled else None
         select: str = self._macros._segment_rows(self.reading(columns), list(columns), census)
         return select
+
+    def census_beside(self, plan: Plan, counts: str) -> str:
+        """The census that goes with these counts: a new one if the source has changed since."""
+        if not plan.fetch(plan.macros._segments_changed(self.census, counts)):
+            return self.census
+        plan.notice(
+            "The source has changed since it was opened. These figures are of its new rows."
+        )
+        return plan.step("segment_census", plan.macros._segment_census(self.reading({})))
 
     def _take_census(self, plan: Plan, max_segments: int) -> list[_Segment]:
         self.census = plan.step("segment_census", plan.macros._segment_census(self.reading({})))

@@ -26,8 +26,6 @@ class Source:
     labels: tuple[str, ...] = ()
     # See zone_of.
     zones: Mapping[str, str] = {}
-    second_header: Mapping[str, str] = {}
-    lines_above_header = 0
 
     def __init__(
         self,

@@ -202,3 +202,21 @@ def assert_folder_is_from_another_version_and_opens(offers, folder):
 if __name__ == "__main__":
     assert_folder_is_from_another_version_and_opens(bs.Offers(*FILES), Path(sys.argv[1]))
     save_models(Path(sys.argv[2]))
+
+
+def test_format_1_with_coupon_ids_that_were_floats(fixtures, offer_files, tmp_path):
+    """The same file with its coupons renamed 101.0 and so on, on the log renamed alike."""
+    portfolio, profile, log = map(pd.read_csv, offer_files)
+    numbers = {name: 101.0 + place for place, name in enumerate(sorted(portfolio.offer_id))}
+    original, renamed = fixtures / "offers/format_1.model", tmp_path / "floats.model"
+    with zipfile.ZipFile(original) as old, zipfile.ZipFile(renamed, "w") as new:
+        for name in old.namelist():
+            content = old.read(name)
+            for coupon, number in numbers.items() if name == "model.json" else ():
+                content = content.replace(f'"{coupon}"'.encode(), f'"{number}"'.encode())
+            new.writestr(name, content)
+    portfolio, log = (each.assign(offer_id=each.offer_id.map(numbers)) for each in (portfolio, log))
+    found = bs.Offers(portfolio, profile, log).load_model(renamed).predict().df()
+    expected = bs.Offers(*offer_files).load_model(original).predict().df()
+    assert expected.threshold.nunique() > 1
+    assert found.threshold.tolist() == expected.threshold.tolist()

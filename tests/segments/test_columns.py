@@ -171,3 +171,23 @@ def test_the_command_folds_case(tmp_path):
     folded = CliRunner().invoke(main, [*arguments, "--fold-case"])
     assert "Families" in folded.stdout
     assert "FAMILIES" not in folded.output
+
+
+def test_the_summary_goes_with_the_counts_when_the_source_changes(tmp_path):
+    customers(age=AGES).to_parquet(path := tmp_path / "rows.parquet")
+    early, late = bs.Segments(path, "segment"), bs.Segments(path, "segment")
+    early.divergence()
+    customers(age=AGES[:100]).to_parquet(path)
+    for segments, rows in ((early, 300), (late, 100)):
+        assert (
+            segments.summary().df().members[0] == segments.divergence().df().members.sum() == rows
+        )
+
+
+def test_exports_with_an_offset_a_dirty_cell_and_a_stray_capital(fixtures, caplog):
+    months = bins(fixtures / "exports/segments_offset_time.csv")
+    assert months == [f"2025-{month:02}" for month in range(1, 13)]
+    bins(fixtures / "exports/segments_dirty_cell.csv")
+    bins(fixtures / "exports/segments_case.csv")
+    assert "'about 10.00'" in caplog.text
+    assert "'FAMILIES'" in caplog.text

@@ -90,3 +90,16 @@ def test_segments_that_only_have_the_name_stay(sizes, options):
     rows = pd.DataFrame({"segment": pd.Series([*sizes]).repeat([*sizes.values()]), "n": 1})
     found = distribution(rows.assign(channel="app"), **options).df()
     assert set(found.segment) == set(sizes)
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [("Total,1980.5,,390", "holds totals"), ("Kunde,Umsatz,Kanal,Gruppe", "header")],
+)
+def test_a_files_odd_row_is_refused_until_it_is_left_out(tmp_path, row, cause):
+    lines = "".join(f"c{n},{n % 7}.5,{'aw'[n % 2]},{n % 3}\n" for n in range(90))
+    (path := tmp_path / "rows.csv").write_text(f"name,spend,channel,segment\n{row}\n{lines}")
+    with pytest.raises(bs.InputError, match=cause):
+        bs.Segments(path, "segment")
+    kept = bs.Segments(path, "segment", where="name like 'c%'").summary("channel").df()
+    assert (kept.segments[0], kept.counted_rows[0]) == (3, 90)

@@ -128,7 +128,7 @@ from (select distinct {{ basket_sql._group_label(details.period, details.timezon
 
 
 {% macro _group_label(period, timezone) %}
-  {% set day, time = period | string, basket_sql._local_time('group_value', timezone) %}
+  {% set day, time = period | string, basket_sql._local_date('group_value', timezone) %}
   {% if period is none %}
     {% do return('group_value') %}
   {% elif period in ['day', 'week', 'month', 'quarter', 'year'] %}
@@ -164,7 +164,7 @@ from (select distinct {{ basket_sql._group_label(details.period, details.timezon
 {%- for column in details.attributes %}
 {%- set rule = details.bins.get(column) %}
 {%- set value = 'attribute_%d' % loop.index %}
-{%- set value = basket_sql._local_time(value, details.timezone) if rule is string and rule != 'values' else value %}
+{%- set value = basket_sql._local_date(value, details.timezone) if rule is string and rule != 'values' else value %}
 {%- set binning = basket_sql._bins_by_weekday(column) if rule == 'weekday' else basket_sql._segment_binning(column, rule, 'bin') %}
 select line_basket as basket, line_grp as grp, {{ basket_sql._literal(column ~ '=') }} || {{ binning.label }} as item
 from (

@@ -9,7 +9,7 @@
   case
     when {{ adapter.dispatch('is_number', 'basket_sql')(value) }}
       then {{ basket_sql._column_as_double(value) }}
-    when {{ value }} is null or {{ text }} in {{ basket_sql._missing_words() }} then null
+    when {{ value }} is null or {{ basket_sql._is_missing(text) }} then null
     when {{ basket_sql._first_match(text, plain) }} is not null
       then {{ basket_sql._double(text) }}
     when {{ basket_sql._fail("'The value \"' || " ~ text ~ " || '\" is not a plain number. Correct it, or leave its row out with where=.'") }}

@@ -45,6 +45,7 @@ select
       {{ "then 'header'" if loop.last else 'and ' }}
     {%- endfor %}
     {%- endif %}
+    when {{ first }}[1] between '0' and '9' and not contains({{ first }}, ' ') then null
     when {{ basket_sql._is_total('trim(' ~ first ~ ')') }} and not regexp_matches({{ others }}, '\pL') then trim({{ first }})
     when regexp_matches({{ first }}, '\d') then null
     when regexp_full_match(concat({{ first }}, ' ', {{ others }}), '[\s\pZ\p{Cf}]*|[-+\s]*---[-+\s]*') then 'empty'

@@ -8,3 +8,10 @@
     else {{ basket_sql._wall_clock(basket_sql._epoch_microseconds(value), timezone) }}
   end
 {%- endmacro %}
+
+
+{# Its date. Most columns need no conversion, and are spared its cost. #}
+{% macro _local_date(value, timezone) -%}
+  case when {{ basket_sql._has_time_type(value, zoned_only=not timezone) }}
+    then cast({{ basket_sql._local_time(value, timezone) }} as date) else cast({{ value }} as date) end
+{%- endmacro %}

@@ -174,7 +174,7 @@ from (
 
 {% macro _distinct_values(rows, columns) %}
 select * from ({{ basket_sql._distinct_cells(rows, columns) }})
-where value not in {{ basket_sql._missing_words() }}
+where not {{ basket_sql._is_missing('value') }}
 {% endmacro %}
 
 

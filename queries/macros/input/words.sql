@@ -23,25 +23,31 @@
 {% endmacro %}
 
 
-{# Each word counts as written here, in lower case and in capitals. So Nan and Nat are names. #}
-{% macro _missing_words() %}
+{# Whether a text stands for a missing value. Each word counts as written here, in lower case and in capitals. So Nan and Nat are names. #}
+{% macro _is_missing(text) %}
   {% set words = [
     '', 'NA', 'N/A', '<NA>', 'NaN', 'NaT', 'Null', 'None', '\\N', '(not set)', '-', '–', '?',
     '#N/A', '#DIV/0!', '#VALUE!', '#REF!', '#NUM!', '#NAME?',
   ] %}
-  {% set literals = [] %}
+  {% set spellings = [] %}
   {% for word in words %}
-    {% for spelling in [word, word.lower(), word.upper()] if basket_sql._literal(spelling) not in literals %}
-      {% do literals.append(basket_sql._literal(spelling)) %}
+    {% for spelling in [word, word.lower(), word.upper()] if spelling not in spellings %}
+      {% do spellings.append(spelling) %}
     {% endfor %}
   {% endfor %}
-  {% do return('(' ~ literals | join(', ') ~ ')') %}
+  {# A long IN list would become a join, which no row can skip. Most ids start with a digit or are long. #}
+  {% set listed = basket_sql._literal('|' ~ spellings | join('|') ~ '|') %}
+  {% set test -%}
+    case when ascii({{ text }}) between 48 and 57 or length({{ text }}) > 9 then false
+      else position('|' || replace({{ text }}, '|', '!') || '|' in {{ listed }}) > 0 end
+  {%- endset %}
+  {% do return(test) %}
 {% endmacro %}
 
 
 {# An id of any type, or null where it is a word for a missing one. #}
 {% macro _known_id(value) -%}
-  case when not ({{ basket_sql._may_be_word(value) }} and {{ basket_sql._text(value) }} in {{ basket_sql._missing_words() }})
+  case when not ({{ basket_sql._may_be_word(value) }} and {{ basket_sql._is_missing(basket_sql._text(value)) }})
     then {{ value }} end
 {%- endmacro %}
 

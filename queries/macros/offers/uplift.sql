@@ -96,11 +96,11 @@ group by compared.consumer, compared.cutoff, compared.sent, compared.has_untreat
 
 {# The coupons that were sent often enough to learn from. #}
 {% macro _tried_coupons(data, decisions, fewest) %}
-select coupons.offer, {{ basket_sql._text('offer_id') }} as offer_id
+select coupons.offer, id_text as offer_id
 from {{ decisions }} as decisions
 inner join {{ data.coupons }} as coupons on coupons.offer = decisions.sent
 where has_untreated
-group by coupons.offer, offer_id
+group by coupons.offer, id_text
 having count(*) >= {{ fewest }}
 {% endmacro %}
 

@@ -1,12 +1,5 @@
 {# Times as the clocks of `timezone`, or else of UTC, show them, whatever the zone of the session. #}
 
-{# Most columns need no conversion, and are spared its cost. #}
-{% macro _local_date(value, timezone) -%}
-  case when {{ basket_sql._has_time_type(value, zoned_only=not timezone) }}
-    then cast({{ basket_sql._local_time(value, timezone) }} as date) else cast({{ value }} as date) end
-{%- endmacro %}
-
-
 {# A value of any type as text. A time goes by way of its text in UTC, which any type can be cast to. #}
 {% macro _segment_label(value, timezone) -%}
   {%- if timezone -%}

@@ -20,6 +20,20 @@ select distinct attribute, bin from {{ counts }}
 {% endmacro %}
 
 
+{# A row, if some segment has another size in the counts than in the census. #}
+{% macro _segments_changed(census, counts) %}
+select 1
+from (
+  select segment, {{ basket_sql._double('members') }} as members from {{ census }} where label is not null
+  union all
+  select segment, -members from {{ counts }} where attribute_number = 1
+) as sizes
+group by segment
+having abs(sum(members)) > 1e-9 * max(abs(members))
+limit 1
+{% endmacro %}
+
+
 {% macro _segment_audit(census, cells, left_out) %}
 {%- set weighted = cells.weighted %}
 -- One row: who and what is counted, and what is not.
