@@ -3,13 +3,13 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from basket_sql.errors import BasketSQLError, EngineError, InputError, LimitError
+from basket_sql.core.errors import BasketSQLError, EngineError, InputError, LimitError
 
 if TYPE_CHECKING:
     from basket_sql.baskets import Baskets
-    from basket_sql.compiler import compile
     from basket_sql.offers import Offers
-    from basket_sql.result import Result
+    from basket_sql.output.result import Result
+    from basket_sql.scripts.compiler import compile
     from basket_sql.segments import Segments
 
 __all__ = [
@@ -28,9 +28,9 @@ __all__ = [
 _MODULE_OF = {
     "Baskets": "baskets",
     "Offers": "offers",
-    "Result": "result",
+    "Result": "output.result",
     "Segments": "segments",
-    "compile": "compiler",
+    "compile": "scripts.compiler",
 }
 
 

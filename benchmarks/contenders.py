@@ -101,7 +101,12 @@ CONTENDERS = {
 }
 
 # Imported on first use, which would be inside the timed part.
-LATE_IMPORTS = ["basket_sql.frames", "pyarrow.dataset", "pyarrow.pandas_compat", "pyarrow.parquet"]
+LATE_IMPORTS = [
+    "basket_sql.output.frames",
+    "pyarrow.dataset",
+    "pyarrow.pandas_compat",
+    "pyarrow.parquet",
+]
 
 
 def main():

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-pytest_plugins = ["tests.engines.servers"]
+pytest_plugins = ["tests.engines.servers", "tests.engines.fixtures"]
 
 ROOT = Path(__file__).parent.parent
 
@@ -29,3 +29,15 @@ def shared():
     if not (folder / "expected").is_dir():
         pytest.skip("the public data is not here; set BASKET_SQL_SHARED to its folder")
     return folder
+
+
+@pytest.fixture
+def saved(tmp_path):
+    """Write text or bytes to a file, and give its path."""
+
+    def save(content, name="data.csv"):
+        path = tmp_path / name
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return save

@@ -14,8 +14,8 @@ def test_the_wheel_mines_outside_the_checkout(tmp_path, fixtures):
     [wheel] = WheelBuilder(str(ROOT)).build(directory=str(tmp_path), versions=["standard"])
     zipfile.ZipFile(wheel).extractall(tmp_path / "site")
     program = f"""
-import basket_sql as bs, basket_sql.macros
-print(basket_sql.macros.QUERIES)
+import basket_sql as bs, basket_sql.sql.macros
+print(basket_sql.sql.macros.QUERIES)
 print(len(bs.Baskets({str(fixtures / "orders.csv")!r}, "order_id", "product").rules(0.02)))
 """
     output = subprocess.check_output(

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from basket_sql.errors import InputError, unknown
-from basket_sql.plan import Plan
+from basket_sql.core.errors import InputError, unknown
+from basket_sql.sql.plan import Plan
 
 _MOST_ITEMS_LISTED = 5
 

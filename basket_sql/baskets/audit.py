@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from basket_sql.baskets.reading import Lines
-from basket_sql.errors import InputError
-from basket_sql.plan import Plan
+from basket_sql.core.errors import InputError
+from basket_sql.sql.plan import Plan
 
 _WHY_LEFT_OUT = {
     "lines_without_basket": "without a basket id",

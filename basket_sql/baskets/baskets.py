@@ -3,17 +3,18 @@
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from pathlib import Path
-from typing import Any, Literal, Unpack
+from typing import Any, Literal
 
-from basket_sql.analysis import Analysis
 from basket_sql.baskets.audit import audit_lines
 from basket_sql.baskets.carts import Recommender
 from basket_sql.baskets.details import read_details
 from basket_sql.baskets.mining import Miner
 from basket_sql.baskets.reading import Layout
-from basket_sql.options import Options
-from basket_sql.plan import Plan
-from basket_sql.result import Result
+from basket_sql.options.declaration import takes
+from basket_sql.options.sources import Options
+from basket_sql.output.result import Result
+from basket_sql.sql.analysis import Analysis
+from basket_sql.sql.plan import Plan
 
 
 class Baskets(Analysis):
@@ -32,6 +33,7 @@ class Baskets(Analysis):
     is its column to show instead, and `level` its column to mine at, or several from the finest up.
     """
 
+    @takes(Options)
     def __init__(
         self,
         source: Any,
@@ -55,8 +57,20 @@ class Baskets(Analysis):
         product_id: str | None = None,
         names: str | None = None,
         level: str | Sequence[str] | None = None,
-        **options: Unpack[Options],
+        con: Any = None,
+        memory_limit: str | None = None,
+        threads: int | None = None,
+        macros: str | Path | None = None,
+        encoding: str | None = None,
+        delimiter: str | None = None,
+        header: bool | None = None,
+        skip: int | None = None,
+        sheet: str | int | None = None,
+        decimal: Literal[".", ","] | None = None,
+        dayfirst: bool | None = None,
+        timezone: str | None = None,
     ) -> None:
+        options = Options.of(locals())
         shape = {"basket": basket, "item": item, "layout": layout, "sep": sep}
         filters = {"where": where, "quantity": quantity, "ignore": ignore, "fold_case": fold_case}
         filters["order_fields"] = order_fields
@@ -183,9 +197,10 @@ class Baskets(Analysis):
         self, path: str | Path, *, title: str | None = None, sql: bool = True, **options: Any
     ) -> None:
         """Write an HTML page on the significant, non-redundant rules. Options are as in `rules`."""
-        from basket_sql.report import baskets, page
+        from basket_sql.baskets.report import compose
+        from basket_sql.output.report import page
 
-        page.write(self, path, lambda: baskets.compose(self, options), title, sql)
+        page.write(self, path, lambda: compose(self, options), title, sql)
 
     def close(self) -> None:
         super().close()

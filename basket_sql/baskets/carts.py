@@ -9,10 +9,10 @@ from basket_sql.baskets.audit import count_lines
 from basket_sql.baskets.details import Details, carried
 from basket_sql.baskets.mining import Miner
 from basket_sql.baskets.reading import read_lines
-from basket_sql.options import Options
-from basket_sql.plan import Plan
-from basket_sql.result import Result
+from basket_sql.options.sources import Options
+from basket_sql.output.result import Result
 from basket_sql.sources import may_name_source
+from basket_sql.sql.plan import Plan
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,10 @@ from typing import Any
 
 from basket_sql.baskets.arguments import plain
 from basket_sql.baskets.reading import Carried, Lines, read_lines
-from basket_sql.errors import InputError
-from basket_sql.options import Options
-from basket_sql.plan import Plan
+from basket_sql.core.errors import InputError
+from basket_sql.options.sources import Options
 from basket_sql.sources import Source, open_source
+from basket_sql.sql.plan import Plan
 
 Details = dict[str, Any]
 
@@ -27,7 +27,7 @@ def read_details(
     lines = read_lines(plan, source, **reading, carry=carried(plan, details), options=options)
     details["fold_case"] = lines.reading["fold_case"]
     details["has_items"] = lines.reading["item"] is not None
-    details["timezone"] = options.get("timezone")
+    details["timezone"] = options.timezone
     if details["attributes"]:
         details["bins"] = _weekdays(plan, lines, details) | details["bins"]
     if has_products:
@@ -74,7 +74,7 @@ def _open_products(
     plan: Plan, products: Any, lines: Lines, details: Details, options: Options
 ) -> Details:
     # The options for reading a file describe the baskets' file, not this one.
-    table = open_source(plan, products, {"con": options.get("con")})
+    table = open_source(plan, products, Options(con=options.con))
     item = str(lines.reading["item"]).casefold()
     alike = [name for name in table.columns if name.casefold() == item]
     product_id = table.column(details["product_id"] or next(iter([*alike, *table.columns])))

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from basket_sql.plan import Plan
+from basket_sql.sql.plan import Plan
 
 Numbers = NDArray[np.float64]
 

@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import takewhile
 
 from basket_sql.baskets.headers import plainly_named
-from basket_sql.errors import InputError
-from basket_sql.options import Options
-from basket_sql.plan import Plan
+from basket_sql.core.errors import InputError
+from basket_sql.options.sources import Options
 from basket_sql.sources import Source, records
 from basket_sql.sources.delimited import DelimitedText
 from basket_sql.sources.files import File
 from basket_sql.sources.ragged import RaggedText
+from basket_sql.sql.plan import Plan
 
 # As we name a column without a header, and as pandas does.
 _UNNAMED = re.compile(r"unnamed_\d+|Unnamed: \d+")
@@ -28,20 +29,20 @@ def open_rows(
     rows = list(head.rows.values())
     if has_ids or not named:
         refuse_marks(rows)
-    if options.get("header") is False or (has_ids and not options.get("header")):
+    if options.header is False or (has_ids and not options.header):
         if has_ids or not named:
             return RaggedText(plan, files, options, sep, has_ids=has_ids)
         return DelimitedText(plan, files, options)
     header_place = records.header_place(head)
     below_title = [row for place, row in head.rows.items() if place >= header_place]
     starts_with_header = _shows_header(rows)
-    if not named and not options.get("header"):
+    if not named and not options.header:
         if not starts_with_header and not _shows_header(below_title):
             return RaggedText(plan, files, options, sep, has_ids=False)
         plan.notice(f"Taking {files[0].name!r} to have a header. Set header=False if not.")
     # A header may name fewer columns than the baskets fill, and would pass for a title.
     is_first = starts_with_header or not (named or _shows_header(below_title))
-    return DelimitedText(plan, files, options | {"skip": head.skip} if is_first else options)
+    return DelimitedText(plan, files, replace(options, skip=head.skip) if is_first else options)
 
 
 def _shows_header(rows: list[records.Record]) -> bool:

@@ -8,9 +8,9 @@ from itertools import count
 from typing import Any
 
 from basket_sql.baskets.arguments import check_names, plain
-from basket_sql.errors import LimitError
-from basket_sql.plan import Plan
-from basket_sql.result import Result
+from basket_sql.core.errors import LimitError
+from basket_sql.output.result import Result
+from basket_sql.sql.plan import Plan
 
 Settings = Mapping[str, Any]
 Trial = Callable[[Settings], int]

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from basket_sql.baskets.arguments import as_list
-from basket_sql.errors import InputError
-from basket_sql.plan import Plan
+from basket_sql.core.errors import InputError
 from basket_sql.sources import Source
+from basket_sql.sql.plan import Plan
 
 
 def fill_order_fields(

@@ -9,14 +9,14 @@ from basket_sql.baskets import layouts
 from basket_sql.baskets.arguments import as_list
 from basket_sql.baskets.headers import Role, plainly_named
 from basket_sql.baskets.order_fields import fill_order_fields
+from basket_sql.core.errors import InputError, unknown
 from basket_sql.engines import NUMBERS, Kind
-from basket_sql.errors import InputError, unknown
-from basket_sql.options import Options
-from basket_sql.plan import Plan
+from basket_sql.options.sources import Options
 from basket_sql.sources import Source, open_source
 from basket_sql.sources.delimited import DelimitedText
 from basket_sql.sources.files import File
 from basket_sql.sources.ragged import RaggedText
+from basket_sql.sql.plan import Plan
 
 Layout = Literal["long", "rows", "onehot"]
 Wanted = dict[str, Kind | None]

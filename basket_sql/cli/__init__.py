@@ -15,7 +15,7 @@ from basket_sql.cli.console import in_command_terms
 from basket_sql.cli.offers import offers
 from basket_sql.cli.report import report
 from basket_sql.cli.segments import segments
-from basket_sql.errors import BasketSQLError
+from basket_sql.core.errors import BasketSQLError
 
 
 class _BadInput(click.ClickException):

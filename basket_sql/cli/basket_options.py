@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 import click
 
-from basket_sql.cli.common import Command, source_options, stack
+from basket_sql.cli.common import source_options
+from basket_sql.cli.declared import Command, stack
 from basket_sql.cli.segments import parse_bins
 
 

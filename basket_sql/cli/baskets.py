@@ -6,11 +6,11 @@ import click
 
 from basket_sql.cli.basket_options import basket_options, rule_options, search_options
 from basket_sql.cli.common import emits_result, turned_off
-from basket_sql.options import Options
+from basket_sql.options.sources import Options
 
 if TYPE_CHECKING:
     from basket_sql.baskets import Baskets
-    from basket_sql.result import Result
+    from basket_sql.output.result import Result
 
 
 def open_baskets(source: str, **options: Any) -> tuple["Baskets", dict[str, Any]]:
@@ -22,7 +22,7 @@ def open_baskets(source: str, **options: Any) -> tuple["Baskets", dict[str, Any]
     options = turned_off(options)
     if options.get("max_consequent") == 0:
         options["max_consequent"] = None
-    for_class = options.keys() & {*signature(Baskets).parameters, *Options.__optional_keys__}
+    for_class = options.keys() & {*signature(Baskets).parameters, *vars(Options())}
     return Baskets(source, **{name: options.pop(name) for name in for_class}), options
 
 

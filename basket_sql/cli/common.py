@@ -9,24 +9,13 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from basket_sql.cli.console import reporting
+from basket_sql.cli.declared import Command, options_of, stack
+from basket_sql.options.sources import Options
 
 if TYPE_CHECKING:
-    from basket_sql.result import Result
-
-Command = Callable[..., Any]
+    from basket_sql.output.result import Result
 
 _ROWS_ON_TERMINAL = 30
-
-
-def stack(*decorators: Callable[[Command], Command]) -> Callable[[Command], Command]:
-    """Several options as one decorator."""
-
-    def decorate(command: Command) -> Command:
-        for decorator in reversed(decorators):
-            command = decorator(command)
-        return command
-
-    return decorate
 
 
 def _start_reporting(context: click.Context, _option: click.Parameter, quiet: bool) -> None:
@@ -34,24 +23,8 @@ def _start_reporting(context: click.Context, _option: click.Parameter, quiet: bo
     context.find_root().with_resource(reporting(context.command, quiet=quiet))
 
 
-# One for each key of basket_sql.options.Options, and --quiet.
 source_options = stack(
-    click.option("--db", "con", metavar="DATABASE", help="A DuckDB file or PostgreSQL URL."),
-    click.option("--memory-limit", metavar="SIZE", help="Bound the embedded engine, as in 2GB."),
-    click.option("--threads", type=int, help="Threads for the embedded engine."),
-    click.option("--macros", metavar="FOLDER", help="A folder of macros that replace ours."),
-    click.option("--encoding", metavar="NAME", help="A text file's encoding, as in cp1250."),
-    click.option("--delimiter", metavar="CHARACTER", help="What parts a text file's columns."),
-    click.option("--header/--no-header", default=None, help="Whether the file names its columns."),
-    click.option("--skip", type=int, metavar="N", help="The lines above the file's table."),
-    click.option("--sheet", metavar="NAME", help="A workbook's sheet, by name or number."),
-    click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),
-    click.option(
-        "--dayfirst/--monthfirst",
-        default=None,
-        help="Whether 01/02/2024 is 1 February or 2 January.",
-    ),
-    click.option("--timezone", metavar="ZONE", help="Whose calendar to use, as in Europe/Paris."),
+    options_of(Options),
     click.option(
         "-q",
         "--quiet",
@@ -91,7 +64,7 @@ def turned_off(options: dict[str, Any]) -> dict[str, Any]:
 
 def check_output(output: str, options: dict[str, Any]) -> None:
     """Refuse, before any work, a file that cannot be written or that the command reads."""
-    from basket_sql.destinations import check_destination
+    from basket_sql.core.destinations import check_destination
     from basket_sql.sources.files import matching_paths
 
     context = click.get_current_context()
@@ -103,8 +76,8 @@ def check_output(output: str, options: dict[str, Any]) -> None:
 
 def write_script(script: str, path: Path, sources: list[str]) -> None:
     """A script's sources cannot be looked into, so it replaces only another script."""
-    from basket_sql.destinations import replacing
-    from basket_sql.reruns import is_script
+    from basket_sql.core.destinations import replacing
+    from basket_sql.output.reruns import is_script
     from basket_sql.sources.files import matching_paths
     from basket_sql.sources.inputs import Inputs
 
@@ -123,8 +96,8 @@ def emits_result(command: Callable[..., "Result"]) -> Command:
     def run(
         output: str | None, to_table: str | None, replace: bool, sql: bool, **options: Any
     ) -> None:
-        from basket_sql.display import as_text
-        from basket_sql.outputs import format_of, write_csv
+        from basket_sql.output.display import as_text
+        from basket_sql.output.files import format_of, write_csv
 
         if output and output != "-":
             format_of(Path(output))
@@ -141,7 +114,7 @@ def emits_result(command: Callable[..., "Result"]) -> Command:
 
         result = command(**given(**options))
         if plot:
-            from basket_sql import plots
+            from basket_sql.output import plots
 
             plots.save(result, Path(plot), chart)
         if to_table:

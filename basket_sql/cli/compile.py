@@ -11,11 +11,11 @@ from basket_sql.cli import baskets, decisions
 from basket_sql.cli.common import given, turned_off, write_script
 from basket_sql.cli.offers import offers
 from basket_sql.cli.segments import segments
-from basket_sql.options import Options
+from basket_sql.options.sources import Options
 
 # These need a connection, or a look at the data.
 _LEFT_OUT = {
-    *Options.__optional_keys__ - {"macros", "timezone"},
+    *vars(Options()).keys() - {"macros", "timezone"},
     *("output", "to_table", "replace", "sql", "plot", "chart", "quiet"),
     *("layout", "max_segments", "table", "values", "max_itemsets", "max_rules"),
     *("significance", "cart"),
@@ -58,7 +58,7 @@ def compile_offers() -> None:
 
 
 def _emit(table: str, output: str | None, **options: Any) -> None:
-    from basket_sql.compiler import OTHER_SOURCES, compile
+    from basket_sql.scripts.compiler import OTHER_SOURCES, compile
 
     context = click.get_current_context()
     context.meta["command"] = context.command

@@ -11,8 +11,8 @@ from contextlib import contextmanager
 
 import click
 
-from basket_sql import messages
-from basket_sql.display import printable
+from basket_sql.core import messages
+from basket_sql.output.display import printable
 
 # Quoted text is skipped: it is the user's, and may hold anything.
 _KEYWORD = re.compile(

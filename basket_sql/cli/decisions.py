@@ -9,7 +9,7 @@ from basket_sql.cli.baskets import open_baskets
 from basket_sql.cli.common import emits_result
 
 if TYPE_CHECKING:
-    from basket_sql.result import Result
+    from basket_sql.output.result import Result
 
 _groups = click.option(
     "--groups", nargs=2, metavar="FIRST SECOND", help="The two groups, if --by makes more."

@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from basket_sql.cli import offers_options as option
-from basket_sql.cli.common import Command, emits_result, stack
+from basket_sql.cli.common import emits_result
+from basket_sql.cli.declared import Command, stack
 from basket_sql.cli.offers_options import offer_options, open_model, open_offers
 
 if TYPE_CHECKING:
-    from basket_sql.result import Result
+    from basket_sql.output.result import Result
 
 
 @click.group()

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from basket_sql.cli.common import source_options, stack
-from basket_sql.options import Options
+from basket_sql.cli.common import source_options
+from basket_sql.cli.declared import stack
+from basket_sql.options.sources import Options
 
 if TYPE_CHECKING:
     from basket_sql.offers import Offers
@@ -16,7 +17,7 @@ _TABLES = ("portfolio", "profile", "transcript")
 _LOG_OPTIONS = {
     *("columns", "events", "time_unit", "start", "end"),
     *("complete_only", "unknown_age", "refunds"),
-    *Options.__optional_keys__,
+    *vars(Options()),
 }
 _TRAINING_OPTIONS = {"model", "features", "test_from", "recall", "pca", "search", "horizon"}
 MODELS = click.Choice(["gradient_boosting", "random_forest", "adaboost", "decision_tree", "knn"])

@@ -9,7 +9,8 @@ import click
 
 from basket_sql.cli.basket_options import basket_options, rule_options
 from basket_sql.cli.baskets import open_baskets
-from basket_sql.cli.common import Command, check_output, given, source_options
+from basket_sql.cli.common import check_output, given, source_options
+from basket_sql.cli.declared import Command
 from basket_sql.cli.offers_options import model_options, offer_options, open_model, open_offers
 from basket_sql.cli.segments import open_segments, segment_options
 
@@ -42,7 +43,7 @@ def _writes_page(command: Callable[..., None]) -> Command:
     @click.option("--sql/--no-sql", default=None, help="Whether to show the SQL.  [default: sql]")
     @wraps(command)
     def run(output: str, title: str | None, sql: bool | None, **options: Any) -> None:
-        from basket_sql.report.page import check_extension
+        from basket_sql.output.report.page import check_extension
 
         check_extension(Path(output))
         check_output(output, options)

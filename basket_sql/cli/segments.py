@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from basket_sql.cli.common import emits_result, source_options, stack
+from basket_sql.cli.common import emits_result, source_options
+from basket_sql.cli.declared import stack
 
 if TYPE_CHECKING:
-    from basket_sql.result import Result
+    from basket_sql.output.result import Result
     from basket_sql.segments import Segments
 
 _TABLES = ("divergence", "distribution", "describe", "bin-matrix", "attribute-matrix", "summary")
@@ -93,7 +94,7 @@ segment_options = stack(
 
 def open_segments(source: str, **options: Any) -> tuple["Segments", dict[str, Any]]:
     """The analysis that `segment_options` ask for, and the options that its tables take."""
-    from basket_sql.segments.analysis import Comparison, Segments
+    from basket_sql.segments.segments import Comparison, Segments
 
     names: Iterable[str] = {"attributes", "bins", *Comparison.__optional_keys__} & options.keys()
     table_options = {name: options.pop(name) for name in names}

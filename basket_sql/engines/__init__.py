@@ -4,8 +4,8 @@ import re
 from importlib.util import find_spec
 from typing import Any
 
+from basket_sql.core.errors import InputError
 from basket_sql.engines.base import NUMBERS, TIMES, Engine, Kind
-from basket_sql.errors import InputError
 
 __all__ = ["NUMBERS", "TIMES", "Engine", "Kind", "connect"]
 

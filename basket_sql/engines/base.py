@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
-from basket_sql.errors import EngineError, InputError
+from basket_sql.core.errors import EngineError, InputError
 
 if TYPE_CHECKING:
     import pyarrow as pa

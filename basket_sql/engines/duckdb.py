@@ -16,10 +16,10 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import duckdb
 
-from basket_sql import messages
+from basket_sql.core import messages
+from basket_sql.core.errors import InputError, LimitError
 from basket_sql.engines.base import Engine, Kind
-from basket_sql.errors import InputError, LimitError
-from basket_sql.wide_integers import with_exact_integers
+from basket_sql.engines.wide_integers import with_exact_integers
 
 if TYPE_CHECKING:
     import pyarrow as pa

@@ -13,6 +13,8 @@ from psycopg.pq import TransactionStatus
 from psycopg.rows import tuple_row
 from psycopg.types.json import Jsonb
 
+from basket_sql.core.errors import EngineError, InputError
+from basket_sql.core.garbage import garbage_collection_paused
 from basket_sql.engines.base import Engine, Kind, table_exists
 from basket_sql.engines.postgres_types import (
     Column,
@@ -22,9 +24,7 @@ from basket_sql.engines.postgres_types import (
     plain_field,
     to_batch,
 )
-from basket_sql.errors import EngineError, InputError
-from basket_sql.garbage import garbage_collection_paused
-from basket_sql.macros import load_macros
+from basket_sql.sql.macros import load_macros
 
 Cursor = psycopg.Cursor[tuple[Any, ...]]
 

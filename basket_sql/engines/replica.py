@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+from basket_sql.core.errors import InputError
 from basket_sql.engines.duckdb import DuckDB
-from basket_sql.errors import InputError
 
 if TYPE_CHECKING:
     import pyarrow as pa

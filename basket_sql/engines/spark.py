@@ -12,8 +12,8 @@ from pyspark.errors import PySparkException
 from pyspark.sql import DataFrame
 from pyspark.sql.pandas.types import from_arrow_schema
 
+from basket_sql.core.errors import EngineError, InputError
 from basket_sql.engines.base import Engine, Kind, table_exists
-from basket_sql.errors import EngineError, InputError
 
 _TYPES_OF_KIND: dict[Kind, str] = {
     "text": "string char varchar",

@@ -8,9 +8,9 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from basket_sql.errors import InputError, unknown
+from basket_sql.core.errors import InputError, unknown
 from basket_sql.offers.reading import Data
-from basket_sql.plan import Plan
+from basket_sql.sql.plan import Plan
 
 Array = NDArray[Any]
 

@@ -19,7 +19,7 @@ from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 
-from basket_sql.errors import InputError, unknown
+from basket_sql.core.errors import InputError, unknown
 from basket_sql.offers.cases import Array, Rows, folds, without_empty_columns
 from basket_sql.offers.staged import Staged
 from basket_sql.offers.threads import threads_for

@@ -9,18 +9,18 @@ from typing import Any, Literal, Self, cast, get_args
 import numpy as np
 import pyarrow as pa
 
-from basket_sql.analysis import Analysis
-from basket_sql.errors import InputError, unknown
+from basket_sql.core.errors import InputError, unknown
 from basket_sql.offers import estimators, storage
 from basket_sql.offers.cases import Array, Cases, coupon_ids, folds
 from basket_sql.offers.reading import Data
 from basket_sql.offers.storage import Learnt
 from basket_sql.offers.training import RECEIPT_KEYS, Classifier, Recipe, Trial, run_fits, trial
 from basket_sql.offers.uplift import Experiment, Uplift, verdict
-from basket_sql.plan import Plan
-from basket_sql.reruns import is_model
-from basket_sql.result import Result
+from basket_sql.output.reruns import is_model
+from basket_sql.output.result import Result
 from basket_sql.sources.inputs import inputs_of
+from basket_sql.sql.analysis import Analysis
+from basket_sql.sql.plan import Plan
 
 Ranking = Literal["expected_spend", "auc_weighted", "uplift"]
 
@@ -83,7 +83,7 @@ class OfferModel(Analysis):
         """A row a feature: how far the test period's ROC AUC falls when it is shuffled."""
         with self._plan() as plan:
             table = plan.upload("importances", self._importances())
-            order = f"importance desc, {plan.macros._binary_order('feature')}"
+            order = f"importance desc, {plan.macros._dialect('binary_order', 'feature')}"
             return self._result(plan, "importances", f"select * from {table} order by {order}")
 
     def predict(self) -> Result:

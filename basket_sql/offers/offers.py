@@ -3,12 +3,13 @@
 from collections.abc import Mapping, Sequence
 from datetime import date
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, Unpack
+from typing import TYPE_CHECKING, Any, Literal
 
-from basket_sql.analysis import Analysis
 from basket_sql.offers.reading import prepare
-from basket_sql.options import Options
-from basket_sql.result import Result
+from basket_sql.options.declaration import takes
+from basket_sql.options.sources import Options
+from basket_sql.output.result import Result
+from basket_sql.sql.analysis import Analysis
 
 if TYPE_CHECKING:
     from basket_sql.offers.model import OfferModel
@@ -28,6 +29,7 @@ class Offers(Analysis):
     clock; the period holds the days of both.
     """
 
+    @takes(Options)
     def __init__(
         self,
         portfolio: Any,
@@ -42,14 +44,26 @@ class Offers(Analysis):
         complete_only: bool = False,
         unknown_age: float = 118,
         refunds: Literal["net", "ignore"] = "net",
-        **options: Unpack[Options],
+        con: Any = None,
+        memory_limit: str | None = None,
+        threads: int | None = None,
+        macros: str | Path | None = None,
+        encoding: str | None = None,
+        delimiter: str | None = None,
+        header: bool | None = None,
+        skip: int | None = None,
+        sheet: str | int | None = None,
+        decimal: Literal[".", ","] | None = None,
+        dayfirst: bool | None = None,
+        timezone: str | None = None,
     ) -> None:
+        options = Options.of(locals())
         tables = {"portfolio": portfolio, "profile": profile, "transcript": transcript}
         settings = {
             "columns": columns,
             "events": events,
             "time_unit": time_unit,
-            "timezone": options.get("timezone"),
+            "timezone": options.timezone,
             "start": start,
             "end": end,
             "complete_only": complete_only,
@@ -205,9 +219,10 @@ class Offers(Analysis):
 
         `consumer_id` adds a chart of that consumer's daily spend.
         """
-        from basket_sql.report import offers, page
+        from basket_sql.offers.report import compose
+        from basket_sql.output.report import page
 
-        page.write(self, path, lambda: offers.compose(self, model, consumer_id), title, sql)
+        page.write(self, path, lambda: compose(self, model, consumer_id), title, sql)
 
     def _table(self, name: str, **settings: Any) -> Result:
         with self._plan() as plan:

@@ -2,17 +2,18 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from basket_sql.core.errors import InputError, unknown
 from basket_sql.engines import NUMBERS, TIMES, Kind
-from basket_sql.errors import InputError, unknown
 from basket_sql.offers.zones import zone_of_log
-from basket_sql.options import Options
-from basket_sql.plan import Plan
+from basket_sql.options.sources import Options
 from basket_sql.sources import Source, open_source
 from basket_sql.sources.json_lines import Layout
 from basket_sql.sources.source import plain_name
+from basket_sql.sql.plan import Plan
 
 # The settings and relations that the macro _offer_data returns, and the other macros take.
 Data = dict[str, Any]
@@ -84,12 +85,12 @@ def _open(
     is_workbook = len(paths) == len(tables) and len(set(paths)) == 1
     sources = {}
     for table, given in tables.items():
-        own: Options = {"sheet": table} if is_workbook else {}
+        own = replace(options, sheet=table) if is_workbook else options
         if table == "transcript":
             # With a zone set, its times come as instants, and not as its clocks showed them.
-            own["timezone"] = options.get("timezone") or "UTC"
+            own = replace(own, timezone=options.timezone or "UTC")
         expected = layouts if table == "transcript" else ()
-        sources[table] = open_source(plan, given, options | own, layouts=expected)
+        sources[table] = open_source(plan, given, own, layouts=expected)
     return sources
 
 

@@ -19,7 +19,7 @@ from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 
-from basket_sql.errors import InputError
+from basket_sql.core.errors import InputError
 from basket_sql.offers.cases import Array
 from basket_sql.offers.staged import Staged
 from basket_sql.portable.conversion import NotPortableError, to_step

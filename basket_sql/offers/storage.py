@@ -19,8 +19,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import sklearn
 
-from basket_sql.destinations import replacing
-from basket_sql.errors import InputError
+from basket_sql.core.destinations import replacing
+from basket_sql.core.errors import InputError
 from basket_sql.offers.estimators import PRESETS
 from basket_sql.offers.restored import Part, parts_of, pipeline_of
 from basket_sql.offers.training import Classifier

@@ -12,14 +12,14 @@ import numpy as np
 import pyarrow as pa
 from sklearn.inspection import permutation_importance
 
-from basket_sql import messages
-from basket_sql.errors import BasketSQLError, InputError
+from basket_sql.core import messages
+from basket_sql.core.errors import BasketSQLError, InputError
 from basket_sql.offers import estimators
 from basket_sql.offers.cases import Array, Cases, Rows, coupon_ids, folds
 from basket_sql.offers.reading import Data
 from basket_sql.offers.staged import FEWEST_OF_EACH_OUTCOME, is_mixed
 from basket_sql.offers.threads import side_by_side, threads_for
-from basket_sql.plan import Plan
+from basket_sql.sql.plan import Plan
 
 RECEIPT_KEYS = ("consumer", "moment", "offer", "expiry", "received_at", "viewed", "used")
 _FEWEST_USES_FOR_A_THRESHOLD = 30

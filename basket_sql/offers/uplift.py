@@ -12,14 +12,14 @@ from sklearn.ensemble import HistGradientBoostingRegressor
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import Pipeline
 
-from basket_sql import messages
-from basket_sql.errors import InputError
+from basket_sql.core import messages
+from basket_sql.core.errors import InputError
 from basket_sql.offers import estimators
 from basket_sql.offers.cases import Array, Cases, Rows, count, folds
 from basket_sql.offers.estimators import amount
 from basket_sql.offers.reading import Data
 from basket_sql.offers.threads import side_by_side
-from basket_sql.plan import Plan
+from basket_sql.sql.plan import Plan
 
 _KEYS = ("consumer", "cutoff", "offer", "sent", "net_spend")
 _MOST_WAVES = 12

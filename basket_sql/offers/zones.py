@@ -3,7 +3,7 @@
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo, available_timezones
 
-from basket_sql.errors import InputError
+from basket_sql.core.errors import InputError
 from basket_sql.sources import Source
 
 # Seconds since 1970, and the seconds by which the log's clock was then ahead of UTC.

@@ -1,5 +1,5 @@
 """What sets each segment apart."""
 
-from basket_sql.segments.analysis import Segments
+from basket_sql.segments.segments import Segments
 
 __all__ = ["Segments"]

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from basket_sql.core.errors import InputError
 from basket_sql.engines import NUMBERS, TIMES, Kind
-from basket_sql.errors import InputError
-from basket_sql.plan import Plan
 from basket_sql.segments.bins import Bins, roundest
 from basket_sql.segments.population import Population, as_number
 from basket_sql.segments.text_columns import kinds_of_text
+from basket_sql.sql.plan import Plan
 
 # Above so many rows, numbers are first looked at in ranges: those that share their leading bits.
 _MANY_ROWS = 100_000

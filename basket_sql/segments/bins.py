@@ -7,7 +7,7 @@ from decimal import Decimal
 from numbers import Integral, Real
 from typing import Any
 
-from basket_sql.errors import InputError, LimitError
+from basket_sql.core.errors import InputError, LimitError
 
 Rule = int | str | Iterable[float] | Mapping[str, float]
 Bins = int | Mapping[str, Rule] | None

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from basket_sql.plan import Plan
+from basket_sql.sql.plan import Plan
 
 
 def point_out_look_alikes(plan: Plan, column: str, labels: Iterable[str]) -> None:

@@ -9,7 +9,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 from scipy.special import chdtrc, gammaln, logsumexp
 
-from basket_sql.plan import Plan
+from basket_sql.sql.plan import Plan
 
 Counts = NDArray[np.int64]
 

@@ -7,11 +7,11 @@ from datetime import datetime
 from decimal import Decimal, InvalidOperation
 from typing import Any, NamedTuple
 
+from basket_sql.core.errors import InputError, LimitError, unknown
 from basket_sql.engines import NUMBERS, Kind
-from basket_sql.errors import InputError, LimitError, unknown
-from basket_sql.plan import Plan
 from basket_sql.segments.look_alikes import point_out_look_alikes
 from basket_sql.sources import Source
+from basket_sql.sql.plan import Plan
 
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
 _FRACTIONS = ("decimal", "float")

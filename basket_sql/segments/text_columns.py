@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from basket_sql.core.errors import InputError
 from basket_sql.engines import Kind
-from basket_sql.errors import InputError
-from basket_sql.plan import Plan
 from basket_sql.segments.population import Population
+from basket_sql.sql.plan import Plan
 
 _FIRST_ROWS = 5_000
 _FEWEST_FIGURES = 13

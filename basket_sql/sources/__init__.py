@@ -3,21 +3,22 @@
 import os
 import re
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
+from basket_sql.core.errors import EngineError, InputError
 from basket_sql.engines.duckdb import DuckDB
-from basket_sql.errors import EngineError, InputError
-from basket_sql.macros import load_macros
-from basket_sql.options import Options
-from basket_sql.plan import Plan
+from basket_sql.options.sources import Options
 from basket_sql.sources import files
 from basket_sql.sources.delimited import DelimitedText
 from basket_sql.sources.files import File
 from basket_sql.sources.inputs import inputs_of
 from basket_sql.sources.json_lines import Layout, open_json
 from basket_sql.sources.source import Source, zones_in
+from basket_sql.sql.macros import load_macros
+from basket_sql.sql.plan import Plan
 
 __all__ = ["Source", "open_source"]
 
@@ -49,7 +50,7 @@ def _open(
     paths: list[Path] = []
     if isinstance(source, str | os.PathLike):
         name = os.fsdecode(source)
-        may_be_table = isinstance(source, str) and options.get("con") is not None
+        may_be_table = isinstance(source, str) and options.con is not None
         is_query = isinstance(source, str) and bool(_QUERY.match(name))
         if may_be_table and not _is_path(name, is_query):
             from basket_sql.sources.tables import open_table
@@ -69,7 +70,7 @@ def _open(
     # Other engines get the rows that an embedded DuckDB has read.
     engine, local = plan.engine, plan
     if not isinstance(engine, DuckDB):
-        engine = DuckDB(options.get("memory_limit"), options.get("threads"), engine.timezone)
+        engine = DuckDB(options.memory_limit, options.threads, engine.timezone)
         local = Plan(engine, load_macros(engine.dialect))
         local.notices = plan.notices
     if paths:
@@ -103,7 +104,7 @@ class _Parquet(Source):
 
 def may_name_source(name: str, options: Options) -> bool:
     """Whether a text could be meant as a table, a query or a file."""
-    if options.get("con") is not None or _QUERY.match(name):
+    if options.con is not None or _QUERY.match(name):
         return True
     return _is_path(name, is_query=False) or bool(name and files.matching_paths(name))
 
@@ -140,9 +141,9 @@ def _open_files(
     if first.format == "spreadsheet":
         from basket_sql.sources.sheets import as_csv
 
-        sheets = [as_csv(file, options.get("sheet")) for file in found]
-        return open_text(plan, sheets, options | {"delimiter": ","})
-    texts = [files.as_utf8(file, options.get("encoding")) for file in found]
+        sheets = [as_csv(file, options.sheet) for file in found]
+        return open_text(plan, sheets, replace(options, delimiter=","))
+    texts = [files.as_utf8(file, options.encoding) for file in found]
     if first.format == "json":
         return open_json(plan, engine, texts, options, layouts)
     return open_text(plan, texts, options)

@@ -10,13 +10,13 @@ from unicodedata import normalize
 
 import duckdb
 
-from basket_sql.errors import EngineError, InputError
-from basket_sql.options import Options
-from basket_sql.plan import Plan
+from basket_sql.core.errors import EngineError, InputError
+from basket_sql.options.sources import Options
 from basket_sql.sources import records
 from basket_sql.sources.copied import CopiedSource
 from basket_sql.sources.files import File
 from basket_sql.sources.source import distinct_names
+from basket_sql.sql.plan import Plan
 
 _UNREADABLE = (duckdb.InvalidInputException, duckdb.IOException)
 _LEFT_OUT = {"empty": "with no values", "header": "that repeat the header"}
@@ -45,7 +45,7 @@ class DelimitedText(CopiedSource):
         super().__init__(plan, "", options, dict.fromkeys(shapes[0].names, "text"), mark)
         self._parts = list(zip(files, shapes, strict=True))
         # The skip= that would say "this is the one header", unless the user has said so already.
-        self._sure_skip = shapes[0].skip - 1 if options.get("skip") is None else -1
+        self._sure_skip = shapes[0].skip - 1 if options.skip is None else -1
         self._odd_rows: dict[str, int] = {}
         self._is_regular = False
         if not all(head.is_regular for head in heads):
@@ -110,10 +110,10 @@ class DelimitedText(CopiedSource):
 
 def _shape(plan: Plan, file: File, head: records.Head, options: Options) -> _Shape:
     place = min(head.rows)
-    if options.get("header") is False:
+    if options.header is False:
         names = [f"column{number + 1}" for number in range(max(map(_width, head.rows.values())))]
         return _Shape(tuple(names), (), head.delimiter, place)
-    if options.get("skip") is None:
+    if options.skip is None:
         place = _below_title(plan, file, head)
     rows = [row for each, row in head.rows.items() if each >= place]
     # Cells past the last header are columns only if the header has an empty cell for them.

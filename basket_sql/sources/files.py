@@ -20,7 +20,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import IO, Any, Literal
 
-from basket_sql.errors import InputError
+from basket_sql.core.errors import InputError
 
 Format = Literal["parquet", "spreadsheet", "json", "fimi", "delimited"]
 

@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from basket_sql.destinations import check_destination
+from basket_sql.core.destinations import check_destination
+from basket_sql.core.errors import InputError
 from basket_sql.engines import Engine, Kind
-from basket_sql.errors import InputError
 
 # A table's catalog and schema, as far as they are given, and its name.
 TableName = tuple[str, ...]
@@ -51,7 +51,7 @@ class Inputs:
             self.add_sql(source.sql_query(), "duckdb", engine.views)
 
     def add_filter(self, where: str, engine: Engine) -> None:
-        from basket_sql import user_sql
+        from basket_sql.sql import user_sql
 
         condition = user_sql.condition(where, engine.dialect)
         if {"select", "from", "table"} & user_sql.names_in(where, engine.dialect):
@@ -60,7 +60,7 @@ class Inputs:
 
     def add_sql(self, sql: str, dialect: str, views: Callable[[list[str]], list[str]]) -> None:
         """Note the files and tables that a statement names, itself or through `views`."""
-        from basket_sql import user_sql
+        from basket_sql.sql import user_sql
 
         tables = user_sql.tables_in(sql, dialect)
         for text in [*user_sql.texts_in(sql, dialect), *(".".join(parts) for parts in tables)]:

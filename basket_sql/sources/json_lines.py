@@ -9,12 +9,12 @@ from functools import partial
 import duckdb
 from duckdb.sqltypes import DuckDBPyType
 
+from basket_sql.core.errors import EngineError, InputError
 from basket_sql.engines.duckdb import DuckDB
-from basket_sql.errors import EngineError, InputError
-from basket_sql.options import Options
-from basket_sql.plan import Plan
+from basket_sql.options.sources import Options
 from basket_sql.sources.copied import CopiedSource
 from basket_sql.sources.files import File
+from basket_sql.sql.plan import Plan
 
 # The keys that a reader needs of each record, and for each, the keys that it needs inside.
 Layout = Mapping[str, Sequence[str]]

@@ -10,12 +10,12 @@ from typing import Any
 import duckdb
 import pyarrow as pa
 
+from basket_sql.core.errors import InputError
 from basket_sql.engines.duckdb import DuckDB, column_kinds
-from basket_sql.errors import InputError
-from basket_sql.options import Options
-from basket_sql.plan import Plan
+from basket_sql.options.sources import Options
 from basket_sql.sources.copied import CopiedSource
 from basket_sql.sources.source import Source, distinct_names, zones_in
+from basket_sql.sql.plan import Plan
 
 _CONVERSION_ERRORS = (pa.ArrowException, OverflowError, TypeError)
 _NOT_IN_ARROW = re.compile("Int128|Object")

@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import count, islice, repeat, takewhile
 
-from basket_sql.errors import InputError
-from basket_sql.options import Options
-from basket_sql.plan import Plan
+from basket_sql.core.errors import InputError
+from basket_sql.options.sources import Options
 from basket_sql.sources import records
 from basket_sql.sources.delimited import DelimitedText, write_rows
 from basket_sql.sources.files import File
+from basket_sql.sql.plan import Plan
 
 _FIMI_COMMENTS = ("@", "#", "%")
 
@@ -28,21 +29,21 @@ class RaggedText(DelimitedText):
                     basket = items.pop(0) if has_ids and items else next(numbers)
                     yield from zip(repeat(str(basket)), filter(None, items))
 
-        regular: Options = {"delimiter": ",", "skip": 0}
+        regular = Options(delimiter=",", skip=0)
         super().__init__(plan, [write_rows(files[0], lines())], regular)
 
 
 def _baskets(
     plan: Plan, file: File, options: Options, sep: str | None, has_ids: bool
 ) -> Iterator[list[str]]:
-    if file.format == "fimi" and sep is None and not options.get("delimiter"):
+    if file.format == "fimi" and sep is None and not options.delimiter:
         file = _without_comments(plan, file)
-    if sep and len(sep) == 1 and not options.get("delimiter"):
-        options = options | {"delimiter": sep}
+    if sep and len(sep) == 1 and not options.delimiter:
+        options = replace(options, delimiter=sep)
     head = records.read_head(file, options)
     rows = list(head.rows.values())
     is_one_column = all(len(records.filled(row)) == 1 for row in rows)
-    delimiter = "\0" if sep and len(sep) > 1 and not options.get("delimiter") else head.delimiter
+    delimiter = "\0" if sep and len(sep) > 1 and not options.delimiter else head.delimiter
     if sep is None and is_one_column:
         sep = _separator_in_cells(plan, file, [cell for row in rows for cell in row if cell])
     # Lists as Python prints them: ['a', 'b'].
@@ -55,9 +56,9 @@ def _baskets(
                 cells = [item for cell in cells for item in cell.split(sep)]
             yield [cell.strip(padding).strip() for cell in cells]
 
-    if options.get("skip") is None:
+    if options.skip is None:
         _refuse_title(file, head, baskets())
-    if options.get("header") is None and not has_ids:
+    if options.header is None and not has_ids:
         _refuse_ids(file, rows)
     return baskets()
 

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from itertools import islice
 from statistics import median_high
 
-from basket_sql.errors import InputError
-from basket_sql.options import Options
+from basket_sql.core.errors import InputError
+from basket_sql.options.sources import Options
 from basket_sql.sources.files import File
 
 Record = list[str]
@@ -38,12 +38,10 @@ class Head:
 
 
 def read_head(file: File, options: Options) -> Head:
-    skip = options.get("skip") or 0
-    if not isinstance(skip, int) or skip < 0:
-        raise InputError(f"skip= is a number of lines, not {skip!r}.")
+    skip = options.skip or 0
     with file.text() as text:
         lines = list(islice(text, skip + _HEAD_LINES))
-    delimiter = options.get("delimiter")
+    delimiter = options.delimiter
     if lines and (hint := _EXCEL_HINT.fullmatch(lines[0])):
         delimiter, skip = delimiter or hint[1], max(skip, 1)
     if delimiter in ("\\t", "tab"):

@@ -2,11 +2,11 @@
 
 from contextlib import closing
 
-from basket_sql import user_sql
 from basket_sql.engines.replica import Replica
-from basket_sql.options import Options
-from basket_sql.plan import Plan
+from basket_sql.options.sources import Options
 from basket_sql.sources.copied import FilteredAtHome
+from basket_sql.sql import user_sql
+from basket_sql.sql.plan import Plan
 
 _MOST_DIGITS = 38
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
-from basket_sql.errors import InputError, unknown
+from basket_sql.core.errors import InputError, unknown
 from basket_sql.sources.delimited import write_rows
 from basket_sql.sources.files import File
 

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
+from basket_sql.core.errors import EngineError, InputError, unknown
 from basket_sql.engines import NUMBERS, TIMES, Kind
-from basket_sql.errors import EngineError, InputError, unknown
-from basket_sql.options import Options
-from basket_sql.plan import Plan
+from basket_sql.options.sources import Options
 from basket_sql.sources.inputs import inputs_of
 from basket_sql.sources.values import ValueReader
+from basket_sql.sql.plan import Plan
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -38,7 +38,7 @@ class Source:
         self._plan = self._destination = plan
         self._relation = relation
         self._uploads: dict[str, str] = {}
-        self._timezone = options.get("timezone")
+        self._timezone = options.timezone
         self._keys: list[str] = []
         self._order_fields: list[str] = []
         self._values = ValueReader(plan, options, usual_mark, is_trimmed=self.is_text)
@@ -102,7 +102,7 @@ class Source:
         """The columns that a filter names."""
         if not where:
             return []
-        from basket_sql import user_sql
+        from basket_sql.sql import user_sql
 
         dialect = self._plan.engine.dialect
         words = user_sql.names_in(user_sql.condition(where, dialect), dialect)
@@ -177,7 +177,7 @@ class Source:
         return rows
 
     def _filtered(self, columns: list[str], where: str) -> str:
-        from basket_sql import user_sql
+        from basket_sql.sql import user_sql
 
         condition = user_sql.condition(where, self._plan.engine.dialect)
         named = {column.lower(): column for column in self.named_in(where)}

@@ -5,17 +5,17 @@ from collections.abc import Mapping
 from functools import partial
 from typing import TYPE_CHECKING, cast
 
-from basket_sql import user_sql
+from basket_sql.core.errors import EngineError, InputError
 from basket_sql.engines import Kind
 from basket_sql.engines.duckdb import BorrowedDuckDB, DuckDBFile
 from basket_sql.engines.replica import Replica
-from basket_sql.errors import EngineError, InputError
-from basket_sql.options import Options
-from basket_sql.plan import Plan
+from basket_sql.options.sources import Options
 from basket_sql.sources.copied import CopiedSource, FilteredAtHome
 from basket_sql.sources.inputs import inputs_of
 from basket_sql.sources.replica import OnReplica
 from basket_sql.sources.source import Source
+from basket_sql.sql import user_sql
+from basket_sql.sql.plan import Plan
 
 if TYPE_CHECKING:
     from basket_sql.engines.postgres import Postgres

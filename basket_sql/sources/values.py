@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping
 from itertools import groupby
 from typing import NamedTuple
 
+from basket_sql.core.errors import InputError
 from basket_sql.engines import TIMES, Kind
-from basket_sql.errors import InputError
-from basket_sql.options import Options
-from basket_sql.plan import Plan
+from basket_sql.options.sources import Options
+from basket_sql.sql.plan import Plan
 
 # Readings that fail on the first rows need not be tried on the rest.
 _SAMPLE_ROWS = 200
@@ -41,14 +41,10 @@ class ValueReader:
     ) -> None:
         self._is_trimmed = is_trimmed
         self._plan = plan
-        self._mark = options.get("decimal")
-        if self._mark not in (None, ".", ","):
-            raise InputError(f"decimal= is '.' or ',', not {self._mark!r}.")
+        self._mark = options.decimal
         self._usual_mark = self._mark or usual_mark
-        self._dayfirst = options.get("dayfirst")
-        if self._dayfirst not in (None, True, False):
-            raise InputError(f"dayfirst= is True or False, not {self._dayfirst!r}.")
-        self._zoned = "instant" if options.get("timezone") else "local"
+        self._dayfirst = options.dayfirst
+        self._zoned = "instant" if options.timezone else "local"
         self._guesses: dict[str, Reading] = {}
         self._despite_words: dict[str, Reading] = {}
         self._conversions: dict[tuple[str, Kind], str] = {}

@@ -10,7 +10,7 @@ from contextlib import ExitStack, contextmanager
 import duckdb
 import pytest
 
-from basket_sql.macros import load_macros
+from basket_sql.sql.macros import load_macros
 from tests.engines.cases import BY_NAME, CASES, assert_same, shared_columns, tables
 from tests.engines.dbt_projects import Project, model
 from tests.engines.servers import scratch_database

@@ -9,7 +9,7 @@ import pytest
 
 import basket_sql as bs
 from tests.engines.cases import BY_NAME, assert_same, tables
-from tests.faults.processes import start
+from tests.processes import start
 
 # Half past midnight on 1 April in Berlin, and still March in UTC and in Denver.
 INSTANT = datetime(2024, 3, 31, 22, 30, tzinfo=ZoneInfo("UTC"))

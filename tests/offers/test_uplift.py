@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import basket_sql as bs
-from basket_sql.macros import load_macros
+from basket_sql.sql.macros import load_macros
 from fixtures.make_offers import simulate
 
 

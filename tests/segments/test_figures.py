@@ -129,7 +129,7 @@ def test_one_segment_is_the_population():
 def test_the_public_macro_gives_the_same_table(fixtures, name):
     import duckdb
 
-    from basket_sql.macros import load_macros
+    from basket_sql.sql.macros import load_macros
 
     connection = duckdb.connect()
     connection.sql(f"create table customers as from '{fixtures / 'customers.csv'}'")

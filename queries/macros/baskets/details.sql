@@ -122,7 +122,7 @@
 
 {# A row is a group. A missing label makes one too, the last. #}
 {% macro _basket_groups(lines, details) -%}
-select label, cast(row_number() over (order by label is null, {{ basket_sql._any_type_order('label') }}) as integer) as grp
+select label, cast(row_number() over (order by label is null, {{ basket_sql._dialect('any_type_order', 'label') }}) as integer) as grp
 from (select distinct {{ basket_sql._group_label(details.period, details.timezone) }} as label from {{ lines }}) as labels
 {%- endmacro %}
 
@@ -194,7 +194,7 @@ where {{ binning.label }} is not null
 select basket, grp, cast(min(number) as integer) as customer
 from {{ lines }} as lines
 join (
-  select customer, row_number() over (order by {{ basket_sql._any_type_order('customer') }}) as number
+  select customer, row_number() over (order by {{ basket_sql._dialect('any_type_order', 'customer') }}) as number
   from {{ lines }} as lines
   where {{ basket_sql._known_id('customer') }} is not null
   group by customer
@@ -205,12 +205,12 @@ group by basket, grp
 
 {# A row is an item in a basket. Decimals add up the same in any order. #}
 {% macro _line_values(lines, encoded) -%}
-{%- set amount = 'nullif(%s, %s)' % (basket_sql._column_as_double('line_value'), basket_sql._double("'NaN'")) -%}
+{%- set amount = 'nullif(%s, %s)' % (basket_sql._dialect('column_as_double', 'line_value'), basket_sql._double("'NaN'")) -%}
 select basket, code, sum(cast({{ amount }} as decimal(18, 4))) as line_value
 from {{ lines }} as lines
 join {{ encoded.item_counts }} as items using (item, grp)
 where case when abs({{ amount }}) >= 1e14
-  then {{ basket_sql._fail("'value= holds ' || line_value || ', which is too large to be an amount. Leave that line out with where=.'") }}
+  then {{ basket_sql._dialect('fail', "'value= holds ' || line_value || ', which is too large to be an amount. Leave that line out with where=.'") }}
   else true end
 group by basket, code
 {%- endmacro %}

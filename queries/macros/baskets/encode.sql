@@ -6,7 +6,7 @@
   of its own. Otherwise all are in group 0.
 #}
 {% macro _encode_baskets(plan, lines, grouped=false) %}
-  {% set threads = basket_sql._threads(plan) %}
+  {% set threads = basket_sql._dialect('threads', plan) %}
   {% set codes = basket_sql._step(plan, 'item_codes', basket_sql._item_codes(lines, grouped)) %}
   {% set baskets = basket_sql._step(plan, 'baskets', basket_sql._coded_baskets(lines, codes, grouped)) %}
   {% set counts = basket_sql._item_counts(basket_sql._spread(plan, baskets, threads), codes) %}
@@ -22,7 +22,7 @@ select
   item,
   {{ 'grp' if grouped else '0 as grp' }},
   cast(row_number() over (
-    order by count(*) desc, {{ basket_sql._any_type_order('item') }}{{ ', grp' if grouped }}
+    order by count(*) desc, {{ basket_sql._dialect('any_type_order', 'item') }}{{ ', grp' if grouped }}
   ) - 1 as integer) as code,
   count(*) as source_lines
 from {{ lines }} as lines
@@ -36,7 +36,7 @@ group by item{{ ', grp' if grouped }}
 select
   basket,
   {{ 'grp' if grouped else '0 as grp' }},
-  {{ basket_sql._collect_codes('code') }} as codes
+  {{ basket_sql._dialect('collect_codes', 'code') }} as codes
 from {{ lines }} as lines
 left join {{ item_codes }} as item_codes using (item{{ ', grp' if grouped }})
 group by basket{{ ', grp' if grouped }}
@@ -50,7 +50,7 @@ group by basket{{ ', grp' if grouped }}
 {% macro _item_counts(baskets, item_codes) -%}
 with counts as (
   select code, count(*) as baskets, cast(sum(commoner) as bigint) as pairings
-  from (select {{ basket_sql._each_counted('codes', 'code', 'commoner') }} from {{ baskets }} as baskets) as lines
+  from (select {{ basket_sql._dialect('each_counted', 'codes', 'code', 'commoner') }} from {{ baskets }} as baskets) as lines
   group by code
 ),
 

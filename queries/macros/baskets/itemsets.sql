@@ -26,11 +26,11 @@ order by {{ group.order }}{{ order }}
 {# A row is an itemset of the kind asked for. Its neighbours, one item away, settle each kind. #}
 {% macro _itemsets_of_kind(found, settings) -%}
 with members as (
-  select id, length, baskets, {{ basket_sql._each('codes') }} as code from {{ found.itemsets }}
+  select id, length, baskets, {{ basket_sql._dialect('each', 'codes') }} as code from {{ found.itemsets }}
 ),
 
 subsets as (
-  select members.id, length, members.baskets, total, {{ basket_sql._xor('members.id', 'items.id') }} as subset_id
+  select members.id, length, members.baskets, total, {{ basket_sql._dialect('exclusive_or', 'members.id', 'items.id') }} as subset_id
   from members
   join {{ found.frequent }} as items using (code)
 ),
@@ -54,8 +54,8 @@ where not exists (select 1 from ruled_out where ruled_out.id = itemsets.id)
 
 {# A row is an itemset's id, its items as a sorted list, and its group and N. #}
 {% macro _item_lists(itemsets, frequent) -%}
-select members.id, {{ basket_sql._collect_sorted('item') }} as items, min(grp) as grp, min(total) as total
-from (select id, {{ basket_sql._each('codes') }} as code from {{ itemsets }} as itemsets) as members
+select members.id, {{ basket_sql._dialect('collect_sorted', 'item') }} as items, min(grp) as grp, min(total) as total
+from (select id, {{ basket_sql._dialect('each', 'codes') }} as code from {{ itemsets }} as itemsets) as members
 join {{ frequent }} as frequent using (code)
 group by members.id
 {%- endmacro %}

@@ -80,7 +80,7 @@
     (
       select basket, {{ "nullif(trim(element), '')" if sep else 'element' }} as item{{ others }}
       from (
-        select basket, {{ basket_sql._each_element('item') }} as element{{ others }}
+        select basket, {{ basket_sql._dialect('each_element', 'item') }} as element{{ others }}
         from {{ rows }} as listed
       ) as unnested
     )
@@ -99,7 +99,7 @@
     {% do return(basket_sql._text('null')) %}
   {% elif sep %}
     {% set text = 'concat_ws(%s, %s)' % (basket_sql._literal(sep), cells | join(', ')) if cells[1:] else basket_sql._text(cells[0]) %}
-    {% do return(basket_sql._split_text(text, sep)) %}
+    {% do return(basket_sql._dialect('split_text', text, sep)) %}
   {% endif %}
   {% do return(basket_sql._present_values(cells) if cells[1:] else cells[0]) %}
 {% endmacro %}
@@ -113,11 +113,11 @@
     {% do known.append(basket_sql._known_id(columns[-1])) %}
   {% endfor %}
   {% if columns | length < 2 %}
-    {% do return(known[0] if columns else basket_sql._row_id()) %}
+    {% do return(known[0] if columns else basket_sql._dialect('row_id')) %}
   {% endif %}
   {% do return(
     'case when ' ~ known | join(' is not null and ') ~ ' is not null then '
-    ~ basket_sql._composite_key(columns) ~ ' end'
+    ~ basket_sql._dialect('composite_key', columns) ~ ' end'
   ) %}
 {% endmacro %}
 
@@ -130,7 +130,7 @@ spellings as (
   select
     item as spelling,
     first_value(item) over (
-      partition by lower(item) order by count(*) desc, {{ basket_sql._binary_order('item') }}
+      partition by lower(item) order by count(*) desc, {{ basket_sql._dialect('binary_order', 'item') }}
     ) as commonest
   from purchases
   group by item
@@ -145,7 +145,7 @@ left join spellings on spelling = item
 {# A row is a numbered basket, with the columns in `kept` and any `items`, an expression. #}
 {% macro _basket_rows(source, kept, items) %}
 select
-  {{ basket_sql._row_id() }} as basket_row
+  {{ basket_sql._dialect('row_id') }} as basket_row
   {%- for column in kept %},
   {{ basket_sql._quote(column) }}
   {%- endfor %}

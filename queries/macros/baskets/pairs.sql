@@ -16,13 +16,13 @@
 {% macro _anchored_lines(plan, search, batch, fewest_partners, among) -%}
 {%- set wanted -%}
 {%- if among -%}
-join {{ basket_sql._look_up(among, 'anchor') }} as anchors using (anchor)
+join {{ basket_sql._dialect('look_up', among, 'anchor') }} as anchors using (anchor)
 {% endif -%}
 where {{ batch.anchors }}
 {%- endset -%}
-select anchor, {{ basket_sql._first_elements('codes', 'array_position(codes, anchor) - 1') }} as partners
+select anchor, {{ basket_sql._dialect('first_elements', 'codes', 'array_position(codes, anchor) - 1') }} as partners
 from (
-  select codes, {{ basket_sql._each(basket_sql._later_elements('codes', fewest_partners)) }} as anchor
+  select codes, {{ basket_sql._dialect('each', basket_sql._dialect('later_elements', 'codes', fewest_partners)) }} as anchor
   from {{ basket_sql._spread(plan, search.baskets, search.threads) }} as baskets
 ) as lines
 {{ wanted }}
@@ -43,7 +43,7 @@ select anchor, partners from {{ search.long_lines }} as lines
 {% macro _pairings(anchored_lines, batch, carried='') -%}
 select first_pair + partner as pair{{ carried }}
 from (
-  select first_pair, {{ basket_sql._each('partners') }} as partner{{ carried }}
+  select first_pair, {{ basket_sql._dialect('each', 'partners') }} as partner{{ carried }}
   from (select {{ basket_sql._first_pair('anchor', batch.type) }} as first_pair, * from ({{ anchored_lines }}) as lines) as lines
 ) as partners
 {%- endmacro %}
@@ -58,7 +58,7 @@ from (
   {% if search.only %}
     {% set counts = basket_sql._count_pairs(pairings, batch, search.only_pairs, 'pair') %}
   {% elif not counters %}
-    {% set counts = basket_sql._count_in_parts(pairings, batch) %}
+    {% set counts = basket_sql._dialect('count_in_parts', pairings, batch) %}
   {% elif counters == batch.pairs %}
     {% set counts = basket_sql._count_in_own_counters(plan, pairings, batch, spent) %}
   {% else %}
@@ -79,7 +79,7 @@ from (
 select pair, count(*) as baskets
 from ({{ pairings }}) as pairings
 {%- if among %}
-join {{ basket_sql._look_up(among, column) }} as wanted using ({{ column }})
+join {{ basket_sql._dialect('look_up', among, column) }} as wanted using ({{ column }})
 {%- endif %}
 group by pair
 having count(*) >= {{ batch.min_count }}
@@ -89,7 +89,7 @@ having count(*) >= {{ batch.min_count }}
 {# A row is one of these itemsets that is a pair. #}
 {% macro _pairs_among(itemsets) -%}
 select {{ basket_sql._first_pair('max(code)') }} + min(code) as pair, max(code) as anchor, min(code) as partner
-from (select id, {{ basket_sql._each('codes') }} as code from {{ itemsets }} where length = 2) as members
+from (select id, {{ basket_sql._dialect('each', 'codes') }} as code from {{ itemsets }} where length = 2) as members
 group by id
 {%- endmacro %}
 
@@ -105,7 +105,7 @@ anchored as (
 
 pairs as (
   select
-    {{ basket_sql._xor('anchors.id', 'partners.id') }} as id,
+    {{ basket_sql._dialect('exclusive_or', 'anchors.id', 'partners.id') }} as id,
     anchors.id as parent,
     cast(pair as {{ batch.type }}) as pair,
     anchor,

@@ -15,7 +15,7 @@ thresholds as (
 
 sizes as (
   select grp, length, members.baskets, {{ basket_sql._divide('count(*)', 'length') }} as itemsets
-  from (select length, baskets, {{ basket_sql._each('codes') }} as code from {{ found.itemsets }}) as members
+  from (select length, baskets, {{ basket_sql._dialect('each', 'codes') }} as code from {{ found.itemsets }}) as members
   join {{ found.frequent }} as items using (code)
   group by grp, length, members.baskets
 )

@@ -29,7 +29,7 @@ join {{ labels }} as upper_level on upper_level.product = lower_level.product an
 {%- set levels = details.level or [details.product_id] -%}
 {#- Later queries read the user's table, which may well be named products. -#}
 with basket_sql_products as (
-  select product, min({{ basket_sql._binary_order('id') }}) as id
+  select product, min({{ basket_sql._dialect('binary_order', 'id') }}) as id
   from (
     select distinct {{ basket_sql._product_key('item', details) }} as product, {{ basket_sql._id_text('item') }} as id from {{ lines }}
     union all
@@ -117,7 +117,7 @@ limit 1
 (
   select product, fact
   from (
-    select product, fact, row_number() over (partition by product order by count(*) desc, {{ basket_sql._binary_order('fact') }}) as place
+    select product, fact, row_number() over (partition by product order by count(*) desc, {{ basket_sql._dialect('binary_order', 'fact') }}) as place
     from (
       select {{ basket_sql._product_key(basket_sql._quote(details.product_id), details) }} as product, {{ basket_sql._as_text(basket_sql._quote(column)) }} as fact
       from {{ details.products }} as lookup
@@ -151,7 +151,7 @@ limit 1
 
 {# A row is the id of a pair that says nothing: an item and its ancestor. #}
 {% macro _related_pairs(encoded) -%}
-select {{ basket_sql._xor(basket_sql._item_id('grp', 'item'), basket_sql._item_id('grp', 'ancestor')) }} as id
+select {{ basket_sql._dialect('exclusive_or', basket_sql._item_id('grp', 'item'), basket_sql._item_id('grp', 'ancestor')) }} as id
 from {{ encoded.item_counts }} as items
 join {{ encoded.ancestors }} as ancestors using (item)
 {%- endmacro %}

@@ -75,7 +75,7 @@
 {% macro _grow_consequents(plan, found, smaller, size, is_last, settings) -%}
 {%- set itemsets = basket_sql._look_up_step(plan, found.itemsets, 'id, baskets') -%}
 with members as (
-  select *, {{ basket_sql._each('codes') }} as moved from {{ smaller }} as smaller
+  select *, {{ basket_sql._dialect('each', 'codes') }} as moved from {{ smaller }} as smaller
 ),
 
 splits as (
@@ -92,7 +92,7 @@ splits as (
   from members
   join {{ found.frequent }} as items on items.code = moved
   {%- if size > 1 %}
-  join {{ itemsets }} as consequents on consequents.id = {{ basket_sql._xor('consequent_id', 'items.id') }}
+  join {{ itemsets }} as consequents on consequents.id = {{ basket_sql._dialect('exclusive_or', 'consequent_id', 'items.id') }}
   where moved > last_moved
   {%- endif %}
 ),
@@ -103,7 +103,7 @@ rules as (
     splits.baskets, antecedents.baskets as antecedent_baskets, consequent_baskets, grp, total
     {%- if not is_last %}, splits.codes, moved as last_moved{% endif %}
   from splits
-  join {{ itemsets }} as antecedents on antecedents.id = {{ basket_sql._xor('splits.id', 'consequent_id') }}
+  join {{ itemsets }} as antecedents on antecedents.id = {{ basket_sql._dialect('exclusive_or', 'splits.id', 'consequent_id') }}
 )
 
 select * from rules
@@ -136,7 +136,7 @@ where {{ basket_sql._reaches(['baskets'], ['antecedent_baskets'], settings.min_c
 (
   select id, codes
   from {{ basket_sql._spread(plan, found.itemsets, encoded.threads) }} as itemsets
-  join {{ basket_sql._look_up(used, 'id') }} as sides using (id)
+  join {{ basket_sql._dialect('look_up', used, 'id') }} as sides using (id)
 )
   {%- endset %}
   {% do return(basket_sql._step(plan, 'sides', basket_sql._item_lists(sides, found.frequent))) %}

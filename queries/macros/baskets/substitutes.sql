@@ -79,7 +79,7 @@ common as (
 )
 
 select
-  {{ basket_sql._xor('commoner.id', 'rarer.id') }} as id,
+  {{ basket_sql._dialect('exclusive_or', 'commoner.id', 'rarer.id') }} as id,
   commoner.code,
   rarer.code as rarer_code,
   commoner.baskets as antecedent_baskets,

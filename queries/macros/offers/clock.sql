@@ -11,7 +11,7 @@
 
 {% macro _moment(settings, time) %}
   {% if settings.dated %}
-    {% set moment = basket_sql._epoch_microseconds(time) %}
+    {% set moment = basket_sql._dialect('epoch_microseconds', time) %}
     {# A date begins at its own midnight, in any zone. #}
     {% do return(
       'case when %s then %s else %s end' % (basket_sql._has_type(time, 'date'), basket_sql._moment_at(settings, moment), moment)
@@ -28,7 +28,7 @@
   {% if not settings.timezone %}
     {% do return(moment) %}
   {% endif %}
-  {% do return(basket_sql._epoch_microseconds(basket_sql._wall_clock(moment, settings.timezone))) %}
+  {% do return(basket_sql._dialect('epoch_microseconds', basket_sql._wall_clock(moment, settings.timezone))) %}
 {% endmacro %}
 
 
@@ -46,7 +46,7 @@
 
 
 {% macro _day_of_date(date) %}
-  {% do return(basket_sql._day_of({'timezone': none}, basket_sql._epoch_microseconds(date))) %}
+  {% do return(basket_sql._day_of({'timezone': none}, basket_sql._dialect('epoch_microseconds', date))) %}
 {% endmacro %}
 
 
@@ -91,7 +91,7 @@
 {% macro _day_argument(settings, day) %}
   {% if settings.dated %}
     {% set quote = basket_sql._literal("'") %}
-    {% do return(quote ~ ' || ' ~ basket_sql._portable_text(basket_sql._shown_day(settings, day)) ~ ' || ' ~ quote) %}
+    {% do return(quote ~ ' || ' ~ basket_sql._dialect('portable_text', basket_sql._shown_day(settings, day)) ~ ' || ' ~ quote) %}
   {% endif %}
   {% set units = basket_sql._microseconds_in('days') // basket_sql._microseconds_in(settings.time_unit) %}
   {% do return(basket_sql._text('cast(' ~ day ~ ' as bigint) * ' ~ units)) %}

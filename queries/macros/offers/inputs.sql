@@ -177,7 +177,7 @@ left join ({{ basket_sql._id_spellings(offers) }}) as offers
       {% endfor %}
     {% endfor %}
   {% elif columns.value %}
-    {% set text = basket_sql._keyed_text(basket_sql._quote(columns.value)) %}
+    {% set text = basket_sql._dialect('keyed_text', basket_sql._quote(columns.value)) %}
     {% for key in keys %}
       {% set value = basket_sql._first_group(text, '(?i)' ~ key ~ '[\\\\\'"]* *: *[\\\\\'"]*([^\\\\\'",}]*)') %}
       {% do found.append(cast('nullif(nullif(' ~ value ~ ", 'null'), 'None')")) %}
@@ -218,7 +218,7 @@ left join ({{ basket_sql._id_spellings(offers) }}) as offers
 {% macro _id_order(id) %}
   {% set text = basket_sql._text(id) %}
   case when {{ basket_sql._is_whole_number(id) }} then length({{ text }}) else 1000 end,
-  {{ basket_sql._binary_order(text) }}
+  {{ basket_sql._dialect('binary_order', text) }}
 {% endmacro %}
 
 
@@ -234,7 +234,7 @@ left join ({{ basket_sql._id_spellings(offers) }}) as offers
 
 
 {% macro _number_or_null(value) %}
-  {% do return('nullif(' ~ basket_sql._column_as_double(value) ~ ', ' ~ basket_sql._double("'NaN'") ~ ')') %}
+  {% do return('nullif(' ~ basket_sql._dialect('column_as_double', value) ~ ', ' ~ basket_sql._double("'NaN'") ~ ')') %}
 {% endmacro %}
 
 

@@ -23,7 +23,7 @@
 
 {% macro _bins_by_calendar(value, unit, key, timezone) %}
   {% set date = basket_sql._plain_timestamp(basket_sql._local_date(value, timezone)) %}
-  {% set day = basket_sql._portable_text(key) %}
+  {% set day = basket_sql._dialect('portable_text', key) %}
   {% set year = 'substr(' ~ day ~ ', 1, 4)' %}
   {% set quarter = basket_sql._text('cast(extract(quarter from ' ~ key ~ ') as integer)') %}
   {% set labels = {

@@ -46,7 +46,7 @@
 with segments as (
   select
     segment,
-    row_number() over (order by {{ basket_sql._any_type_order('segment') }}) as segment_number
+    row_number() over (order by {{ basket_sql._dialect('any_type_order', 'segment') }}) as segment_number
   from {{ counts }}
   where not ({{ is_named }})
   group by segment
@@ -61,7 +61,7 @@ bins as (
       partition by attribute_number
       order by
         bin = '(missing)', bin = '(other)', min(edges_passed),
-        {{ basket_sql._double(leading_number) }} nulls last, {{ basket_sql._binary_order('bin') }}
+        {{ basket_sql._double(leading_number) }} nulls last, {{ basket_sql._dialect('binary_order', 'bin') }}
     ) as bin_order
     {%- for measure in measures %},
     sum({{ 'case when ' ~ is_named ~ ' then ' ~ measure ~ ' else 0 end' if named else measure }})

@@ -121,7 +121,7 @@ labelled as (
     segment,
     attribute_number,
     first_value(bin) over (
-      partition by attribute_number, lower(bin) order by uses desc, {{ basket_sql._binary_order('bin') }}
+      partition by attribute_number, lower(bin) order by uses desc, {{ basket_sql._dialect('binary_order', 'bin') }}
     ) as bin,
     edges_passed, observations, members, squares
   from (select *, sum(observations) over (partition by attribute_number, bin) as uses from spelled) as used
@@ -136,7 +136,7 @@ sizes as (
     sum(sum(observations)) over (partition by attribute_number) as everyone,
     row_number() over (
       partition by attribute_number
-      order by bin = '(missing)', sum(observations) desc, {{ basket_sql._binary_order('bin') }}
+      order by bin = '(missing)', sum(observations) desc, {{ basket_sql._dialect('binary_order', 'bin') }}
     ) as size_rank
   from labelled
   group by attribute_number, bin

@@ -16,7 +16,7 @@
   {% set positive = [] %}
   {% set faults = [] %}
   {% for column in [count, weight] if column is not none %}
-    {% set factor = basket_sql._column_as_double('source.' ~ basket_sql._quote(column)) %}
+    {% set factor = basket_sql._dialect('column_as_double', 'source.' ~ basket_sql._quote(column)) %}
     {% do factors.append(factor) %}
     {% do positive.append(factor ~ ' > 0 and ' ~ factor ~ ' < ' ~ basket_sql._infinity()) %}
     {% do faults.append(factor ~ ' < 0 or ' ~ factor ~ ' = ' ~ basket_sql._infinity()) %}
@@ -27,7 +27,7 @@
   {% set is_wanted = '(' ~ where ~ ')' if where else 'true' %}
   {% set weighs = positive | join(' and ') or 'true' %}
   {% if guarded and faults %}
-    {% set refusal = basket_sql._fail(
+    {% set refusal = basket_sql._dialect('fail',
       "'A weight is finite and not negative, and a count is whole too. Mend, or leave out with where, the row that weighs ' || coalesce("
       ~ basket_sql._text(factors | join(' * ')) ~ ", 'null')"
     ) %}
@@ -41,7 +41,7 @@
         {{ value }} as basket_sql_spelling,
         first_value({{ value }}) over (
           partition by lower({{ basket_sql._text(value) }})
-          order by coalesce(sum({{ observations }}), 0) desc, {{ basket_sql._binary_order(basket_sql._text(value)) }}
+          order by coalesce(sum({{ observations }}), 0) desc, {{ basket_sql._dialect('binary_order', basket_sql._text(value)) }}
         ) as basket_sql_commonest
       from {{ source }} as source
       where {{ is_wanted }}

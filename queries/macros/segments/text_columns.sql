@@ -45,7 +45,7 @@ shaped as (
   where cell <> ''
 )
 
-select column_number, shape, count(*), cast(sum(copies) as bigint), max(copies), min({{ basket_sql._binary_order('cell') }})
+select column_number, shape, count(*), cast(sum(copies) as bigint), max(copies), min({{ basket_sql._dialect('binary_order', 'cell') }})
 from shaped
 group by column_number, shape
 {% endmacro %}

@@ -29,7 +29,7 @@
     select
       {{ basket_sql._literal("The column '" ~ population.column ~ "' holds totals of other rows. Leave them out with where=, as in: "
         ~ basket_sql._quote(population.column) ~ ' not in (') }}
-      || {{ basket_sql._joined_text(basket_sql._collect_text('quoted')) }} || ')' as message
+      || {{ basket_sql._dialect('joined_text', basket_sql._dialect('collect_text', 'quoted')) }} || ')' as message
     from (select {{ quoted }} as quoted from totals) as listed
     having count(*) > 0
   {% endset %}

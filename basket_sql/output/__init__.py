@@ -1,0 +1,1 @@
+"""Results, and the files, tables, charts and pages that are made of them."""

@@ -1,0 +1,73 @@
+"""Charts of results, for `Result.plot()` and the reports alike.
+
+A chart is a function that draws a result on a `Chart`, at whatever width that has.
+"""
+
+from collections.abc import Callable
+from inspect import signature
+from pathlib import Path
+from typing import Any
+
+from basket_sql.core.destinations import replacing
+from basket_sql.core.errors import InputError, unknown
+from basket_sql.output.plots import baskets, offers, segments
+from basket_sql.output.plots.chart import Chart, styled
+from basket_sql.output.result import Result
+from basket_sql.sources.inputs import inputs_of
+
+__all__ = ["CHARTS", "Chart", "Drawing", "draw", "plot", "save"]
+
+Drawing = Callable[..., None]
+
+# For each result's name, its kinds of chart; the first is the default.
+CHARTS: dict[str, dict[str, Drawing]] = {
+    "rules": {
+        "scatter": baskets.scatter,
+        "network": baskets.network,
+        "heatmap": baskets.heatmap,
+        "bars": baskets.strongest,
+    },
+    "itemsets": {"bars": baskets.commonest},
+    "divergence": {"heatmap": segments.heatmap},
+    "describe": {"heatmap": segments.heatmap},
+    "distribution": {"bars": segments.bins},
+    "holdout": {"roc": offers.roc, "calibration": offers.calibration},
+    "importances": {"bars": offers.importances},
+    "policies": {"intervals": offers.policies},
+    "daily": {"timeline": offers.daily},
+}
+
+
+def plot(result: Result, kind: str | None = None, *, width: float = 7.5, **options: Any) -> Chart:
+    if result.name not in CHARTS:
+        raise InputError(f"There is no chart of {result.name}. Plot one of {', '.join(CHARTS)}.")
+    kinds = CHARTS[result.name]
+    if kind is not None and kind not in kinds:
+        raise unknown(f"chart of {result.name} named", kind, kinds)
+    drawing = kinds[kind or next(iter(kinds))]
+    known = [*list(signature(drawing).parameters)[2:], "width"]
+    for name in options.keys() - known:
+        raise unknown("option", name, known)
+    if not (isinstance(top := options.get("top", 1), int) and 1 <= top <= 60):
+        raise InputError(f"top must be a whole number from 1 to 60, not {top!r}.")
+    if not (isinstance(width, int | float) and 4 <= width <= 20):
+        raise InputError(f"width is in inches, from 4 to 20, not {width!r}.")
+    chart = draw(drawing, width, result, **options)
+    with styled():
+        chart.write_heading()
+    return chart
+
+
+def save(result: Result, path: Path, kind: str | None) -> None:
+    """Write a chart, whole or not at all, in the format that the extension names."""
+    if (form := path.suffix.lower()[1:]) not in ("png", "svg", "pdf"):
+        raise InputError(f"End the name of the chart {path.name!r} in .png, .svg or .pdf.")
+    with replacing(path, inputs_of(result._engine).files) as draft:
+        plot(result, kind).savefig(draft, format=form)
+
+
+def draw(drawing: Drawing, width: float, *arguments: Any, **options: Any) -> Chart:
+    with styled():
+        chart = Chart(width)
+        drawing(chart, *arguments, **options)
+    return chart

@@ -1,0 +1,189 @@
+"""Charts of rules and itemsets."""
+
+from collections.abc import Iterable
+from math import inf
+from unicodedata import bidirectional
+
+from matplotlib.ticker import LogLocator, NullLocator
+
+from basket_sql.output.plots.chart import COLOUR, Chart, label
+from basket_sql.output.plots.marks import LiftBands, bars, grid, percent_ticks
+from basket_sql.output.plots.network import draw_network, room_for
+from basket_sql.output.plots.rows import Row, rows_of
+from basket_sql.output.plots.words import TIMES, counted, percent, ratio, together
+from basket_sql.output.result import Result
+
+_NO_RULES = "There are no rules to draw."
+# Enough rules to choose from, once near copies are set aside.
+_CANDIDATES = 600
+_NOTABLE_GAIN = 1.75
+# Among thousands of rules, chance alone takes an item this many standard errors.
+LEAST_ITEM_Z = 4
+
+
+def scatter(chart: Chart, result: Result) -> None:
+    title = "How common, and how reliable"
+    points = rows_of(result, "_rule_points")
+    if not points:
+        return chart.nothing(title, _NO_RULES)
+    note = f"{counted(sum(point['rules'] for point in points), 'rule')}, a dot each"
+    if any(point["rules"] > 1 for point in points):
+        note += "; where they overlap, the highest lift shows"
+    axes = chart.axes_for(title, f"{note}. Right is more common, and up more reliable.", 3.7)
+    bands = LiftBands(point["lift"] for point in points)
+    supports = [point["support"] for point in points]
+    axes.scatter(
+        supports,
+        [point["confidence"] for point in points],
+        s=42 if len(points) < 300 else 18,
+        c=[bands.colour(point["lift"]) for point in points],
+        edgecolors=COLOUR["paper"],
+        linewidths=0.4,
+    )
+    if (spread := max(supports) / min(supports)) > 8:
+        axes.set_xscale("log")
+        axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if spread < 200 else (1,)))
+        axes.xaxis.set_minor_locator(NullLocator())
+    else:
+        axes.locator_params(axis="x", nbins=5)
+    axes.set(xlabel="Support: share of all baskets", ylabel="Confidence", ylim=(-0.02, 1.03))
+    axes.xaxis.set_major_formatter(percent_ticks())
+    axes.yaxis.set_major_formatter(percent_ticks())
+    axes.grid()
+    return bands.explain(chart)
+
+
+def network(chart: Chart, result: Result, top: int = 24) -> None:
+    title = "How the items connect"
+    rules: list[Row] = []
+    items: set[object] = set()
+    for rule in leading_rules(result):
+        more = items | {*rule["antecedent"], *rule["consequent"]}
+        junctions = sum(len(items_of(each)) > 2 for each in [*rules, rule])
+        if len(rules) < top and (not rules or len(more) + junctions <= room_for(chart, top)):
+            rules.append(rule)
+            items = more
+    if not rules:
+        return chart.nothing(title, "No rule joins items more often than chance.")
+    note = (
+        f"{counted(len(rules), 'rule')} among those that add most baskets. An arrow leads from "
+        "what is bought to what goes with it, and is thicker the more often it does."
+    )
+    if any(len(items_of(rule)) > 2 for rule in rules):
+        note += " A dot joins items bought together."
+    if result.settings.get("by"):
+        note += " Each rule is drawn for the group in which it adds most."
+    return draw_network(chart, title, note, rules)
+
+
+def heatmap(chart: Chart, result: Result, top: int | None = None) -> None:
+    title = "Pairs at a glance"
+    pairs = rows_of(result, "_pair_cells", top or min(14, int(2.1 * chart.get_figwidth())))
+    if not pairs:
+        return chart.nothing(title, "There are no rules of two items to draw.")
+    places = {pair[f"{side}_place"]: pair[f"{side}_item"] for pair in pairs for side in "ab"}
+    order = sorted(places)
+    bands = LiftBands(pair["lift"] for pair in pairs)
+    cells = {}
+    for pair in pairs:
+        a, b = order.index(pair["a_place"]), order.index(pair["b_place"])
+        cells[a, b] = cells[b, a] = (ratio(pair["lift"]), bands.colour(pair["lift"]))
+    cells |= {(same, same): ("", COLOUR["paper"]) for same in range(len(order))}
+    names = [places[place] for place in order]
+    note = "The lift among the items of the leading pairs. An empty cell has no rule."
+    if result.settings.get("by"):
+        note += " Each cell shows its highest lift in any group."
+    grid(chart, title, note, names, names, cells)
+    return bands.explain(chart)
+
+
+def strongest(chart: Chart, result: Result, top: int = 10) -> None:
+    title = "The strongest rules"
+    rules = _distinct(_top_rules(result, "lift"), _NOTABLE_GAIN)[:top]
+    if not rules:
+        return chart.nothing(title, _NO_RULES)
+    note = "Lift: how many times as often as chance. Near copies of a rule are left out."
+    names = [_rule_label(rule, chart.letters(1.05)) for rule in rules]
+    lines = max(name.count("\n") for name in names) + 1
+    pitch = 0.26 + 0.16 * lines
+    axes = chart.axes_for(title, note, 0.1 + pitch * len(rules))
+    lifts = [rule["lift"] for rule in rules]
+    bars(axes, [""] * len(rules), lifts, [ratio(lift) + TIMES for lift in lifts], 0.11 / pitch)
+    for row, name in enumerate(names):
+        axes.annotate(name, (0, row), (0, 6), textcoords="offset points", va="bottom")
+    axes.set_ylim(len(rules) - 0.75, -0.8)
+    return axes.spines["left"].set_visible(False)
+
+
+def _rule_label(rule: Row, letters: int) -> str:
+    left, right = together(rule["antecedent"]), f"→ {_with_group(rule['consequent'], rule)}"
+    if any(bidirectional(letter) in ("R", "AL") for letter in left + right):
+        # Right-to-left names would swap the sides, and so reverse the arrow.
+        left, right = (f"\N{LEFT-TO-RIGHT MARK}{side}" for side in (left, right))
+    if "\n" not in (whole := label(f"{left} {right}", letters, 2)):
+        return whole
+    if len(rule["antecedent"]) > 1 and "\n" in label(left, letters, 2):
+        each = letters // len(rule["antecedent"]) - 2
+        left = together(label(item, each) for item in rule["antecedent"])
+    return f"{label(left, letters)}\n{label(right, letters)}"
+
+
+def commonest(chart: Chart, result: Result, top: int = 12) -> None:
+    title = "Bought most often"
+    itemsets = rows_of(result, "_commonest_itemsets", top)
+    if not itemsets:
+        return chart.nothing(title, "There are no itemsets to draw.")
+    axes = chart.axes_for(title, "The share of baskets that hold each.", 0.2 + 0.35 * len(itemsets))
+    names = [label(_with_group(row["itemset"], row), chart.letters(0.45), 2) for row in itemsets]
+    supports = [row["support"] for row in itemsets]
+    return bars(axes, names, supports, list(map(percent, supports)))
+
+
+def leading_rules(result: Result) -> list[Row]:
+    """The rules that add most baskets to what chance would give, without near copies."""
+    rules = _top_rules(result, "extra_baskets")
+    return _distinct([rule for rule in rules if rule["lift"] > 1], inf)
+
+
+def _top_rules(result: Result, measure: str) -> list[Row]:
+    """The best rules, but for those with a doubtful item, where the result can tell."""
+    can_tell = "weakest_item_z" in result.head(0).column_names
+    return rows_of(result, "_top_rules", measure, _CANDIDATES, can_tell and LEAST_ITEM_Z)
+
+
+def _distinct(rules: list[Row], gain: float) -> list[Row]:
+    """One rule for each set of items, and none that only adds items to a bigger rule.
+
+    Added items earn their place if they multiply the lift by more than `gain`.
+    """
+    sides = [(set(rule["antecedent"]), set(rule["consequent"]), rule) for rule in rules]
+    kept, seen = [], set()
+    for left, right, rule in sides:
+        is_copy = items_of(rule) in seen or any(
+            other_left <= left
+            and other_right <= right
+            and (other_left, other_right) != (left, right)
+            and other["extra_baskets"] >= rule["extra_baskets"]
+            and other["lift"] * gain >= rule["lift"]
+            for other_left, other_right, other in sides
+        )
+        seen.add(items_of(rule))
+        if not is_copy:
+            kept.append(rule)
+    return kept
+
+
+def group_of(row: Row) -> str:
+    """With `by=`, the first column is the group, as in "store Hill"."""
+    name, value = next(iter(row.items()))
+    if name in ("antecedent", "itemset"):
+        return ""
+    return f"{name} {'unknown' if value is None else value}"
+
+
+def _with_group(items: Iterable[object], row: Row) -> str:
+    return f"{together(items)} ({group})" if (group := group_of(row)) else together(items)
+
+
+def items_of(rule: Row) -> frozenset[object]:
+    return frozenset([*rule["antecedent"], *rule["consequent"]])

@@ -1,0 +1,100 @@
+"""Marks that several charts share: ranked bars, a grid of shaded cells and bands of lift."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import product
+
+from matplotlib.axes import Axes
+from matplotlib.collections import PatchCollection
+from matplotlib.patches import Patch, Rectangle
+from matplotlib.ticker import FuncFormatter
+
+from basket_sql.output.plots.chart import COLOUR, SERIES, SHADES, Chart, label
+
+_ROUND_LIFTS = (1.1, 1.25, 1.5, 2, 3, 4, 5, 7, 10, 15, 20, 30, 50, 100, 200, 500, 1000, 10_000)
+
+
+def percent_ticks() -> FuncFormatter:
+    return FuncFormatter(lambda share, _: f"{100 * share:g}%")
+
+
+def name_rows(axes: Axes, names: Sequence[str]) -> None:
+    """A row for each name, from the top."""
+    axes.set_yticks(range(len(names)), names, color=COLOUR["ink"])
+    axes.set_ylim(len(names) - 0.4, -0.6)
+
+
+def bars(
+    axes: Axes,
+    names: Sequence[str],
+    values: Sequence[float],
+    texts: Sequence[str],
+    height: float = 0.6,
+) -> None:
+    """Bars from the top down, each with its figure at its end."""
+    axes.barh(range(len(names)), values, height=height, color=SERIES[0])
+    for row, (value, text) in enumerate(zip(values, texts, strict=True)):
+        axes.annotate(text, (max(value, 0), row), (4, 0), textcoords="offset points", va="center")
+    name_rows(axes, names)
+    axes.set_xlim(min(0, *values), 1.25 * max(0, *values) or 1)
+    axes.set_xticks([])
+    axes.spines["bottom"].set_visible(False)
+
+
+def grid(
+    chart: Chart,
+    title: str,
+    note: str,
+    rows: Sequence[object],
+    columns: Sequence[object],
+    cells: Mapping[tuple[int, int], tuple[str, str]],
+) -> None:
+    """A heat map. `cells` gives the text and the colour at a row and column."""
+    headings = [label(name, 20, 2) for name in columns]
+    longest = max(len(line) for heading in headings for line in heading.split("\n"))
+    upright = (1.2 * longest + 1) * len(columns) > chart.letters(0.75)
+    axes = chart.axes_for(title, note, 0.34 * len(rows) + 0.4 + 0.08 * longest * upright)
+    tiles = []
+    for row, column in product(range(len(rows)), range(len(columns))):
+        text, colour = cells.get((row, column), ("", COLOUR["wash"]))
+        tiles.append(Rectangle((column - 0.47, row - 0.46), 0.94, 0.92, facecolor=colour, lw=0))
+        if text:
+            ink = COLOUR["paper" if colour in SHADES[2:] else "ink"]
+            axes.text(
+                column, row, text, ha="center", va="center", size=9, color=ink, in_layout=False
+            )
+    axes.add_collection(PatchCollection(tiles, match_original=True))
+    name_rows(axes, [label(name, chart.letters(0.3), 2) for name in rows])
+    axes.set_xticks(range(len(columns)), headings, rotation=90 * upright, color=COLOUR["ink"])
+    axes.set_xlim(-0.5, len(columns) - 0.5)
+    axes.xaxis.tick_top()
+    axes.tick_params(length=0, labelsize=9)
+    axes.spines[:].set_visible(False)
+
+
+def swatches(colours: Mapping[str, str]) -> dict[str, Patch]:
+    return {
+        name: Patch(facecolor=colour, edgecolor=COLOUR["line"]) for name, colour in colours.items()
+    }
+
+
+class LiftBands:
+    """Bands with round edges that share out these lifts, and two more for the low ones."""
+
+    def __init__(self, lifts: Iterable[float], shades: int = 4) -> None:
+        self._lifts = sorted(lifts)
+        high = [lift for lift in self._lifts if lift >= _ROUND_LIFTS[0]] or [_ROUND_LIFTS[0]]
+        cuts = [high[int(share * len(high))] for share in (0, 0.45, 0.8, 0.95)[:shades]]
+        self._edges = sorted({_ROUND_LIFTS[bisect_right(_ROUND_LIFTS, cut) - 1] for cut in cuts})
+        self._colours = [COLOUR["below"], COLOUR["even"], *SHADES[-len(self._edges) :]]
+
+    def colour(self, lift: float) -> str:
+        return self._colours[bisect_right([0.9, *self._edges], lift)]
+
+    def explain(self, chart: Chart) -> None:
+        ends = [*(f"\N{EN DASH}{edge:g}" for edge in self._edges[1:]), "+"]
+        names = [f"{low:g}{end}" for low, end in zip(self._edges, ends, strict=True)]
+        bands = zip(["under 0.9", "about 1", *names], self._colours, strict=True)
+        used = set(map(self.colour, self._lifts))
+        key = swatches({name: colour for name, colour in bands if colour in used})
+        chart.key(key, "Lift: times as often as chance")

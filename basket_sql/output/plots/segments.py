@@ -1,0 +1,134 @@
+"""Charts of segments."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from math import isinf
+from typing import Any
+
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+
+from basket_sql.core.errors import unknown
+from basket_sql.output.plots.chart import COLOUR, SHADES, Chart, label
+from basket_sql.output.plots.marks import grid, name_rows, percent_ticks, swatches
+from basket_sql.output.plots.rows import Row, first_rows, rows_of
+from basket_sql.output.plots.words import listed
+from basket_sql.output.result import Result
+
+_MOST_ROWS = 24
+_VERDICTS = {
+    "could be chance": COLOUR["wash"],
+    "too few to size": COLOUR["below"],
+    "small": SHADES[0],
+    "clear": SHADES[2],
+    "strong": SHADES[3],
+}
+
+
+def verdict(row: Row) -> str:
+    """A row of `divergence()` or `describe()`, in the words of the latter's sentences."""
+    if not row["significant"]:
+        return "could be chance"
+    words = {"weak": "small", "good": "clear", "strong": "strong"}
+    return words.get(row["strength"], "too few to size")
+
+
+def others(result: Result) -> str:
+    against = result.settings["against"]
+    if against in ("population", "rest"):
+        return "everyone" if against == "population" else "everyone else"
+    return listed(against if isinstance(against, list | tuple) else [against])
+
+
+def heatmap(chart: Chart, result: Result) -> None:
+    draw_heatmap(chart, first_rows(result), others(result))
+
+
+def draw_heatmap(chart: Chart, rows: Sequence[Row], compared_with: str) -> None:
+    title = "Segments by attribute"
+    if not rows:
+        return chart.nothing(title, "There are no segments to draw.")
+    note = f"How far each segment is from {compared_with}, as a divergence: 0 is the same mix."
+    clearest = sorted(rows, key=lambda row: (not row["significant"], -row["kld"]))
+    attributes = _distinct(row["attribute"] for row in clearest)
+    kept = _distinct(row["segment"] for row in clearest)
+    most = int(1.7 * chart.get_figwidth())
+    for what, names, limit in (("segments", kept, _MOST_ROWS), ("attributes", attributes, most)):
+        if len(names) > limit:
+            note += f" The {limit} of {len(names):,} {what} that differ most are shown."
+            del names[limit:]
+    segments = _distinct(row["segment"] for row in rows if row["segment"] in kept)
+    shown = [row for row in rows if row["segment"] in kept and row["attribute"] in attributes]
+    digits = 2 if max(row["kld"] for row in shown) > 0.1 else 3
+    cells = {
+        (segments.index(row["segment"]), attributes.index(row["attribute"])): (
+            "∞" if isinf(row["kld"]) else f"{row['kld']:z.{digits}f}",
+            _VERDICTS[verdict(row)],
+        )
+        for row in shown
+    }
+    grid(chart, title, note, segments, attributes, cells)
+    used = set(map(verdict, shown))
+    return chart.key(swatches({name: colour for name, colour in _VERDICTS.items() if name in used}))
+
+
+def bins(
+    chart: Chart, result: Result, attribute: str | None = None, segment: Any = None, top: int = 8
+) -> None:
+    if attribute is not None and attribute not in result.settings["attributes"]:
+        raise unknown("attribute", attribute, result.settings["attributes"])
+    rows = rows_of(result, "_telling_bins", attribute)
+    if segment is not None:
+        names = _distinct(str(row["segment"]) for row in rows)
+        if str(segment) not in names:
+            raise unknown("segment", segment, names)
+        rows = [row for row in rows if str(row["segment"]) == str(segment)]
+    draw_bins(chart, rows, others(result), top)
+
+
+def draw_bins(chart: Chart, rows: Sequence[Row], compared_with: str, top: int = 8) -> None:
+    """A panel for each segment, whose rows are of one attribute."""
+    title = f"Segments beside {compared_with}"
+    if not rows:
+        return chart.nothing(title, "There are no bins to draw.")
+    by_segment = defaultdict(list)
+    for row in rows:
+        by_segment[row["segment"]].append(row)
+    panels = list(by_segment.values())[:top]
+    note = "Where a bar passes its mark, the value is more common in the segment."
+    if len(by_segment) > top:
+        note += f" The first {top} of {len(by_segment):,} segments are shown."
+    columns = max(1, min(len(panels), int(chart.get_figwidth() / 3.6)))
+    lines = [panels[first : first + columns] for first in range(0, len(panels), columns)]
+    heights = [0.3 + 0.21 * min(_MOST_ROWS, max(map(len, line))) for line in lines]
+    chart.begin(title, note, sum(heights) + 0.55 * len(lines))
+    layout = chart.add_gridspec(len(lines), columns, height_ratios=heights)
+    # Panels of one attribute share a scale.
+    first: dict[str, Axes] = {}
+    for number, panel in enumerate(panels):
+        axes = chart.add_subplot(layout[number], sharex=first.get(panel[0]["attribute"]))
+        first.setdefault(panel[0]["attribute"], axes)
+        _panel(axes, panel, chart.letters(1 / columns))
+    mark = Line2D([], [], marker="|", ms=11, mew=2, linestyle="", color=COLOUR["ink"])
+    return chart.key({**swatches({"the segment": SHADES[1]}), label(compared_with, 30): mark})
+
+
+def _panel(axes: Axes, rows: Sequence[Row], letters: int) -> None:
+    largest = sorted(rows, key=lambda row: -max(row["share"], row["population_share"]))
+    shown = sorted(largest[:_MOST_ROWS], key=lambda row: row["bin_order"])
+    places = range(len(shown))
+    axes.barh(places, [row["share"] for row in shown], height=0.7, color=SHADES[1])
+    shares = [row["population_share"] for row in shown]
+    axes.plot(shares, places, "|", ms=12, mew=2, color=COLOUR["ink"])
+    name_rows(axes, [label(row["bin"], letters // 3) for row in shown])
+    heading = [label(rows[0][name], letters // 3) for name in ("segment", "attribute")]
+    axes.set_title(": ".join(heading), loc="left")
+    if len(shown) < len(rows):
+        axes.set_xlabel(f"The largest {len(shown)} of {len(rows):,} bins")
+    axes.locator_params(axis="x", nbins=5, steps=[1, 2, 5, 10])
+    axes.xaxis.set_major_formatter(percent_ticks())
+    axes.grid(axis="x")
+
+
+def _distinct(values: Iterable[Any]) -> list[Any]:
+    return list(dict.fromkeys(values))

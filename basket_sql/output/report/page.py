@@ -1,0 +1,123 @@
+"""What a report holds, and how it becomes one HTML file."""
+
+from base64 import b64encode
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from hashlib import sha256
+from importlib.metadata import version
+from pathlib import Path
+
+import jinja2
+
+from basket_sql.core.destinations import replacing
+from basket_sql.core.errors import InputError
+from basket_sql.output.plots.chart import PALETTE
+from basket_sql.output.report.pictures import Picture
+from basket_sql.output.report.redaction import column_names, redacted, without_cells
+from basket_sql.output.report.tables import ROWS_ON_A_PAGE, Table
+from basket_sql.output.result import Result
+from basket_sql.sources.inputs import inputs_of
+from basket_sql.sql.analysis import Analysis
+
+_ASSETS = Path(__file__).parent / "assets"
+_MOST_SQL = 200_000
+_MOST_LITERAL_ROWS = 200
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A card. For a rule, the heading leads to an `outcome`. `shares` are drawn as bars."""
+
+    heading: str
+    sentences: Sequence[str]
+    tag: str = ""
+    outcome: str = ""
+    shares: Sequence[tuple[str, float, str]] = ()
+    warning: str = ""
+    picture: Picture | None = None
+
+
+@dataclass
+class Page:
+    """All text here is plain: the template escapes it.
+
+    `dropped` counts what was left out of the input, by reason. `results` gives the tables whose
+    notices and SQL are shown. Of what a notice quotes, only `names` are shown: those given here,
+    and those of the files and columns that were read.
+    """
+
+    title: str
+    answer: str
+    summary: list[str]
+    figures: Mapping[str, str]
+    findings_title: str
+    findings: list[Finding]
+    tables_title: str
+    tables: list[Table]
+    read: str
+    dropped: Mapping[str, int]
+    terms: Mapping[str, str]
+    results: Mapping[str, Result]
+    findings_note: str = ""
+    overview: Picture | None = None
+    pictures: list[Picture] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
+    names: set[str] = field(default_factory=set)
+    may_show_sql: bool = True
+
+
+def write(
+    analysis: Analysis, path: str | Path, compose: Callable[[], Page], title: str | None, sql: bool
+) -> None:
+    """Write the page, whole or not at all. A path that cannot be written is refused first."""
+    check_extension(Path(path))
+    with analysis._plan() as plan, replacing(Path(path), inputs_of(plan.engine).files) as draft:
+        page = compose()
+        page.title = title or page.title
+        page.names |= {file.name for file in inputs_of(plan.engine).files}
+        page.names |= column_names(s.source for s in plan.statements if isinstance(s.source, str))
+        html = _html(page, sql and page.may_show_sql)
+        draft.write_text(html, encoding="utf-8", errors="replace", newline="\n")
+
+
+def check_extension(path: Path) -> None:
+    if path.suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"A report is a web page. End the name {path.name!r} in .html.")
+
+
+def _html(page: Page, sql: bool) -> str:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(_ASSETS),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    javascript = (_ASSETS / "tables.js").read_text(encoding="utf-8")
+    told = [sentence for finding in page.findings for sentence in finding.sentences]
+    notices = [
+        without_cells(notice, page.names)
+        for result in page.results.values()
+        for notice in result.notices
+        if notice not in told
+    ]
+    return environment.get_template("page.html").render(
+        page=page,
+        notes=[redacted(note) for note in dict.fromkeys(page.remarks + notices)],
+        scripts={name: _script(result) for name, result in page.results.items() if sql},
+        palette=PALETTE,
+        rows_on_a_page=ROWS_ON_A_PAGE,
+        script=javascript,
+        script_hash=b64encode(sha256(javascript.encode()).digest()).decode(),
+        today=date.today(),
+        version=version("basket-sql"),
+    )
+
+
+def _script(result: Result) -> str:
+    """As `result.sql`, without long tables of p-values, which would bury the queries."""
+    text = redacted(result._script(most_literal_rows=_MOST_LITERAL_ROWS))
+    if len(text) <= _MOST_SQL:
+        return text
+    return f"{text[:_MOST_SQL]}\n\n-- Cut here. The result's .sql holds the whole script."

@@ -1,0 +1,91 @@
+"""A report's tables: each cell as text, with a number to sort by where it is one."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any
+
+from jinja2.utils import htmlsafe_json_dumps
+
+from basket_sql.output.plots.rows import Row
+from basket_sql.output.plots.words import counted, together
+
+MOST_ROWS = 10_000
+ROWS_ON_A_PAGE = 15
+_MOST_BYTES = 3_000_000
+_LARGEST = 1e300
+
+# For each column of a result: its heading, and a format or a function that words its values.
+Columns = Mapping[str, tuple[str, str | Callable[[Any], str]]]
+
+
+@dataclass(frozen=True)
+class Table:
+    """`rows` holds the cells' texts; `data` is the JSON of those and their sort keys."""
+
+    name: str
+    note: str
+    headings: Sequence[tuple[str, bool]]
+    rows: Sequence[Sequence[str]]
+    total: int
+    data: str
+
+
+def table(
+    name: str,
+    noun: str,
+    rows: Sequence[Row],
+    columns: Columns,
+    total: int = 0,
+    kept: str = "the first",
+) -> Table:
+    """As many of the first rows as the page has room for. `kept` says which those are."""
+    total, rows = total or len(rows), rows[:MOST_ROWS]
+    rows = [{column: row.get(column) for column in columns} for row in rows]
+    shown = [column for column in columns if any(row[column] is not None for row in rows)]
+    numeric = [all(_is_number(row[c]) for row in rows if row[c] is not None) for c in shown]
+    texts = [[_text(row[column], columns[column][1]) for column in shown] for row in rows]
+    keys = [[_key(row[column]) for column in shown] for row in rows]
+    while True:
+        content = {"texts": texts, "keys": keys[: len(texts)], "noun": noun}
+        data = htmlsafe_json_dumps(content, ensure_ascii=False, separators=(",", ":"))
+        if (size := len(data.encode(errors="replace"))) <= _MOST_BYTES:
+            break
+        del texts[int(0.95 * len(texts) * _MOST_BYTES / size) :]
+    note = f"This table holds all {counted(total, noun)}." if total > 1 else ""
+    if not total:
+        note = f"There are no {noun}s here."
+    if len(texts) < total:
+        note = (
+            f"This table holds {len(texts):,} of the {counted(total, noun)}: {kept}. "
+            "Searching and sorting cover only these."
+        )
+    headings = [(columns[c][0], is_number) for c, is_number in zip(shown, numeric, strict=True)]
+    return Table(name, note, headings, texts, total, data)
+
+
+def _is_number(value: Any) -> bool:
+    return isinstance(value, int | float | Decimal) and not isinstance(value, bool)
+
+
+def _key(value: Any) -> float | None:
+    if not _is_number(value) or value != value:
+        return None
+    return value if isinstance(value, int) else max(-_LARGEST, min(_LARGEST, float(f"{value:.7g}")))
+
+
+def _text(value: Any, form: str | Callable[[Any], str]) -> str:
+    if value is None:
+        return ""
+    if isinstance(value, list):
+        return together(value)
+    if _is_number(value) and abs(value) > _LARGEST:
+        return "∞"
+    return form(value) if callable(form) else format(value, form)
+
+
+def plainly(value: Any) -> str:
+    """A value of a column that the report does not know."""
+    if isinstance(value, float | Decimal):
+        return f"{value:,.2f}" if abs(float(value)) >= 1 else f"{value:.3g}"
+    return str(value)

@@ -1,0 +1,118 @@
+"""Tell an earlier output, which a rerun may replace, from a file or table of other data."""
+
+import glob
+import gzip
+import zipfile
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from basket_sql.core.errors import BasketSQLError
+from basket_sql.engines import Kind
+from basket_sql.engines.duckdb import DuckDB
+from basket_sql.output.files import format_of
+from basket_sql.sources.inputs import inputs_of, may_be_input
+from basket_sql.sql.macros import load_macros
+
+if TYPE_CHECKING:
+    from basket_sql.output.result import Result
+
+# Columns that these results always have, whichever others the options and the data add.
+_OWN_COLUMNS = {
+    "rules": {"antecedent", "consequent", "support", "confidence"},
+    "check": {"antecedent", "consequent", "later_confidence"},
+    "compare": {"antecedent", "consequent", "first_confidence"},
+    "itemsets": {"itemset", "length", "support"},
+    "substitutes": {"substitute", "expected", "lift"},
+    "summary": {"mean_basket_size"},
+    "preview": {"min_support", "min_count", "pairs"},
+    "recommend": {"cart", "rank", "reason", "antecedent"},
+    "evaluate": {"hit_rate", "mean_reciprocal_rank"},
+    "divergence": {"attribute", "kld", "kld_reverse"},
+    "distribution": {"attribute", "bin", "log_ratio"},
+    "spend": {"avg_daily_spend", "days_no_spend"},
+    "profile_features": {"complete_profile", "tenure_days"},
+    "training_set": {"received_at", "history_days", "baseline_spend"},
+    "best_coupons": {"offer_id", "probability", "expected_spend"},
+}
+
+
+def is_earlier_result(result: "Result", columns: Mapping[str, Kind]) -> bool:
+    """Whether a file or table with these columns holds a result of this kind, and is no source."""
+    if columns in inputs_of(result._engine).columns:
+        return False
+    with result._engine.running(result.name):
+        new = set(result._engine.describe(result._select))
+    old = set(columns)
+    if result.settings.get("wide") or result.name == "bin_matrix":
+        # After the key, the columns are named for coupons or bins, which come and go.
+        return len(old & new) > 1
+    if result.name == "portfolio_features":
+        return any(name.startswith(("type_", "channel_")) for name in old & new) or old == new
+    return old == new or (result.name in _OWN_COLUMNS and old >= _OWN_COLUMNS[result.name])
+
+
+def protect_file(result: "Result", path: Path) -> None:
+    """Refuse to write a result over a file that is or may be an input."""
+    format_of(path)
+    inputs, target = inputs_of(result._engine), path.expanduser()
+    inputs.protect_file(path, partial(_is_earlier_file, result))
+    if inputs.has_frames and target.exists():
+        # A frame does not say which file it was loaded from, but has that file's columns.
+        names = _columns_in(target).keys()
+        is_like_frame = any(names == columns.keys() for columns in inputs.columns)
+        if is_like_frame and not _is_earlier_file(result, target):
+            raise may_be_input(f"The file {str(path)!r}", "delete")
+
+
+def _is_earlier_file(result: "Result", path: Path) -> bool:
+    return _is_empty_json(path) or is_earlier_result(result, _columns_in(path))
+
+
+def is_earlier_table(result: "Result", table: str) -> bool:
+    with result._engine.running(f"write {table}"):
+        columns = result._engine.stored_columns(table)
+    return columns is None or is_earlier_result(result, columns)
+
+
+def is_model(path: Path) -> bool:
+    return zipfile.is_zipfile(path) and zipfile.Path(path, "model.json").exists()
+
+
+def is_script(path: Path) -> bool:
+    with path.open("rb") as content:
+        return path.resolve().suffix.lower() == ".sql" or b"from basket_sql" in content.read(99)
+
+
+def _is_empty_json(path: Path) -> bool:
+    """JSON without rows names no columns."""
+    opener = gzip.open if path.suffix.lower() == ".gz" else open
+    with suppress(OSError, EOFError), opener(path, "rb") as content:
+        start = content.read(16)
+        return len(start) < 16 and not start.strip(b"[]\t\r\n ")
+    return False
+
+
+def _columns_in(path: Path) -> dict[str, Kind]:
+    """The columns of a file in one of the output formats; none if it is not such a file."""
+    extension, is_gzipped = format_of(path)
+    if extension == ".xlsx":
+        from python_calamine import CalamineError, CalamineWorkbook
+
+        try:
+            with CalamineWorkbook.from_path(path) as workbook:
+                sheet = workbook.get_sheet_by_name(workbook.sheet_names[0], load_merged_cells=False)
+        except CalamineError:
+            return {}
+        return {str(name): "other" for row in sheet.to_python(nrows=1) for name in row}
+    engine = DuckDB()
+    name = load_macros(engine.dialect)._literal(glob.escape(str(path.absolute())))
+    reader = {".csv": "csv", ".tsv": "csv", ".parquet": "parquet"}.get(extension, "json")
+    options = "hive_partitioning = false" + ", compression = 'gzip'" * is_gzipped
+    try:
+        with engine.running("read the earlier file"):
+            return engine.describe(f"from read_{reader}({name}, {options})")
+    except BasketSQLError:
+        return {}

@@ -1,0 +1,1 @@
+"""Analyses as stand-alone SQL scripts."""

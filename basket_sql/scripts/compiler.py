@@ -1,0 +1,122 @@
+"""Write an analysis as a SQL script, with no connection."""
+
+import re
+import secrets
+from collections.abc import Iterable
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, Literal, get_args
+
+from pyarrow.parquet import read_schema
+
+from basket_sql.core.errors import InputError, unknown
+from basket_sql.engines.duckdb import DuckDB
+from basket_sql.sources import _QUERY, _is_path
+from basket_sql.sources.files import matching_paths
+from basket_sql.sources.source import zones_in
+from basket_sql.sql import user_sql
+from basket_sql.sql.macros import Macros, load_macros
+from basket_sql.sql.plan import Step
+from basket_sql.sql.script import script
+
+Dialect = Literal["duckdb", "postgres", "spark"]
+
+# The arguments that name a relation, as a source does.
+OTHER_SOURCES = ("carts", "products")
+
+
+class _Recorder:
+    """A plan that writes its steps down, and so cannot look at the data."""
+
+    route = "script"
+
+    def __init__(self, timezone: str | None) -> None:
+        self.timezone = timezone
+        self.statements: list[Step] = []
+        self.local_files: set[str] = set()
+
+    def step(self, name: str, select: str) -> str:
+        table = f"{name}_{secrets.token_hex(4)}"
+        self.statements.append(Step(table, select))
+        return table
+
+    def row_count(self, relation: str) -> None:
+        return None
+
+    def fetch(self, select: str) -> None:
+        return None
+
+    def release(self, relations: Iterable[str]) -> None:
+        return None
+
+    def column_names(self, relation: str) -> list[str] | None:
+        """Only a Parquet file on this machine shows its columns without a connection."""
+        if relation not in self.local_files:
+            return None
+        engine = DuckDB()
+        with engine.running("open the source"):
+            return list(engine.describe(f"select * from {relation}"))
+
+
+def compile(
+    table: str,
+    *sources: str | Path,
+    dialect: Dialect = "duckdb",
+    into: str | None = None,
+    macros: str | Path | None = None,
+    **arguments: Any,
+) -> str:
+    """A stand-alone script that makes `table`, such as "rules", "divergence" or "spend".
+
+    Sources are table names or SELECTs or, for DuckDB, Parquet files. `arguments` are those of the
+    dbt macro of the same name. The script ends in a SELECT, or stores it as the new table `into`.
+    Macros in the folder `macros` replace ours.
+    """
+    if dialect not in get_args(Dialect):
+        raise unknown("dialect", dialect, get_args(Dialect))
+    namespace = load_macros(dialect, macros)
+    tables = sorted(name[6:] for name in dir(namespace) if name.startswith("_plan_"))
+    if table not in tables:
+        raise unknown("table", table, tables)
+    if not sources:
+        raise InputError("Name the source: a table or a SELECT.")
+    if arguments.get("where"):
+        arguments["where"] = user_sql.condition(arguments["where"], dialect)
+    plan = _Recorder(arguments.get("timezone"))
+    for name in OTHER_SOURCES:
+        if arguments.get(name) is not None:
+            arguments[name] = _relation(plan, arguments[name], dialect, namespace)
+    relations = [_relation(plan, source, dialect, namespace) for source in sources]
+    into = into and user_sql.table_name(into, dialect)
+    try:
+        select = getattr(namespace, f"_plan_{table}")(plan, *relations, **arguments)
+    except TypeError as error:
+        raise InputError(f"The arguments do not fit the {table} table: {error}.") from None
+    return (
+        f"-- The {table} table for {dialect}, from basket_sql {version('basket-sql')}.\n"
+        "-- Run it from top to bottom, in one session.\n\n"
+        + script(plan.statements, select, dialect, namespace, into)
+    )
+
+
+def _relation(plan: _Recorder, source: object, dialect: str, macros: Macros) -> str:
+    if not isinstance(source, str | Path):
+        raise InputError(
+            f"A script cannot read a {type(source).__name__}. Name a table or a SELECT."
+        )
+    source = str(source)
+    if _QUERY.match(source):
+        return user_sql.subquery(source, dialect)
+    if not _is_path(source, is_query=False):
+        return user_sql.table_name(source, dialect)
+    if dialect == "duckdb" and re.search(r"\.(parquet|pq)$", source, re.IGNORECASE):
+        relation: str = macros._parquet_rows([source])
+        if found := matching_paths(source):
+            if not plan.timezone and (zones := zones_in(read_schema(found[0]))):
+                relation = macros._in_own_zones(relation, zones)
+            plan.local_files.add(relation)
+        return relation
+    raise InputError(
+        f"A script cannot read the file {source!r} safely without looking at it. Name a table or "
+        "a SELECT or, for DuckDB, a Parquet file. Or run the analysis, and keep its SQL."
+    )

@@ -1,0 +1,193 @@
+"""The report on segments. It describes no group, and names no value, of fewer than five people."""
+
+from collections import defaultdict
+from typing import TYPE_CHECKING, Any
+
+from basket_sql.output.plots import segments as charts
+from basket_sql.output.plots.rows import Row, first_rows, rows_of
+from basket_sql.output.plots.words import counted, listed, percent
+from basket_sql.output.report.page import Finding, Page
+from basket_sql.output.report.pictures import picture
+from basket_sql.output.report.tables import Columns, table
+from basket_sql.output.result import Result
+
+if TYPE_CHECKING:
+    from basket_sql.segments import Segments
+
+_FEWEST_PEOPLE = 5
+_FINDINGS = 8
+_SENTENCES = 3
+
+_COLUMNS: Columns = {
+    "segment": ("Segment", str),
+    "attribute": ("Attribute", ""),
+    "verdict": ("Difference", ""),
+    "kld": ("Divergence", "z.3f"),
+    "over": ("More often", ""),
+    "under": ("Less often", ""),
+}
+_TERMS = {
+    "Divergence": "How unlike the comparison group a segment is on one attribute "
+    "(Kullback-Leibler, in nats). 0 means the same mix.",
+    "Small, clear, strong": "A divergence up to 0.1, up to 0.3, and above that.",
+    "Could be chance": "A random group of this size could differ as much, allowing for how many "
+    "segments and attributes were compared.",
+    "Too few to size": "More than chance, but the segment is too small to say by how much.",
+}
+
+
+def compose(segments: "Segments", attributes: Any, bins: Any, options: Any) -> Page:
+    attributes = attributes if attributes is None or isinstance(attributes, str) else [*attributes]
+    described = segments.describe(attributes, bins, **options)
+    distribution = segments.distribution(attributes, bins, **options)
+    summary = segments.summary(attributes, bins, **options)
+    with segments._compared(attributes, bins, options) as it:
+        sizes = dict(it.plan.fetch(it.plan.macros._sizeable_segments(it.cells, _FEWEST_PEOPLE)))
+        rare = set(it.plan.fetch(it.plan.macros._rare_bins(it.cells, _FEWEST_PEOPLE)))
+        others = it.others
+    [audit] = first_rows(summary)
+    everything = first_rows(described)
+    rows = [_worded(row, rare) for row in everything if row["segment"] in sizes]
+    rows.sort(
+        key=lambda row: (not row["significant"], row["strength"] == "inconclusive", -row["kld"])
+    )
+    by_segment = defaultdict(list)
+    for row in rows:
+        by_segment[row["segment"]].append(row)
+    findings = [
+        _finding(own, sizes[segment], distribution, rare, others)
+        for segment, own in list(by_segment.items())[:_FINDINGS]
+    ]
+    heatmap = [row for row in everything if row["segment"] in sizes]
+    # The SQL holds every segment's p-values, and edges that lie close to the values between them.
+    cut = {name for name, rule in described.settings["bins"].items() if isinstance(rule, list)}
+    sql_is_private = len(heatmap) < len(everything) or any(
+        attribute in cut and label != "(missing)" for attribute, label in rare
+    )
+    remarks = [f"Values held by fewer than {_FEWEST_PEOPLE} people are not shown."] * bool(rare)
+    remarks += ["The SQL is not shown, as it would tell of small groups."] * sql_is_private
+    return Page(
+        title="What sets each segment apart",
+        answer=_answer(rows, others),
+        summary=_summary(rows, others) + _withheld(everything, sizes),
+        figures={
+            "Rows compared": f"{audit['counted_rows']:,}",
+            "Segments": f"{audit['segments']:,}",
+            "Attributes": f"{audit['attributes']:,}",
+            "Clear or strong differences": f"{sum(map(_is_marked, rows)):,}",
+        },
+        findings_title="Segment by segment"
+        if len(by_segment) <= _FINDINGS
+        else f"The {_FINDINGS} segments that stand out most",
+        findings=findings,
+        overview=picture(charts.draw_heatmap, heatmap, others, wide=True) if rows else None,
+        tables_title="Every comparison",
+        tables=[table("Comparisons", "comparison", rows, _COLUMNS, kept="the largest differences")],
+        read=f"{audit['counted_rows']:,} of {counted(audit['source_rows'], 'row')}",
+        dropped={
+            "Rows with no segment": audit["rows_without_segment"],
+            "Rows with no weight or count above 0": audit["rows_without_weight"],
+            "Columns unsuited to comparison": len(described.settings["left_out"]),
+        },
+        remarks=remarks,
+        names={*segments._population.source.columns, *map(str, sizes)},
+        may_show_sql=not sql_is_private,
+        terms=_TERMS,
+        results={"Comparisons": described, "What was read and dropped": summary},
+    )
+
+
+def _is_marked(row: Row) -> bool:
+    return row["verdict"] in ("clear", "strong")
+
+
+def _worded(row: Row, rare: set[Any]) -> Row:
+    """The row, with its verdict and with the bins that stand out, where they may be named."""
+    worded = {**row, "verdict": charts.verdict(row), "over": None, "under": None}
+    for side in ("over", "under"):
+        name = row[f"{side}_bin"]
+        if row["significant"] and name is not None and (row["attribute"], name) not in rare:
+            worded[side] = f"“{name}” ({' against '.join(_shares(row, side))})"
+    return worded
+
+
+def _shares(row: Row, side: str) -> list[str]:
+    """The segment's share of a bin and the comparison's, with digits enough to differ."""
+    shares = [row[f"{side}_share"], row[f"{side}_population_share"]]
+    rounded = list(map(percent, shares))
+    return rounded if rounded[0] != rounded[1] else [f"{share:.2%}" for share in shares]
+
+
+def _answer(rows: list[Row], others: str) -> str:
+    if not rows:
+        return "No segment is large enough to describe."
+    top = rows[0]
+    if not top["significant"]:
+        return f"No segment differs from {others} by more than chance could explain."
+    opening = (
+        "The sharpest difference" if _is_marked(top) else "No difference is large. The clearest"
+    )
+    where = f"{opening} is in {top['attribute']}, for the segment {top['segment']}"
+    if not top["over"]:
+        return f"{where}."
+    own, theirs = _shares(top, "over")
+    return f"{where}: {own} are “{top['over_bin']}”, against {theirs} of {others}."
+
+
+def _summary(rows: list[Row], others: str) -> list[str]:
+    if not rows:
+        return []
+    attributes = dict.fromkeys(row["attribute"] for row in rows)
+    marked = dict.fromkeys(row["attribute"] for row in rows if _is_marked(row))
+    telling = {row["attribute"] for row in rows if row["significant"]}
+    text = f"Each segment was compared with {others} on {counted(len(attributes), 'attribute')}."
+    if marked:
+        text += f" Segments differ clearly in {_some(list(marked))}."
+    if telling and (idle := [name for name in attributes if name not in telling]):
+        text += f" Nothing beyond chance shows in {_some(idle)}."
+    return [text]
+
+
+def _some(names: list[str], most: int = 6) -> str:
+    return listed(names if len(names) <= most else [*names[:most], f"{len(names) - most:,} more"])
+
+
+def _withheld(rows: list[Row], sizes: dict[Any, float]) -> list[str]:
+    if not (small := {row["segment"] for row in rows} - sizes.keys()):
+        return []
+    return [
+        f"To protect individuals, this report leaves out {counted(len(small), 'segment')} with "
+        f"fewer than {_FEWEST_PEOPLE} people on either side of the comparison."
+    ]
+
+
+def _finding(
+    rows: list[Row], size: float, distribution: Result, rare: set[Any], others: str
+) -> Finding:
+    top, tag = rows[0], counted(size, "member")
+    name = top["segment"] if isinstance(top["segment"], str) else f"Segment {top['segment']}"
+    if not top["significant"]:
+        sentence = f"Differs from {others} by no more than chance could explain."
+        return Finding(name, [sentence], tag)
+    sentences = [_sentence(row) for row in rows[:_SENTENCES] if row["significant"]]
+    bins = [
+        row
+        for row in rows_of(distribution, "_telling_bins", top["attribute"])
+        if row["segment"] == top["segment"] and (row["attribute"], row["bin"]) not in rare
+    ]
+    return Finding(name, sentences, tag, picture=picture(charts.draw_bins, bins, others))
+
+
+def _sentence(row: Row) -> str:
+    size = "" if row["strength"] == "inconclusive" else f" {row['verdict']}"
+    opening = f"A{size} difference in {row['attribute']}"
+    gaps = {
+        side: abs(row[f"{side}_share"] - row[f"{side}_population_share"])
+        for side in ("over", "under")
+        if row[side]
+    }
+    if not gaps:
+        return f"{opening}."
+    # What a segment has more of is easier to picture, unless what it lacks is far more telling.
+    side = "under" if gaps.get("under", 0) > 1.5 * gaps.get("over", 0) else "over"
+    return f"{opening}: {'more' if side == 'over' else 'less'} often {row[side]}."

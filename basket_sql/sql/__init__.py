@@ -1,0 +1,1 @@
+"""Load the macros in queries/, and run their steps as a plan."""

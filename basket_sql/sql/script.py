@@ -1,0 +1,65 @@
+"""Lay steps out as a script that runs on its own."""
+
+import zlib
+from collections.abc import Sequence
+
+from basket_sql.sql.layout import lay_out
+from basket_sql.sql.macros import Macros
+from basket_sql.sql.plan import Step
+from basket_sql.sql.same_data import same_data_checks
+
+
+def script(
+    statements: Sequence[Step],
+    select: str,
+    dialect: str,
+    macros: Macros,
+    into: str | None = None,
+    most_literal_rows: int = 5_000,
+) -> str:
+    """The steps as work tables, then the last SELECT, which `into` stores as a table."""
+    parts = [
+        f"-- Settings for this session, where they are still the stock ones.\n{statement}"
+        for statement in macros._tuning(local=False)
+    ]
+    prefix = ""
+    if dialect == "spark":
+        prefix = f"basket_sql_{_fingerprint(statements, select)}_"
+        parts.append(f"-- Steps are tables in the current schema, named {prefix}step_*.")
+    renamed: dict[str, str] = {}
+    checks, check_table = same_data_checks(statements, select, macros), f"{prefix}step_check"
+    for number, (table, rows, *_) in enumerate(statements, start=1):
+        name = table.rpartition("_")[0]
+        renamed[table] = f"{prefix}step_{number}_{name}"
+        title = f"-- Step {number}: {name.replace('_', ' ')}"
+        if rows is None or (not isinstance(rows, str) and len(rows) > most_literal_rows):
+            parts.append(f"{title}. Load {renamed[table]} first: its rows came from Python.")
+            continue
+        if not isinstance(rows, str):
+            title += ", computed in Python"
+            rows = macros._values(rows.column_names, [[*row.values()] for row in rows.to_pylist()])
+        parts.append(
+            f"{title}\n{macros._dialect('store', renamed[table], lay_out(rows, dialect, renamed))}"
+        )
+        if table in checks:
+            # Stored, because some clients run a SELECT only when its rows are asked for.
+            check = macros._dialect("store", check_table, lay_out(checks[table], dialect, renamed))
+            parts.append(
+                f"-- Stop if the data is not that which the steps were fitted to.\n{check}"
+            )
+    storing = f"create table {into} as\n" if into else ""
+    parts.append(f"-- The result\n{storing}{lay_out(select, dialect, renamed)};")
+    if prefix:
+        remark = "" if into else "-- "
+        tables = [*renamed.values(), *([check_table] if checks else [])]
+        drops = [f"{remark}drop table {table};" for table in tables]
+        parts.append("\n".join(["-- Once the result has been read, the steps can go.", *drops]))
+    return "\n\n".join(parts) + "\n"
+
+
+def _fingerprint(statements: Sequence[Step], select: str) -> str:
+    """The same for the same analysis, so that different scripts can share a schema."""
+    queries = "".join(step.source for step in statements if isinstance(step.source, str)) + select
+    for step in statements:
+        queries = queries.replace(step.table, "")
+    return f"{zlib.crc32(queries.encode()):08x}"

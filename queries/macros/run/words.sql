@@ -1,0 +1,58 @@
+{# How values are spelled, and the words that stand for no value. These hold on every engine. #}
+
+{#
+  A value as every engine and session spells it: 2.50 is 2.5, 2.0E7 is 20000000, NaN and empty text
+  are null, and times are in ISO 8601. Those with a zone are in UTC.
+#}
+{% macro _as_text(value) %}
+  {%- set text = basket_sql._text(value) -%}
+  case
+    when not {{ basket_sql._dialect('has_fraction_type', value) }} then nullif({{ basket_sql._dialect('portable_text', value) }}, '')
+    when lower({{ text }}) in ('nan', '-nan') then null
+    when {{ basket_sql._first_match(text, '[eE](?:[-+]?0?[0-9]|[+]?1[0-5])$') }} is not null
+      then {{ basket_sql._without_zeros(basket_sql._text('cast(' ~ text ~ ' as decimal(38, 22))')) }}
+    when {{ text }} like '%.%' and lower({{ text }}) not like '%e%'
+      then {{ basket_sql._without_zeros(text) }}
+    else {{ text }}
+  end
+{%- endmacro %}
+
+
+{% macro _without_zeros(fraction) %}
+  {% do return("trim(trailing '.' from trim(trailing '0' from " ~ fraction ~ '))') %}
+{% endmacro %}
+
+
+{# Whether a text stands for a missing value. Each word counts as written here, in lower case and in capitals. So Nan and Nat are names. #}
+{% macro _is_missing(text) %}
+  {% set words = [
+    '', 'NA', 'N/A', '<NA>', 'NaN', 'NaT', 'Null', 'None', '\\N', '(not set)', '-', '–', '?',
+    '#N/A', '#DIV/0!', '#VALUE!', '#REF!', '#NUM!', '#NAME?',
+  ] %}
+  {% set spellings = [] %}
+  {% for word in words %}
+    {% for spelling in [word, word.lower(), word.upper()] if spelling not in spellings %}
+      {% do spellings.append(spelling) %}
+    {% endfor %}
+  {% endfor %}
+  {# A long IN list would become a join, which no row can skip. Most ids start with a digit or are long. #}
+  {% set listed = basket_sql._literal('|' ~ spellings | join('|') ~ '|') %}
+  {% set test -%}
+    case when ascii({{ text }}) between 48 and 57 or length({{ text }}) > 9 then false
+      else position('|' || replace({{ text }}, '|', '!') || '|' in {{ listed }}) > 0 end
+  {%- endset %}
+  {% do return(test) %}
+{% endmacro %}
+
+
+{# An id of any type, or null where it is a word for a missing one. #}
+{% macro _known_id(value) -%}
+  case when not ({{ basket_sql._dialect('may_be_word', value) }} and {{ basket_sql._is_missing(basket_sql._text(value)) }})
+    then {{ value }} end
+{%- endmacro %}
+
+
+{# Whether a text is the label of a spreadsheet's row of totals, such as Total or North Total. #}
+{% macro _is_total(text) -%}
+  {{ basket_sql._first_match('lower(' ~ text ~ ')', '^(?:(?:.* |sub-?)?totals?|totale|totaal|total général|sum|summe|gesamt|gesamtergebnis):?$') }} is not null
+{%- endmacro %}

@@ -1,0 +1,149 @@
+{# Files as relations, in DuckDB. Nothing is left for its sniffers to guess from a sample. #}
+
+{% macro _file_list(paths) -%}
+  [{% for path in paths %}{{ basket_sql._literal(path) }}{{ ', ' if not loop.last }}{% endfor %}]
+{%- endmacro %}
+
+
+{% macro _column_types(types) -%}
+  { {%- for name, type in types.items() %}{{ basket_sql._literal(name) }}: {{ basket_sql._literal(type) }}{{ ', ' if not loop.last }}{% endfor -%} }
+{%- endmacro %}
+
+
+{# Text that looks alike is alike: trimmed, and in one Unicode form. #}
+{% macro _tidied(text) -%}
+  case
+    when strlen({{ text }}) = length({{ text }}) and {{ text }} >= '!' and {{ text }}[-1] >= '!' then {{ text }}
+    else nfc_normalize({{ basket_sql._trimmed(text) }})
+  end
+{%- endmacro %}
+
+
+{#
+  Some columns of the rows below a header, as tidied text. `basket_sql_oddity` marks the rows that
+  may be no data: 'empty', 'header', 'words' or the label of a row of totals. Most rows show by their
+  first cell that they are data, which keeps this fast.
+#}
+{% macro _delimited_rows(paths, columns, names, delimiter, skip, header) %}
+  {% set cells, named = [], [] %}
+  {% for name in names %}
+    {% do cells.append('file.' ~ basket_sql._quote(name)) %}
+    {% do named.extend(cells[-1:] if header[loop.index0:loop.index] | select | list else []) %}
+  {% endfor %}
+  {% set first = cells[0] %}
+  {% set initial = (header or [''])[0][:1] %}
+  {% set others = "concat_ws(' ', " ~ (cells[1:] or ['null']) | join(', ') ~ ')' %}
+select
+  {%- for column in columns %}
+  {{ basket_sql._tidied(basket_sql._quote(column)) }} as {{ basket_sql._quote(column) }},
+  {%- endfor %}
+  case
+    when {{ first }}[-1] between '0' and '9' and lower({{ first }}[1]) <> lower({{ basket_sql._literal(initial) }}) then null
+    {%- if header %}
+    when {% for name in header[:3] -%}
+      coalesce(lower({{ basket_sql._trimmed(cells[loop.index0]) }}), '') = lower({{ basket_sql._literal(name) }})
+      {{ "then 'header'" if loop.last else 'and ' }}
+    {%- endfor %}
+    {%- endif %}
+    when {{ first }}[1] between '0' and '9' and not contains({{ first }}, ' ') then null
+    when {{ basket_sql._is_total('trim(' ~ first ~ ')') }} and not regexp_matches({{ others }}, '\pL') then trim({{ first }})
+    when regexp_matches({{ first }}, '\d') then null
+    when regexp_full_match(concat({{ first }}, ' ', {{ others }}), '[\s\pZ\p{Cf}]*|[-+\s]*---[-+\s]*') then 'empty'
+    when {{ named[:20] | join(' is not null and ') or 'null' }} is not null and not regexp_matches({{ others }}, '\d') then 'words'
+  end as basket_sql_oddity
+from read_csv(
+  {{ basket_sql._file_list(paths) }},
+  columns = {{ basket_sql._column_types({}.fromkeys(names, 'varchar')) }},
+  delim = {{ basket_sql._literal(delimiter) }}, quote = '"', escape = '"', skip = {{ skip }},
+  header = false, auto_detect = false, hive_partitioning = false
+) as file
+{% endmacro %}
+
+
+{% macro _odd_row_counts(rows) -%}
+select basket_sql_oddity, count(*) from {{ rows }} where basket_sql_oddity is not null group by all
+{%- endmacro %}
+
+
+{% macro _without_empty_rows(rows) -%}
+(select * from {{ rows }} where coalesce(basket_sql_oddity, '') not in ('empty', 'header'))
+{%- endmacro %}
+
+
+{# The label of a row of totals that fills these columns, if there is one. #}
+{% macro _row_of_totals(rows, columns) -%}
+select basket_sql_oddity from {{ rows }} as source
+where basket_sql_oddity <> 'words'
+  {%- for column in columns %} and {{ basket_sql._quote(column) }} is not null{% endfor %}
+limit 1
+{%- endmacro %}
+
+
+{#
+  The rows without a digit, if they are one or two kinds of row, three or more others have digits,
+  and none of those shares a value with them in these columns.
+#}
+{% macro _other_header(rows, columns) -%}
+{%- set names -%}
+  {% for column in columns %}{{ basket_sql._quote(column) }}{{ ', ' if not loop.last }}{% endfor %}
+{%- endset -%}
+with
+  figures as not materialized (select {{ names }} from {{ rows }} as source where basket_sql_oddity is null),
+  words as (select distinct {{ names }} from {{ rows }} as source where basket_sql_oddity = 'words' limit 3)
+
+select * from words
+where (select count(*) <= 2 from words) and (select count(*) >= 3 from figures)
+  {%- for column in columns %}
+  and not exists (select 1 from figures where figures.{{ basket_sql._quote(column) }} = words.{{ basket_sql._quote(column) }})
+  {%- endfor %}
+{%- endmacro %}
+
+
+{# Every key of every record, with the types of their values. #}
+{% macro _json_structure(paths) %}
+select * from read_json(
+  {{ basket_sql._file_list(paths) }},
+  sample_size = -1, union_by_name = true, hive_partitioning = false,
+  map_inference_threshold = -1, field_appearance_threshold = 0
+)
+{% endmacro %}
+
+
+{% macro _json_rows(paths, types, records) %}
+select
+  {%- for name, type in types.items() %}
+  {%- set cell = basket_sql._quote(name) %}
+  {{ basket_sql._trimmed(cell) ~ ' as ' if type == 'VARCHAR' }}{{ cell }}{{ ',' if not loop.last }}
+  {%- endfor %}
+from read_json(
+  {{ basket_sql._file_list(paths) }},
+  columns = {{ basket_sql._column_types(types) }},
+  records = {{ records | lower }}, format = 'auto', hive_partitioning = false
+)
+{% endmacro %}
+
+
+{# Times with a zone, {column: zone or offset}, as the clocks of that zone show them. #}
+{% macro _in_own_zones(rows, zones) -%}
+(
+  select * replace (
+    {%- for column, zone in zones.items() %}
+    {%- set moment = basket_sql._dialect('epoch_microseconds', basket_sql._quote(column)) %}
+    {% if zone[0] in '+-' -%}
+      {{ basket_sql._wall_clock(moment, none) }} + interval {{ basket_sql._literal(zone.lstrip('+')) }}
+    {%- else -%}
+      {{ basket_sql._wall_clock(moment, zone) }}
+    {%- endif %} as {{ basket_sql._quote(column) }},
+    {%- endfor %}
+  )
+  from {{ rows }} as source
+)
+{%- endmacro %}
+
+
+{# In a set of files, folders such as store=001 give columns, as text. #}
+{% macro _parquet_rows(paths) -%}
+  read_parquet({{ basket_sql._file_list(paths) }}, {{
+    'union_by_name = true, hive_types_autocast = false' if paths | length > 1 else 'hive_partitioning = false'
+  }})
+{%- endmacro %}

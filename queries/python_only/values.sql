@@ -1,0 +1,242 @@
+{#
+  Text as numbers, times and truth values. Files are always read in DuckDB, so this is its SQL.
+  A reading is a kind and a spelling. It gives null for text that does not fit.
+#}
+
+{% macro _read_as(text, reading) %}
+  {% if reading.kind == 'boolean' %}
+    {% do return(basket_sql._read_truth(text, reading.spelling)) %}
+  {% elif reading.kind == 'list' %}
+    {% do return(basket_sql._read_list(text)) %}
+  {% elif reading.kind in ('date', 'timestamp') %}
+    {% do return(basket_sql._read_time(text, reading.kind, reading.spelling)) %}
+  {% endif %}
+  {% do return(basket_sql._read_number(text, reading.kind, reading.spelling)) %}
+{% endmacro %}
+
+
+{# The same, for a column that is known to fit: plain spellings then need only a cast. #}
+{% macro _read_checked(text, reading) %}
+  {% if reading.spelling != 'plain' or reading.kind == 'list' %}
+    {% do return(basket_sql._read_as(text, reading)) %}
+  {% endif %}
+  {% set value = 'try_cast(' ~ text ~ ' as ' ~ basket_sql._type_of_kind(reading.kind) ~ ')' %}
+  {% do return('nullif(' ~ value ~ ", 'NaN')" if reading.kind == 'float' else value) %}
+{% endmacro %}
+
+
+{# On any engine. #}
+{% macro _type_of_kind(kind) %}
+  {% set double = basket_sql._dialect('double_type') %}
+  {% do return({'integer': 'bigint', 'decimal': 'decimal(18, 6)', 'float': double}.get(kind, kind)) %}
+{% endmacro %}
+
+
+{# On any engine: a row, if a float is not whole or too large to be exact. #}
+{% macro _first_fraction(rows, number) -%}
+select 1 from {{ rows }} as source where abs({{ number }}) > 9007199254740992 or {{ number }} <> round({{ number }}) limit 1
+{%- endmacro %}
+
+
+{# Looking at both ends first is many times as fast as trimming every value. #}
+{% macro _trimmed(text) -%}
+  case
+    when {{ text }} between '!' and '~' and {{ text }}[-1] between '!' and '~' then {{ text }}
+    else nullif(trim({{ text }}, e' \t\r\n' || chr(160) || chr(8203) || chr(12288) || chr(65279)), '')
+  end
+{%- endmacro %}
+
+
+{% macro _read_truth(text, spelling) -%}
+  {% if spelling == 'plain' -%}
+    case lower({{ text }}) when 'true' then true when 'false' then false end
+  {%- else -%}
+    case
+      when lower({{ text }}) in ('true', 't', 'yes', 'y', 'x', 'wahr', 'vrai', 'verdadero') then true
+      when lower({{ text }}) in ('false', 'f', 'no', 'n', 'falsch', 'faux', 'falso') then false
+      when regexp_full_match({{ text }}, '-?\d+([.,]\d+)?') then regexp_matches({{ text }}, '^[^-]*[1-9]')
+    end
+  {%- endif %}
+{%- endmacro %}
+
+
+{# As JSON or Python writes one. #}
+{% macro _read_list(text) -%}
+  case when starts_with({{ text }}, '[') then
+    coalesce(try(from_json({{ text }}, '["varchar"]')), try_cast({{ text }} as varchar[]))
+  end
+{%- endmacro %}
+
+
+{#
+  The spelling is 'plain', or the decimal mark. With a mark, a number may have grouped digits and a
+  currency sign, and be negative as accountants write it: (12) or 12-. 12% is 0.12.
+#}
+{% macro _read_number(text, kind, spelling) %}
+  {% set type = basket_sql._type_of_kind(kind) %}
+  {% set mark, group = (',', '.') if spelling == ',' else ('.', ',') %}
+  {% set fraction = '[' ~ mark ~ ']' ~ ('0*' if kind == 'integer' else '\\d*') %}
+  {% set exponent = '' if kind == 'integer' else '([eE][-+]?\\d+)?' %}
+  {% set bare_fraction = '' if kind == 'integer' else '|[' ~ mark ~ ']\\d+' %}
+  {% if spelling == 'plain' %}
+    {% set fits = '-?\\d+(' ~ fraction ~ ')?' ~ exponent ~ ('' if kind == 'integer' else '|-?(?i:inf|infinity)') %}
+    {% set number = text %}
+  {% else %}
+    {% set grouped = "[1-9]\\d{0,2}([" ~ group ~ "''’\\pZ]\\d{2,3})*[" ~ group ~ "''’\\pZ]\\d{3}" %}
+    {% set digits = '((\\d+|' ~ grouped ~ ')(' ~ fraction ~ ')?' ~ bare_fraction ~ ')' ~ exponent %}
+    {% set currency = '(\\p{Sc}|USD|EUR|GBP|CHF)' %}
+    {% set amount = '(' ~ currency ~ '\\pZ?[-−]?)?' ~ digits ~ '(\\pZ?' ~ currency ~ ')?' %}
+    {% set fits = '[-−+]?' ~ amount ~ '|' ~ amount ~ '-|\\(' ~ amount ~ '\\)' %}
+    {% set fits = fits ~ ('' if kind == 'integer' else '|[-−+]?' ~ digits ~ '\\pZ?%') %}
+    {% set number -%}
+      if(regexp_matches({{ text }}, '(^|[^eE])[-−(]'), '-', '')
+      || replace(regexp_replace({{ text }}, '^[^\d{{ mark }}]+|\D+$|[{{ group }}''’\pZ]', '', 'g'), ',', '.')
+      || if(ends_with({{ text }}, '%'), 'e-2', '')
+    {%- endset %}
+  {% endif %}
+  {% do return(
+    'case when regexp_full_match(' ~ text ~ ", '" ~ fits ~ "') then try_cast(" ~ number ~ ' as ' ~ type ~ ') end'
+  ) %}
+{% endmacro %}
+
+
+{#
+  The spelling is 'plain' for ISO 8601. With an offset it is 'local', for the time as it is written,
+  or 'instant'. Otherwise it says which of day and month comes first in 01/02/2024, and those two
+  also take the spellings that leave no doubt.
+#}
+{% macro _read_time(text, kind, spelling) -%}
+  {% set iso, offset = '\\d{4}-\\d\\d-\\d\\d[T ]\\d\\d:[\\d:.]+', 'Z|UTC|[-+]\\d\\d(?::?\\d\\d)?' -%}
+  {% if spelling == 'plain' -%}
+    case when regexp_full_match({{ text }}, '\d{4}-\d\d-\d\d|{{ iso }}') then try_cast({{ text }} as {{ kind }}) end
+  {%- elif spelling in ('local', 'instant') -%}
+    {% set parts = text ~ ", '^(" ~ iso ~ ')\\s?(' ~ offset ~ ")$', " -%}
+    {% set local = 'try_cast(regexp_extract(' ~ parts ~ '1) as timestamp)' -%}
+    {% if spelling == 'instant' and kind == 'timestamp' -%}
+      try_cast({{ local }} || replace(regexp_extract({{ parts }}2), 'UTC', 'Z') as timestamptz)
+    {%- else -%}
+      cast({{ local }} as {{ kind }})
+    {%- endif %}
+  {%- else -%}
+    {% set order = '%d/%m' if spelling == 'day first' else '%m/%d' -%}
+    {% set clock = '[ t,]+(\\d\\d?:[\\d:.]+ ?([ap]m)?)$' -%}
+    {% set day -%}
+      regexp_replace(
+        regexp_replace(lower({{ text }}), '^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\W+|{{ clock }}', '', 'g'),
+        '(?:(\d)(?:st|nd|rd|th)|(sep)t)?[-./, ]+', '\1\2/', 'g'
+      )
+    {%- endset -%}
+    cast(
+      case
+        when regexp_full_match({{ day }}, '\d{4}/.*|\d{8}') then try_strptime({{ day }}, ['%Y/%m/%d', '%Y%m%d', '%Y/%b/%d'])
+        when regexp_matches({{ day }}, '/\d\d$') then try_strptime({{ day }}, ['{{ order }}/%y', '%d/%b/%y', '%d/%B/%y', '%b/%d/%y'])
+        when regexp_matches({{ day }}, '/\d{4}$') then try_strptime({{ day }}, ['{{ order }}/%Y', '%d/%b/%Y', '%d/%B/%Y', '%b/%d/%Y', '%B/%d/%Y'])
+      end + (try_strptime(
+        '1900 ' || coalesce(nullif(replace(regexp_extract(lower({{ text }}), '{{ clock }}', 1), ' ', ''), ''), '0:00'),
+        ['%Y %H:%M', '%Y %H:%M:%S', '%Y %H:%M:%S.%f', '%Y %I:%M%p', '%Y %I:%M:%S%p']
+      ) - timestamp '1900-01-01')
+      as {{ kind }}
+    )
+  {%- endif %}
+{%- endmacro %}
+
+
+{# A row is the first or last instant of a day with one offset, and that offset, both in seconds. #}
+{% macro _daily_offsets(rows, column) %}
+  {% set text = '(' ~ basket_sql._trimmed(basket_sql._text(basket_sql._quote(column))) ~ ')' %}
+select unnest([min(instant), max(instant)]), round(local - instant)
+from (
+  select
+    epoch({{ basket_sql._read_time('value', 'timestamp', 'instant') }}) as instant,
+    epoch({{ basket_sql._read_time('value', 'timestamp', 'local') }}) as local
+  from (select {{ text }} as value from {{ rows }} as source)
+)
+where instant is not null
+group by floor(instant / 86400), round(local - instant)
+{% endmacro %}
+
+
+{# A row is a column's place in `columns` and one of its values, words for "missing" included. #}
+{% macro _distinct_cells(rows, columns) %}
+select place, {{ basket_sql._trimmed('cell') }} as value
+from (
+  select distinct
+    {%- if columns | length == 1 %}
+    0 as place, cast({{ basket_sql._quote(columns[0]) }} as text) as cell
+    {%- else %}
+    unnest(range({{ columns | length }})) as place,
+    unnest([{% for column in columns %}cast({{ basket_sql._quote(column) }} as text), {% endfor %}]) as cell
+    {%- endif %}
+  from {{ rows }} as source
+)
+{% endmacro %}
+
+
+{% macro _distinct_values(rows, columns) %}
+select * from ({{ basket_sql._distinct_cells(rows, columns) }})
+where not {{ basket_sql._is_missing('value') }}
+{% endmacro %}
+
+
+{#
+  A row is a column that has values: its place and, for each reading, a value that does not fit.
+  In `guessing` what a column holds, an id is no number and a time of day is no date.
+#}
+{% macro _misfits(rows, columns, readings, guessing) %}
+  {% set doubts = {
+    'integer': '^0\\d|\\d{16}|[<mark>]',
+    'float': '^0\\d|^\\d{16}|^\\d+[eE]\\d+$',
+    'date': ':|^\\d+$',
+    'timestamp': '^\\d+$',
+  } if guessing else {} %}
+select
+  place
+  {%- for reading in readings %},
+  min(value) filter (
+    where ({{ basket_sql._read_as('value', reading) }}) is null
+    {%- if reading.kind in doubts %} or regexp_matches(value, '{{
+      doubts[reading.kind].replace('<mark>', ',' if reading.spelling == ',' else '.')
+    }}'){% endif %}
+  )
+  {%- endfor %}
+from ({{ basket_sql._distinct_values(rows, columns) }})
+group by place
+{% endmacro %}
+
+
+{# A row is a column's place, a few of its values that have no digit, and how many others it has. #}
+{% macro _words_and_figures(rows, columns, most) %}
+select
+  place,
+  coalesce(min(value, {{ most }}) filter (where not regexp_matches(value, '\d')), []),
+  count(*) filter (where regexp_matches(value, '\d'))
+from ({{ basket_sql._distinct_cells(rows, columns) }})
+group by place
+{% endmacro %}
+
+
+{% macro _figures_only(rows, columns) -%}
+  (
+    select
+      {%- for column in columns %}
+      {%- set cell = basket_sql._quote(column) %}
+      case when regexp_matches({{ basket_sql._text(cell) }}, '\d') then {{ cell }} end as {{ cell }}{{ ',' if not loop.last }}
+      {%- endfor %}
+    from {{ rows }} as source
+  )
+{%- endmacro %}
+
+
+{# A row, if the rival reading fits the whole column too: a value that the two read differently. #}
+{% macro _disagreement(rows, column, reading, rival) %}
+select min(value) filter (where one <> other)
+from (
+  select
+    value,
+    {{ basket_sql._read_as('value', reading) }} as one,
+    {{ basket_sql._read_as('value', rival) }} as other
+  from ({{ basket_sql._distinct_values(rows, [column]) }})
+)
+where one is not null
+having count(other) = count(*) and bool_or(one <> other)
+{% endmacro %}

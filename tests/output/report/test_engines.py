@@ -1,0 +1,26 @@
+"""A report holds the same tables on PostgreSQL, and never the database's address."""
+
+import pandas as pd
+
+import basket_sql as bs
+from tests.output.report.pages import prose, tables
+
+
+def write_reports(folder, fixtures, **options):
+    folder.mkdir()
+    orders = pd.read_csv(fixtures / "orders.csv")
+    bs.Baskets(orders, **options).report(folder / "baskets.html", min_support=0.04, max_len=2)
+    segments = bs.Segments(pd.read_csv(fixtures / "customers.csv"), "segment", **options)
+    segments.report(folder / "segments.html", ["channel"])
+    files = [fixtures / "offers" / f"{name}.csv" for name in ("portfolio", "profile", "transcript")]
+    # Too short a period for a model, which is tested elsewhere and is slow to fit.
+    bs.Offers(*files, end=48, **options).report(folder / "offers.html", consumer_id="c002")
+    return sorted(folder.iterdir())
+
+
+def test_reports_are_as_on_duckdb(postgres, fixtures, tmp_path):
+    pages = write_reports(tmp_path / "postgres", fixtures, con=postgres)
+    for page, expected in zip(pages, write_reports(tmp_path / "duckdb", fixtures), strict=True):
+        assert tables(page) == tables(expected)
+        assert prose(page) == prose(expected)
+        assert postgres not in page.read_text(encoding="utf-8")
