@@ -40,7 +40,7 @@ def check_names(
         for item in sorted({*items} - {*present}):
             known = _first_column(plan, plan.macros._item_names(encoded))
             raise unknown("item", item, known, _MOST_ITEMS_LISTED)
-    if "groups" in options and "groups" in encoded:
+    if "groups" in options and encoded["groups"]:
         _check_groups(plan, encoded, as_list(given.get("groups")))
 
 

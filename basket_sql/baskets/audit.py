@@ -33,7 +33,7 @@ def count_lines(plan: Plan, lines: Lines, purchases: int | None = None) -> dict[
 def audit_lines(plan: Plan, lines: Lines, encoded: Mapping[str, Any]) -> dict[str, int]:
     """The counts that `summary` needs beside the encoded baskets."""
     macros, reading = plan.macros, lines.reading
-    if "purchases" in encoded:
+    if encoded["purchases"]:
         purchases = plan.row_count(encoded["purchases"])
     else:
         [(purchases,)] = plan.fetch(macros._encoded_lines(encoded))

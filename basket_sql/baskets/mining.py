@@ -39,7 +39,7 @@ class Miner:
             table = self._search(plan, name, given)
             if not plan.row_count(table["rows"]):
                 plan.notice(self._why_empty(plan, name, given))
-            grouping = {"by": self.encoded["by"]} if "by" in self.encoded else {}
+            grouping = {"by": self.encoded["by"]} if self.encoded["by"] else {}
             return Result(plan, name, table["select"], table.get("by_id"), **given, **grouping)
 
     def complete(
@@ -53,7 +53,7 @@ class Miner:
         options = plan.macros._basket_options(name)
         check_names(plan, self.encoded, options, given)
         if "min_support" in options and all(given.get(each) is None for each in _THRESHOLDS):
-            if "groups" in self.encoded:
+            if self.encoded["groups"]:
                 given["min_count"] = FEWEST_IN_GROUP
             plan.macros._basket_settings(given | {"min_support": 1}, name, self.encoded)
             given["min_support"] = self._choose_support(
@@ -66,7 +66,7 @@ class Miner:
         try:
             return dict(getattr(plan.macros, f"_{name}_table")(plan, self.encoded, settings))
         except LimitError as error:
-            if "groups" in self.encoded and settings["min_support"] and not settings["min_count"]:
+            if self.encoded["groups"] and settings["min_support"] and not settings["min_count"]:
                 raise LimitError(f"{error} {_SMALL_GROUPS}") from None
             raise
 
@@ -81,7 +81,7 @@ class Miner:
         useful, most = max(USEFUL_ROWS, given.get("top_k") or 0), MOST_ITEMSETS_UNASKED
         if name in ("recommend", "evaluate"):
             useful, most = ITEMSETS_TO_RECOMMEND
-        elif "groups" in self.encoded and name in ("itemsets", "rules"):
+        elif self.encoded["groups"] and name in ("itemsets", "rules"):
             useful *= plan.row_count(self.encoded["groups"])
         chosen = None
         for support in self._round_supports(plan):

@@ -78,7 +78,7 @@ order by {{ order }}
 
 {# The two groups that `settings.groups` names, or the only two with a label. #}
 {% macro _two_groups(plan, encoded, settings) %}
-  {% if 'groups' not in encoded %}
+  {% if not encoded.groups %}
     {% do exceptions.raise_compiler_error(
       "This needs two groups of baskets. Set by= to a column such as the store, or to a date column with period='2026-04-01'."
     ) %}

@@ -40,7 +40,7 @@ exists (
       {% do conditions.append(sense ~ basket_sql._holds_item(found, column, basket_sql._item_is_among(settings[verb ~ side]))) %}
     {% endfor %}
   {% endfor %}
-  {% if of_rules and 'attributes' in encoded %}
+  {% if of_rules and encoded.attributes %}
     {% set unasked = 'item in (select item from %s) and not %s' % (encoded.attributes, basket_sql._item_is_among(settings.require_consequent)) %}
     {% do conditions.append('not ' ~ basket_sql._holds_item(found, 'consequent_id', unasked)) %}
   {% endif %}
@@ -59,7 +59,7 @@ exists (
     {% set others = 'select * from %s where not %s' % (encoded.item_counts, basket_sql._item_is_among(settings.exclude)) %}
     {% do searched.update(item_counts=basket_sql._step(plan, 'allowed_items', others)) %}
   {% endif %}
-  {% set apart = basket_sql._step(plan, 'related_pairs', basket_sql._related_pairs(encoded)) if 'ancestors' in encoded else none %}
+  {% set apart = basket_sql._step(plan, 'related_pairs', basket_sql._related_pairs(encoded)) if encoded.ancestors else none %}
 
   {% set required = settings.require_consequent or settings.require_antecedent or settings.require %}
   {# For an item in a third of the baskets, one search of all costs less than the two below. #}

@@ -78,7 +78,7 @@
     {% do return(basket_sql._without_spoiled_ids(plan, encoded, encoded.item_counts)) %}
   {% endif %}
   {% set stored = basket_sql._step(plan, 'purchases', 'select * from %s as lines' % source_lines) %}
-  {% set steps = {'purchases': stored} if details.has_items else {} %}
+  {% set steps = dict(basket_sql._no_details(), purchases=stored if details.has_items else none) %}
   {% if details.by %}
     {% do steps.update(by=details.by, groups=basket_sql._step(plan, 'basket_groups', basket_sql._basket_groups(stored, details))) %}
   {% endif %}
@@ -96,7 +96,7 @@
     {% do steps.update(attributes=basket_sql._step(plan, 'attribute_items', 'select distinct item from ' ~ spent[-1])) %}
   {% endif %}
   {% set all_items = '(select basket, grp, item from %s as items union all select * from %s)' % (items, spent[-1]) if details.attributes else items %}
-  {% set encoded = basket_sql._encode_baskets(plan, all_items, grouped='groups' in steps) %}
+  {% set encoded = basket_sql._encode_baskets(plan, all_items, grouped=steps.groups) %}
 
   {% if details.customer %}
     {% do steps.update(customers=basket_sql._step(plan, 'customers', basket_sql._basket_customers(lines))) %}
@@ -106,6 +106,14 @@
   {% endif %}
   {% do basket_sql._release(plan, spent) %}
   {% do return(basket_sql._without_spoiled_ids(plan, dict(encoded, **steps), stored)) %}
+{% endmacro %}
+
+
+{% macro _no_details() %}
+  {% do return({
+    'purchases': none, 'by': none, 'groups': none, 'labels': none, 'ancestors': none, 'attributes': none,
+    'customers': none, 'line_values': none, 'fisher_test': none,
+  }) %}
 {% endmacro %}
 
 
@@ -218,7 +226,7 @@ group by basket, code
 
 {# For a table with a row or more for each group: its first column, a join on `grp` and a sort key. #}
 {% macro _group_clauses(encoded) %}
-  {% if 'groups' not in encoded %}
+  {% if not encoded.groups %}
     {% do return({'column': '', 'join': '', 'order': ''}) %}
   {% endif %}
   {% do return({

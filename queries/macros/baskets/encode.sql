@@ -12,7 +12,7 @@
   {% set counts = basket_sql._item_counts(basket_sql._spread(plan, baskets, threads), codes) %}
   {% set counts = basket_sql._step(plan, 'item_counts', counts) %}
   {% do basket_sql._release(plan, [codes]) %}
-  {% do return({'baskets': baskets, 'item_counts': counts, 'threads': threads}) %}
+  {% do return(dict(basket_sql._no_details(), baskets=baskets, item_counts=counts, threads=threads)) %}
 {% endmacro %}
 
 

@@ -70,7 +70,7 @@ select
 from lines
 join hidden using (basket, grp)
 where code <> hidden
-{%- if 'ancestors' in encoded %}
+{%- if encoded.ancestors %}
   and not exists (
     select 1 from (
       select basket, grp, ancestor from shuffled join {{ encoded.ancestors }} as ancestors using (item)

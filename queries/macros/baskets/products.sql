@@ -138,11 +138,11 @@ limit 1
 {%- set own = basket_sql._as_text('lines.item') -%}
 (
   select basket, grp,
-  {%- if 'labels' in steps %} {{ 'coalesce(labels.item, %s)' % own if keep_unknown else 'labels.item' }}
+  {%- if steps.labels %} {{ 'coalesce(labels.item, %s)' % own if keep_unknown else 'labels.item' }}
   {%- else %} {{ own if details.attributes else 'item' }}
   {%- endif %} as item{{ ', line_value' if details.value }}
   from {{ lines }} as lines
-  {%- if 'labels' in steps %}
+  {%- if steps.labels %}
   left join {{ steps.labels }} as labels on product = {{ basket_sql._product_key('lines.item', details) }}
   {%- endif %}
 )
@@ -160,8 +160,8 @@ join {{ encoded.ancestors }} as ancestors using (item)
 {# A condition: the column `item` is something to buy, not an attribute or a level above. #}
 {% macro _is_product(encoded) -%}
 true
-  {%- if 'attributes' in encoded %} and item not in (select item from {{ encoded.attributes }}){% endif %}
-  {%- if 'ancestors' in encoded %} and item not in (select distinct ancestor from {{ encoded.ancestors }}){% endif %}
+  {%- if encoded.attributes %} and item not in (select item from {{ encoded.attributes }}){% endif %}
+  {%- if encoded.ancestors %} and item not in (select distinct ancestor from {{ encoded.ancestors }}){% endif %}
 {%- endmacro %}
 
 

@@ -49,7 +49,7 @@ select *, row_number() over (partition by grp, antecedent_id order by priority) 
 {% macro _encode_carts(plan, encoded, source_lines, details) %}
   {% set stored = basket_sql._step(plan, 'cart_lines', 'select * from %s as lines' % source_lines) %}
   {% set lines = basket_sql._grouped_lines(stored, details, encoded) %}
-  {% if 'groups' in encoded and not details.by %}
+  {% if encoded.groups and not details.by %}
     {% set lines = '(select lines.*, grp from %s as lines cross join %s as basket_groups)' % (stored, encoded.groups) %}
   {% endif %}
   {% set name = basket_sql._product_key('item', details) %}
@@ -57,7 +57,7 @@ select *, row_number() over (partition by grp, antecedent_id order by priority) 
 with items as (
   select basket, grp, {{ name }} as name
   from {{ basket_sql._labelled_lines(lines, details, encoded, keep_unknown=true) }} as items
-  {%- if 'ancestors' in encoded %}
+  {%- if encoded.ancestors %}
   -- An item that is given by name, not by id, brings its higher levels too.
   union all
   select basket, grp, {{ basket_sql._product_key('ancestor', details) }}

@@ -1,10 +1,10 @@
 {# Add a step of rules with their customers, their value or both: whichever the baskets have. #}
 {% macro _add_shoppers(plan, encoded, found, rules, settings) %}
   {% set holdings = basket_sql._rule_holdings(plan, encoded, found, rules) %}
-  {% if 'customers' in encoded %}
+  {% if encoded.customers %}
     {% set rules = basket_sql._step(plan, 'rules_with_customers', basket_sql._with_customers(encoded, rules, holdings, settings)) %}
   {% endif %}
-  {% if 'line_values' in encoded %}
+  {% if encoded.line_values %}
     {% set rules = basket_sql._step(plan, 'rules_with_values', basket_sql._with_values(encoded, found, rules, holdings)) %}
   {% endif %}
   {% do basket_sql._release(plan, [holdings]) %}

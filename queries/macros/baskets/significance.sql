@@ -47,7 +47,7 @@ where fisher_p * correction <= {{ settings.significance }}
 
 {# Add a step of rules with `fisher_p`. Python supplies the test, as `encoded.fisher_test`. #}
 {% macro _add_fisher_p(plan, encoded, found, rules, settings) %}
-  {% if 'fisher_test' not in encoded %}
+  {% if not encoded.fisher_test %}
     {% do exceptions.raise_compiler_error(
       "significance and fisher_p need Fisher's test, which SQL alone lacks. Use Python or the
       basket-sql command, or ask for measures=['lift_low'] and keep the rules where it is above 1."

@@ -39,3 +39,19 @@
 {%- endmacro %}
 
 {% macro duckdb__in_full_chunks(column) %}unnest([{{ column }}]) as {{ column }}{% endmacro %}
+
+{% macro duckdb__unnested(rows, list, element) -%}
+  (select *, unnest({{ list }}) as {{ element }} from {{ rows }} as listed)
+{%- endmacro %}
+
+{% macro duckdb__unnested_in_order(rows, list, element, earlier) -%}
+  (select *, unnest({{ list }}) as {{ element }}, generate_subscripts({{ list }}, 1) - 1 as {{ earlier }} from {{ rows }} as listed)
+{%- endmacro %}
+
+{% macro duckdb__unnested_or_null(rows, list, element) -%}
+  (select *, unnest(case when len({{ list }}) > 0 then {{ list }} else [null] end) as {{ element }} from {{ rows }} as listed)
+{%- endmacro %}
+
+{% macro duckdb__append(list, element) %}array_append({{ list }}, {{ element }}){% endmacro %}
+
+{% macro duckdb__integers(first, last) %}generate_series({{ first }}, {{ last }}){% endmacro %}

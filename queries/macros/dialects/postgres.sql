@@ -152,3 +152,19 @@ cross join lateral ({{ basket_sql._count_pairs('select unnest(pairs) as pair', b
 {{ basket_sql._count_pairs(pairings, batch) }}
 {%- endif -%}
 {%- endmacro %}
+
+{% macro postgres__unnested(rows, list, element) -%}
+  (select *, unnest({{ list }}) as {{ element }} from {{ rows }} as listed)
+{%- endmacro %}
+
+{% macro postgres__unnested_in_order(rows, list, element, earlier) -%}
+  (select *, unnest({{ list }}) as {{ element }}, generate_subscripts({{ list }}, 1) - 1 as {{ earlier }} from {{ rows }} as listed)
+{%- endmacro %}
+
+{% macro postgres__unnested_or_null(rows, list, element) -%}
+  (select *, unnest(case when cardinality({{ list }}) > 0 then {{ list }} else '{NULL}' end) as {{ element }} from {{ rows }} as listed)
+{%- endmacro %}
+
+{% macro postgres__append(list, element) %}array_append({{ list }}, {{ element }}){% endmacro %}
+
+{% macro postgres__integers(first, last) %}array(select generate_series({{ first }}, {{ last }})){% endmacro %}

@@ -148,3 +148,17 @@ create table {{ name }} using parquet as
 {% macro spark__pairings_in_batch(budget, lines) %}{{ 100 * budget }}{% endmacro %}
 
 {% macro spark__stop_after(rows) %}{% endmacro %}
+
+{% macro spark__unnested(rows, list, element) -%}
+  (select *, explode({{ list }}) as {{ element }} from {{ rows }} as listed)
+{%- endmacro %}
+
+{% macro spark__unnested_in_order(rows, list, element, earlier) -%}
+  (select *, posexplode({{ list }}) as ({{ earlier }}, {{ element }}) from {{ rows }} as listed)
+{%- endmacro %}
+
+{% macro spark__unnested_or_null(rows, list, element) -%}
+  (select *, explode_outer({{ list }}) as {{ element }} from {{ rows }} as listed)
+{%- endmacro %}
+
+{% macro spark__append(list, element) %}array_append({{ list }}, {{ element }}){% endmacro %}

@@ -263,3 +263,38 @@ create or replace temporary table {{ name }} as
 {% macro default__in_full_chunks(column) %}{{ column }}{% endmacro %}
 
 {% macro default__stop_after(rows) %}limit {{ rows + 1 }}{% endmacro %}
+
+{# A relation: each of `rows` once for every element of its `list`, with that in the column `element`. #}
+{% macro default__unnested(rows, list, element) -%}
+  (select listed.*, {{ element }} from {{ rows }} as listed cross join unnest({{ list }}) as elements ({{ element }}))
+{%- endmacro %}
+
+{# The same, with the number of elements before it in the column `earlier`. #}
+{% macro default__unnested_in_order(rows, list, element, earlier) -%}
+  (
+    select listed.*, {{ element }}, ordinal - 1 as {{ earlier }}
+    from {{ rows }} as listed cross join unnest({{ list }}) with ordinality as elements ({{ element }}, ordinal)
+  )
+{%- endmacro %}
+
+{# As unnested, but a row with an empty list stays, with a null element. #}
+{% macro default__unnested_or_null(rows, list, element) -%}
+  (select listed.*, {{ element }} from {{ rows }} as listed left join unnest({{ list }}) as elements ({{ element }}) on true)
+{%- endmacro %}
+
+{# A list of the integers from first to last. Standard SQL has no such function. #}
+{% macro default__integers(first, last) %}sequence({{ first }}, {{ last }}){% endmacro %}
+
+{% macro default__append(list, element) %}{{ list }} || array[{{ element }}]{% endmacro %}
+
+{# An element's place in a list, from 1. #}
+{% macro default__place_in(list, element) %}array_position({{ list }}, {{ element }}){% endmacro %}
+
+{% macro default__contains_text(text, part) %}position({{ part }} in {{ text }}) > 0{% endmacro %}
+
+{% macro default__as_decimal(value, digits, decimals) %}cast({{ value }} as decimal({{ digits }}, {{ decimals }})){% endmacro %}
+
+{% macro default__make_date(year, month, day) %}make_date({{ year }}, {{ month }}, {{ day }}){% endmacro %}
+
+{# The first day of a time's week, month, quarter or year. #}
+{% macro default__first_day_of(unit, time) %}cast(date_trunc('{{ unit }}', {{ time }}) as date){% endmacro %}

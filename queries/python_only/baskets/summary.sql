@@ -9,7 +9,7 @@
   ] %}
 
   {% set distinct_lines %}
-    {%- if 'purchases' in encoded %}
+    {%- if encoded.purchases %}
 select distinct basket, item from {{ encoded.purchases }}
     {%- else %}
 select distinct basket, item

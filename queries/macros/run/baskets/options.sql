@@ -1,12 +1,12 @@
 {# The options that a table takes, with their defaults. #}
 {% macro _basket_options(table) %}
   {% set focus = {'require': [], 'exclude': [], 'top_k': none, 'max_itemsets': 5000000} %}
-  {% set search = dict(focus, min_support=none, min_count=none, max_len=none) %}
+  {% set search = dict(focus, min_support=none, min_count=none, min_len=none, max_len=none) %}
   {% set sifting = dict(
     search, min_confidence=0, min_lift=0, max_rules=10000000, significance=none, redundant=true, min_customers=none,
     require_antecedent=[], require_consequent=[], exclude_antecedent=[], exclude_consequent=[]
   ) %}
-  {% set rules = dict(sifting, max_consequent=1, measures=[], rank_by='lift') %}
+  {% set rules = dict(sifting, max_consequent=1, measures=[], rank_by='lift', mirrored=true) %}
   {% set recommending = dict(sifting, top_k=5, max_len=3, min_lift=1, redundant=false, rank_by='confidence_low') %}
   {% do return({
     'itemsets': dict(search, kind='all'),
@@ -22,8 +22,9 @@
 
 
 {# The settings that a table is made with: the defaults, and checks on what was given. #}
-{% macro _basket_settings(given, table='rules', encoded={}) %}
+{% macro _basket_settings(given, table='rules', encoded=none) %}
   {% set options = basket_sql._basket_options(table) %}
+  {% set encoded = encoded or basket_sql._no_details() %}
   {% for name in given if name not in options %}
     {% do exceptions.raise_compiler_error(
       'There is no option %s. Choose from %s.' % (name, options | sort | join(', '))
@@ -37,7 +38,7 @@
 
   {# In a small group a share is a basket or two, so there min_count may serve as a floor. #}
   {% set thresholds = [settings.min_support, settings.min_count] | reject('none') | list | length %}
-  {% if 'min_support' in options and not 1 <= thresholds <= (2 if 'groups' in encoded else 1) %}
+  {% if 'min_support' in options and not 1 <= thresholds <= (2 if encoded.groups else 1) %}
     {% do exceptions.raise_compiler_error('Give either min_support, as in 0.01, or min_count, as in 50.') %}
   {% endif %}
   {% if settings.min_support is not none %}
@@ -76,7 +77,7 @@
   {% set further = basket_sql._further_measures() | list %}
   {% set known = basket_sql._rule_measures() | list + further %}
   {% if 'all' in settings.measures %}
-    {% set available = further if 'fisher_test' in encoded else further | reject('eq', 'fisher_p') | list %}
+    {% set available = further if encoded.fisher_test else further | reject('eq', 'fisher_p') | list %}
     {% do settings.update(measures=available + settings.measures | reject('eq', 'all') | list) %}
   {% endif %}
   {% for name in settings.measures %}
@@ -86,7 +87,7 @@
   {% set sources = {'customers': 'customer', 'top_customer_share': 'customer', 'value': 'value', 'consequent_value': 'value'} %}
   {% do basket_sql._check_choice('rank_by', settings.rank_by, ['baskets'] + known + sources | list) %}
   {% for name, needed in {'rank_by=%r' % settings.rank_by: sources.get(settings.rank_by), 'min_customers=': 'customer' if settings.min_customers else none}.items()
-    if needed and {'customer': 'customers', 'value': 'line_values'}[needed] not in encoded %}
+    if needed and not encoded[{'customer': 'customers', 'value': 'line_values'}[needed]] %}
     {% do exceptions.raise_compiler_error('%s needs a column in %s=, beside basket= and item=.' % (name, needed)) %}
   {% endfor %}
 {% endmacro %}

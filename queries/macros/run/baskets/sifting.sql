@@ -65,8 +65,8 @@ where {{ conditions | join('\n  and ') or 'true' }}
 {% macro _shown_measures(encoded, settings) %}
   {% set names = basket_sql._rule_measures() | list + settings.measures + [settings.rank_by] %}
   {% do names.extend(['fisher_p'] if settings.significance else []) %}
-  {% do names.extend(['customers', 'top_customer_share'] if 'customers' in encoded else []) %}
-  {% do names.extend(['value', 'consequent_value'] if 'line_values' in encoded else []) %}
+  {% do names.extend(['customers', 'top_customer_share'] if encoded.customers else []) %}
+  {% do names.extend(['value', 'consequent_value'] if encoded.line_values else []) %}
   {% set shown = {} %}
   {% for name in names if name != 'baskets' %}
     {% do shown.update({name: basket_sql._measure(name)}) %}
@@ -92,7 +92,7 @@ where {{ conditions | join('\n  and ') or 'true' }}
 
 {# The first rows of a relation in some order, for each group if the baskets have groups. #}
 {% macro _top_rows(relation, order, rows, encoded) -%}
-{%- if 'groups' in encoded -%}
+{%- if encoded.groups -%}
 select * from (
   select *, row_number() over (partition by grp order by {{ order }}) as place from {{ relation }} as candidates
 ) as ranked
@@ -107,10 +107,10 @@ select * from {{ relation }} as candidates order by {{ order }} limit {{ rows }}
 {% macro _without_unused_details(encoded, settings) %}
   {% set lean = dict(encoded) %}
   {% if not (settings.min_customers or settings.rank_by in ['customers', 'top_customer_share']) %}
-    {% do lean.pop('customers', none) %}
+    {% do lean.update(customers=none) %}
   {% endif %}
   {% if settings.rank_by not in ['value', 'consequent_value'] %}
-    {% do lean.pop('line_values', none) %}
+    {% do lean.update(line_values=none) %}
   {% endif %}
   {% do return(lean) %}
 {% endmacro %}
