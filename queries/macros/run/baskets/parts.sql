@@ -30,7 +30,7 @@ join (select grp, count(*) as total from {{ baskets }} group by grp) as totals u
     baskets=basket_sql._step(plan, 'group_baskets', 'select * from %s where %s' % (encoded.baskets, in_group)),
     item_counts=basket_sql._step(plan, 'group_items', items),
   ) %}
-  {% do group.pop('groups') %}
+  {% do group.update(groups=none) %}
   {% do return(group) %}
 {% endmacro %}
 
