@@ -102,10 +102,9 @@ def _notice_higher_level(plan: Plan, table: Source, level: list[str], others: li
 
 
 def _notice_unlisted(plan: Plan, lines: Lines, details: Details) -> None:
-    [(sold, unlisted, example)] = plan.fetch(
-        plan.macros._unlisted_products(lines.relation, details)
-    )
     column = details["level"][-1] if details["level"] else details["names"]
+    select = plan.macros._unlisted_products(lines.relation, column, details)
+    [(sold, unlisted, example)] = plan.fetch(select)
     if unlisted and unlisted == sold:
         raise InputError(
             f"No item, such as {example!r}, has a {column!r} under {details['product_id']!r} in "

@@ -10,7 +10,7 @@
     when not {{ basket_sql._dialect('has_fraction_type', value) }} then nullif({{ basket_sql._dialect('portable_text', value) }}, '')
     when lower({{ text }}) in ('nan', '-nan') then null
     when {{ basket_sql._first_match(text, '[eE](?:[-+]?0?[0-9]|[+]?1[0-5])$') }} is not null
-      then {{ basket_sql._without_zeros(basket_sql._text('cast(' ~ text ~ ' as decimal(38, 22))')) }}
+      then {{ basket_sql._without_zeros(basket_sql._text(basket_sql._dialect('as_decimal', text, 38, 22))) }}
     when {{ text }} like '%.%' and lower({{ text }}) not like '%e%'
       then {{ basket_sql._without_zeros(text) }}
     else {{ text }}
@@ -23,26 +23,20 @@
 {% endmacro %}
 
 
-{# Whether a text stands for a missing value. Each word counts as written here, in lower case and in capitals. So Nan and Nat are names. #}
-{% macro _is_missing(text) %}
-  {% set words = [
-    '', 'NA', 'N/A', '<NA>', 'NaN', 'NaT', 'Null', 'None', '\\N', '(not set)', '-', '–', '?',
-    '#N/A', '#DIV/0!', '#VALUE!', '#REF!', '#NUM!', '#NAME?',
-  ] %}
-  {% set spellings = [] %}
-  {% for word in words %}
-    {% for spelling in [word, word.lower(), word.upper()] if spelling not in spellings %}
-      {% do spellings.append(spelling) %}
-    {% endfor %}
-  {% endfor %}
-  {# A long IN list would become a join, which no row can skip. Most ids start with a digit or are long. #}
-  {% set listed = basket_sql._literal('|' ~ spellings | join('|') ~ '|') %}
-  {% set test -%}
-    case when ascii({{ text }}) between 48 and 57 or length({{ text }}) > 9 then false
-      else position('|' || replace({{ text }}, '|', '!') || '|' in {{ listed }}) > 0 end
-  {%- endset %}
-  {% do return(test) %}
-{% endmacro %}
+{#
+  Whether a text stands for a missing value. The words count as they are written here, so Nan and Nat
+  are names. A long IN list would become a join, which the many ids that are long or numeric could not skip.
+#}
+{% macro _is_missing(text) -%}
+  {%- set words = basket_sql._literal(
+    '||NA|na|N/A|n/a|<NA>|<na>|NaN|nan|NAN|NaT|nat|NAT|Null|null|NULL|None|none|NONE|\\N|\\n|-|–|?|(not set)|(NOT SET)'
+    ~ '|#N/A|#n/a|#DIV/0!|#VALUE!|#REF!|#NUM!|#NAME?|'
+  ) -%}
+  case
+    when ascii({{ text }}) between 48 and 57 or length({{ text }}) > 9 then false
+    else {{ basket_sql._dialect('contains_text', words, "'|' || replace(%s, '|', '!') || '|'" % text) }}
+  end
+{%- endmacro %}
 
 
 {# An id of any type, or null where it is a word for a missing one. #}

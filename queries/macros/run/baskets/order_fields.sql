@@ -30,20 +30,6 @@ from (
 {%- endmacro %}
 
 
-{# A row, if some basket fills a column on a line that is not its first. #}
-{% macro _filled_below_first_line(source, basket, column) -%}
-select 1
-from (
-  select {{ basket_sql._basket_key(basket) }} as basket, {{ basket_sql._dialect('row_id') }} as line, {{ basket_sql._any_blank([column]) }} as is_blank
-  from {{ source }} as source
-) as lines
-where basket is not null
-group by basket
-having min(line) < min(case when not is_blank then line end)
-limit 1
-{%- endmacro %}
-
-
 {# A relation of `columns`, in which a blank order field has the value of another line of its basket. #}
 {% macro _with_order_fields(source, columns, basket, fields) -%}
 (

@@ -14,7 +14,7 @@
 #}
 
 
-{# A row is a purchase: basket, item and the carried columns. Repeated lines stay. #}
+{# The purchases: basket, item and the carried columns. Repeated lines stay. #}
 {% macro _basket_lines(
   source, basket, item, quantity=none, ignore=none, sep=none, where=none, order_fields=false,
   lists=false, fold_case=false, carry=none, keep_empty=false
@@ -53,7 +53,7 @@
 {% endmacro %}
 
 
-{# A row is a line, purchase or not: basket, item, any quantity and the carried columns. #}
+{# The lines, purchases or not: basket, item, any quantity and the carried columns. #}
 {% macro _source_lines(source, basket, item, quantity, sep, lists, where=none, order_fields=false, carry=none) %}
   {% set kept = {'quantity': quantity} if quantity else {} %}
   {% do kept.update(carry or {}) %}
@@ -65,7 +65,7 @@
         {{ basket_sql._basket_key(basket) }} as basket,
         {{ basket_sql._items_of_row(item, sep) }} as item
         {%- for alias, column in kept.items() %},
-        {{ order.filled.get(alias) or basket_sql._quote(column) }} as {{ alias }}
+        {{ order.filled.get(alias) or (basket_sql._value_sql(column) if alias == 'line_value' else basket_sql._quote(column)) }} as {{ alias }}
         {%- endfor %}
       from {{ source }} as source {{- order.joins }}
       {%- if where %}
@@ -79,13 +79,17 @@
   {% set unnested -%}
     (
       select basket, {{ "nullif(trim(element), '')" if sep else 'element' }} as item{{ others }}
-      from (
-        select basket, {{ basket_sql._dialect('each_element', 'item') }} as element{{ others }}
-        from {{ rows }} as listed
-      ) as unnested
+      from {{ basket_sql._dialect('unnested_or_null', rows, 'item', 'element') }} as unnested
     )
   {%- endset %}
   {% do return(unnested) %}
+{% endmacro %}
+
+
+{# value= is an expression if it is in parentheses or has an operator. Otherwise it names a column. #}
+{% macro _value_sql(value) %}
+  {% set is_expression = value.startswith('(') or ['*', ' + ', ' - ', ' / '] | select('in', value) | list %}
+  {% do return('(' ~ value ~ ')' if is_expression else basket_sql._quote(value)) %}
 {% endmacro %}
 
 
@@ -142,49 +146,21 @@ left join spellings on spelling = item
 {% endmacro %}
 
 
-{# A row is a numbered basket, with the columns in `kept` and any `items`, an expression. #}
-{% macro _basket_rows(source, kept, items) %}
+{# A message for each id that is the label of a total, or a long number that a spreadsheet has rounded. #}
+{% macro _spoiled_ids(baskets, items) -%}
+{%- set rounded = '(?:^|[^0-9A-Za-z.])[1-9][.,][0-9]{1,5}E[+][12][0-9](?:$|[^0-9])' -%}
 select
-  {{ basket_sql._dialect('row_id') }} as basket_row
-  {%- for column in kept %},
-  {{ basket_sql._quote(column) }}
-  {%- endfor %}
-  {%- if items %},
-  {{ items }} as basket_items
-  {%- endif %}
-from {{ source }} as source
-{% endmacro %}
-
-
-{# A one-hot column as a cell: its item where it is true. #}
-{% macro _onehot_cell(column, item) -%}
-  case when {{ basket_sql._quote(column) }} then {{ basket_sql._literal(item) }} end
-{%- endmacro %}
-
-
-{# One row: how many rows there are, and how many values of a key. #}
-{% macro _rows_and_values(source, key) %}
-select count(*), count(distinct {{ basket_sql._basket_key(key) }}) from {{ source }} as source
-{% endmacro %}
-
-
-{# One row: how many rows have a label, how many of those have no digit, and two such labels. #}
-{% macro _labels_without_digits(source, label) %}
-  {% set text = basket_sql._text(basket_sql._quote(label)) %}
-select count(*), count(word), min(word), max(word)
+  'The ' || role || ' ' || {{ basket_sql._literal("'") }} || id || {{ basket_sql._literal("'") }}
+  || case when id like '%E+%' then ' is a long id that a spreadsheet has rounded. Export the column as text'
+    else ' is a row of totals. Delete it' end
+  || ', or leave those lines out with where=.' as message
 from (
-  select case when {{ basket_sql._first_match(text, '[0-9]') }} is null then {{ text }} end as word
-  from {{ source }} as source
-  where {{ text }} is not null
-) as labels
-{% endmacro %}
-
-
-{# One row: whether a one-hot column is named as a total, and is true just where one of `items` is. #}
-{% macro _is_total_column(source, items, total) %}
-select case when {{ basket_sql._is_total(basket_sql._literal(total)) }} or {{ basket_sql._literal(total == 'All') }} then not exists (
-  select 1 from {{ source }} as source
-  where coalesce({{ basket_sql._quote(total) }}, false) <> coalesce(
-    {%- for item in items %}{{ basket_sql._quote(item) }} or {% endfor %}false, false)
-) end
-{% endmacro %}
+  select 'basket' as role, {{ basket_sql._text('basket') }} as id from {{ baskets }} as baskets where {{ basket_sql._dialect('may_be_word', 'basket') }}
+  union all
+  select 'item', {{ basket_sql._text('item') }} from {{ items }} as items where {{ basket_sql._dialect('may_be_word', 'item') }}
+) as ids
+where case
+  when id like '%E+%' then {{ basket_sql._first_match('id', rounded) }} is not null
+  when role = 'basket' and right(id, 1) not between '0' and '9' then {{ basket_sql._is_total('id') }}
+end
+{%- endmacro %}

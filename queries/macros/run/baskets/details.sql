@@ -9,7 +9,8 @@
 #}
 {% macro _basket_details(given) %}
   {% set details = {} %}
-  {% for name in ['customer', 'value', 'by', 'period', 'timezone', 'attributes', 'bins', 'products', 'product_id', 'names', 'level'] %}
+  {% for name in ['customer', 'value', 'by', 'period', 'timezone', 'attributes', 'bins', 'products', 'product_id', 'names', 'level',
+    'fold_case', 'has_items'] %}
     {% do details.update({name: given.get(name)}) %}
   {% endfor %}
   {% do details.update(
@@ -17,7 +18,7 @@
   ) %}
 
   {% for name in ['customer', 'value', 'by', 'product_id', 'names'] if details[name] is not none and details[name] is not string %}
-    {% do exceptions.raise_compiler_error('%s= takes the name of one column, not %r.' % (name, details[name])) %}
+    {% do exceptions.raise_compiler_error('%s= takes the name of one column, not %s.' % (name, basket_sql._shown(details[name]))) %}
   {% endfor %}
   {% for name, needed in {'period': 'by', 'names': 'products', 'level': 'products', 'product_id': 'products'}.items()
     if details[name] and not details[needed] %}
@@ -28,11 +29,11 @@
   {% endif %}
   {% if details.bins is not mapping or details.bins | reject('in', details.attributes) | list %}
     {% do exceptions.raise_compiler_error(
-      "bins= is for columns in attributes=, as in {'age': [30, 50]}, not %r." % (details.bins,)
+      "bins= is for columns in attributes=, as in {'age': [30, 50]}, not %s." % basket_sql._shown(details.bins)
     ) %}
   {% endif %}
   {% if details.by and details.by | lower in basket_sql._result_columns() %}
-    {% do exceptions.raise_compiler_error('The results use the name %r for a column of their own. Rename the column in by=.' % details.by) %}
+    {% do exceptions.raise_compiler_error("The results use the name '%s' for a column of their own. Rename the column in by=." % details.by) %}
   {% endif %}
   {% do return(details) %}
 {% endmacro %}
@@ -80,10 +81,14 @@
   {% set stored = basket_sql._step(plan, 'purchases', 'select * from %s as lines' % source_lines) %}
   {% set steps = dict(basket_sql._no_details(), purchases=stored if details.has_items else none) %}
   {% if details.by %}
-    {% do steps.update(by=details.by, groups=basket_sql._step(plan, 'basket_groups', basket_sql._basket_groups(stored, details))) %}
+    {% set label = basket_sql._group_label(details) %}
+    {% do steps.update(by=details.by, groups=basket_sql._step(plan, 'basket_groups', basket_sql._basket_groups(stored, label))) %}
   {% endif %}
   {% if details.products %}
-    {% do steps.update(basket_sql._product_steps(plan, stored, details)) %}
+    {% do steps.update(labels=basket_sql._step(plan, 'product_labels', basket_sql._product_labels(stored, details))) %}
+  {% endif %}
+  {% if details.level[1:] %}
+    {% do steps.update(ancestors=basket_sql._step(plan, 'ancestors', basket_sql._ancestors(steps.labels))) %}
   {% endif %}
 
   {% set lines = basket_sql._grouped_lines(stored, details, steps) %}
@@ -102,7 +107,7 @@
     {% do steps.update(customers=basket_sql._step(plan, 'customers', basket_sql._basket_customers(lines))) %}
   {% endif %}
   {% if details.value %}
-    {% do steps.update(line_values=basket_sql._step(plan, 'line_values', basket_sql._line_values(items, encoded))) %}
+    {% do steps.update(line_values=basket_sql._step(plan, 'line_values', basket_sql._line_values(items, encoded.item_counts))) %}
   {% endif %}
   {% do basket_sql._release(plan, spent) %}
   {% do return(basket_sql._without_spoiled_ids(plan, dict(encoded, **steps), stored)) %}
@@ -128,103 +133,53 @@
 {% endmacro %}
 
 
-{# A row is a group. A missing label makes one too, the last. #}
-{% macro _basket_groups(lines, details) -%}
-select label, cast(row_number() over (order by label is null, {{ basket_sql._dialect('any_type_order', 'label') }}) as integer) as grp
-from (select distinct {{ basket_sql._group_label(details.period, details.timezone) }} as label from {{ lines }}) as labels
-{%- endmacro %}
-
-
-{% macro _group_label(period, timezone) %}
-  {% set day, time = period | string, basket_sql._local_date('group_value', timezone) %}
+{# SQL for a line's group: the `by` column, or the period that it falls in. #}
+{% macro _group_label(details) %}
+  {% set period, date = details.period, basket_sql._local_date('group_value', details.timezone) %}
+  {% set day = period | string %}
   {% if period is none %}
     {% do return('group_value') %}
   {% elif period in ['day', 'week', 'month', 'quarter', 'year'] %}
-    {% do return("cast(date_trunc('%s', %s) as date)" % (period, time)) %}
-  {% elif day.split('-') | map('length') | list == [4, 2, 2] and day.replace('-', '').isdigit() %}
-    {% do return(
-      "case when %s < date '%s' then 'before %s' when group_value is not null then 'from %s' end" % (time, day, day, day)
+    {% do return(basket_sql._dialect('first_day_of', period, date)) %}
+  {% elif day.split('-') | map('length') | list != [4, 2, 2] or not day.replace('-', '').isdigit() %}
+    {% do exceptions.raise_compiler_error(
+      "period= is 'day', 'week', 'month', 'quarter', 'year' or a date to cut at, such as '2026-04-01', not "
+      ~ basket_sql._shown(period) ~ '.'
     ) %}
-  {% endif %}
-  {% do exceptions.raise_compiler_error(
-    "period= is 'day', 'week', 'month', 'quarter', 'year' or a date to cut at, such as '2026-04-01', not %r." % (period,)
-  ) %}
-{% endmacro %}
+  {% endif -%}
+  case
+    when {{ date }} < date '{{ day }}' then 'before {{ day }}'
+    when group_value is not null then 'from {{ day }}'
+  end
+{%- endmacro %}
 
 
-{# The lines with their grp, which is null for a label that `steps.groups` lacks. #}
+{# The lines with their grp. #}
 {% macro _grouped_lines(lines, details, steps) -%}
-{%- if details.by -%}
-{%- set label = basket_sql._group_label(details.period, details.timezone) -%}
-(
-  select lines.*, case when {{ label }} is null then (select max(grp) from {{ steps.groups }} where label is null) else grp end as grp
-  from {{ lines }} as lines
-  left join {{ steps.groups }} as basket_groups on {{ basket_sql._text('label') }} = {{ basket_sql._text(label) }}
-)
-{%- else -%}
-(select *, 0 as grp from {{ lines }} as lines)
-{%- endif -%}
+  {%- if details.by -%}
+    ({{ basket_sql._lines_in_groups(lines, basket_sql._group_label(details), steps.groups) }})
+  {%- else -%}
+    (select *, 0 as grp from {{ lines }} as lines)
+  {%- endif -%}
 {%- endmacro %}
 
 
-{# A row is a basket and one of its attributes, as an item. A missing value gives none. #}
+{# The items of all attributes. Engines differ on Sunday's number, so weekdays count from a known Sunday. #}
 {% macro _attribute_lines(lines, details) %}
-{%- for column in details.attributes %}
-{%- set rule = details.bins.get(column) %}
-{%- set value = 'attribute_%d' % loop.index %}
-{%- set value = basket_sql._local_date(value, details.timezone) if rule is string and rule != 'values' else value %}
-{%- set binning = basket_sql._bins_by_weekday(column) if rule == 'weekday' else basket_sql._segment_binning(column, rule, 'bin') %}
-select line_basket as basket, line_grp as grp, {{ basket_sql._literal(column ~ '=') }} || {{ binning.label }} as item
-from (
-  select distinct line_basket, line_grp, {{ binning.key }} as bin
-  from (
-    select basket as line_basket, grp as line_grp, {{ value }} as {{ basket_sql._quote(column) }}
-    from {{ lines }} as lines
-  ) as source
-) as bins
-where {{ binning.label }} is not null
-{{ 'union all' if not loop.last }}
-{%- endfor %}
+  {% for column in details.attributes %}
+    {% set rule, value = details.bins.get(column), 'attribute_%d' % loop.index %}
+    {% set value = basket_sql._local_date(value, details.timezone) if rule is string and rule != 'values' else value %}
+    {% set binning = basket_sql._segment_binning(column, rule, 'bin') if rule != 'weekday' else {
+      'key': "cast(extract(dow from source.%s) - extract(dow from date '2023-01-01') as integer)" % basket_sql._quote(column),
+      'label': "substr('SunMonTueWedThuFriSat', 3 * bin + 1, 3)",
+    } %}
+    {{ basket_sql._attribute_items(lines, column, value, binning) }}
+    {{ 'union all' if not loop.last }}
+  {% endfor %}
 {% endmacro %}
 
 
-{# Engines differ on Sunday's number, so count from a known Sunday's. #}
-{% macro _bins_by_weekday(column) %}
-  {% do return({
-    'key': "cast(extract(dow from source.%s) - extract(dow from date '2023-01-01') as integer)" % basket_sql._quote(column),
-    'label': "substr('SunMonTueWedThuFriSat', 3 * bin + 1, 3)",
-  }) %}
-{% endmacro %}
-
-
-{# A row is a basket with a known customer, as a number: those group faster than text. #}
-{% macro _basket_customers(lines) -%}
-select basket, grp, cast(min(number) as integer) as customer
-from {{ lines }} as lines
-join (
-  select customer, row_number() over (order by {{ basket_sql._dialect('any_type_order', 'customer') }}) as number
-  from {{ lines }} as lines
-  where {{ basket_sql._known_id('customer') }} is not null
-  group by customer
-) as numbers using (customer)
-group by basket, grp
-{%- endmacro %}
-
-
-{# A row is an item in a basket. Decimals add up the same in any order. #}
-{% macro _line_values(lines, encoded) -%}
-{%- set amount = 'nullif(%s, %s)' % (basket_sql._dialect('column_as_double', 'line_value'), basket_sql._double("'NaN'")) -%}
-select basket, code, sum(cast({{ amount }} as decimal(18, 4))) as line_value
-from {{ lines }} as lines
-join {{ encoded.item_counts }} as items using (item, grp)
-where case when abs({{ amount }}) >= 1e14
-  then {{ basket_sql._dialect('fail', "'value= holds ' || line_value || ', which is too large to be an amount. Leave that line out with where=.'") }}
-  else true end
-group by basket, code
-{%- endmacro %}
-
-
-{# For a table with a row or more for each group: its first column, a join on `grp` and a sort key. #}
+{# For a table with rows for each group: its first column, a join on `grp` and a sort key. #}
 {% macro _group_clauses(encoded) %}
   {% if not encoded.groups %}
     {% do return({'column': '', 'join': '', 'order': ''}) %}

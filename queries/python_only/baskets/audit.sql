@@ -55,21 +55,15 @@ from (
 {%- endmacro %}
 
 
-{# A message for each id that is the label of a total, or a long number that a spreadsheet has rounded. #}
-{% macro _spoiled_ids(baskets, items) -%}
-{%- set rounded = '(?:^|[^0-9A-Za-z.])[1-9][.,][0-9]{1,5}E[+][12][0-9](?:$|[^0-9])' -%}
-select
-  'The ' || role || ' ' || {{ basket_sql._literal("'") }} || id || {{ basket_sql._literal("'") }}
-  || case when id like '%E+%' then ' is a long id that a spreadsheet has rounded. Export the column as text'
-    else ' is a row of totals. Delete it' end
-  || ', or leave those lines out with where=.' as message
+{# One row, if some basket fills a column on a line that is not its first. #}
+{% macro _filled_below_first_line(source, basket, column) -%}
+select 1
 from (
-  select 'basket' as role, {{ basket_sql._text('basket') }} as id from {{ baskets }} as baskets where {{ basket_sql._dialect('may_be_word', 'basket') }}
-  union all
-  select 'item', {{ basket_sql._text('item') }} from {{ items }} as items where {{ basket_sql._dialect('may_be_word', 'item') }}
-) as ids
-where case
-  when id like '%E+%' then {{ basket_sql._first_match('id', rounded) }} is not null
-  when role = 'basket' and right(id, 1) not between '0' and '9' then {{ basket_sql._is_total('id') }}
-end
+  select {{ basket_sql._basket_key(basket) }} as basket, {{ basket_sql._dialect('row_id') }} as line, {{ basket_sql._any_blank([column]) }} as is_blank
+  from {{ source }} as source
+) as lines
+where basket is not null
+group by basket
+having min(line) < min(case when not is_blank then line end)
+limit 1
 {%- endmacro %}

@@ -1,0 +1,61 @@
+{#
+  What a line says beyond its item: who bought it, what it was worth, and attributes such as the
+  shopper's age. An attribute becomes an item of its basket, so that rules can hold it like any other.
+#}
+
+{# One row per basket with a known customer. Customers are numbered, as numbers group faster. #}
+{% macro _basket_customers(lines) -%}
+with customer_numbers as (
+  select
+    customer,
+    row_number() over (order by {{ basket_sql._dialect('any_type_order', 'customer') }}) as number
+  from {{ lines }} as lines
+  where {{ basket_sql._known_id('customer') }} is not null
+  group by customer
+)
+
+select basket, grp, cast(min(number) as integer) as customer
+from {{ lines }} as lines
+join customer_numbers using (customer)
+group by basket, grp
+{%- endmacro %}
+
+
+{# One row per item in a basket, with its value. Decimals add up the same in any order. #}
+{% macro _line_values(lines, item_counts) -%}
+with amounts as (
+  select
+    basket,
+    code,
+    nullif({{ basket_sql._dialect('column_as_double', 'line_value') }}, {{ basket_sql._double("'NaN'") }}) as amount
+  from {{ lines }} as lines
+  join {{ item_counts }} as item_counts using (item, grp)
+)
+
+select basket, code, sum({{ basket_sql._dialect('as_decimal', 'amount', 18, 4) }}) as line_value
+from amounts
+where case
+  when abs(amount) >= 1e14 then {{ basket_sql._dialect(
+    'fail', "'value= holds ' || amount || ', which is too large to be an amount. Leave that line out with where=.'"
+  ) }}
+  else true
+end
+group by basket, code
+{%- endmacro %}
+
+
+{# One row per basket and bin of an attribute, as an item such as age=55+. A missing value gives none. #}
+{% macro _attribute_items(lines, column, value, binning) -%}
+select
+  line_basket as basket,
+  line_grp as grp,
+  {{ basket_sql._literal(column ~ '=') }} || {{ binning.label }} as item
+from (
+  select distinct line_basket, line_grp, {{ binning.key }} as bin
+  from (
+    select basket as line_basket, grp as line_grp, {{ value }} as {{ basket_sql._quote(column) }}
+    from {{ lines }} as lines
+  ) as source
+) as bins
+where {{ binning.label }} is not null
+{%- endmacro %}
