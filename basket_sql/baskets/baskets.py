@@ -200,7 +200,7 @@ class Baskets(Analysis):
         from basket_sql.baskets.report import compose
         from basket_sql.output.report import page
 
-        page.write(self, path, lambda: compose(self, options), title, sql)
+        page.write(self._plan(), path, lambda: compose(self, options), title, sql)
 
     def close(self) -> None:
         super().close()

@@ -222,7 +222,7 @@ class Offers(Analysis):
         from basket_sql.offers.report import compose
         from basket_sql.output.report import page
 
-        page.write(self, path, lambda: compose(self, model, consumer_id), title, sql)
+        page.write(self._plan(), path, lambda: compose(self, model, consumer_id), title, sql)
 
     def _table(self, name: str, **settings: Any) -> Result:
         with self._plan() as plan:

@@ -6,10 +6,9 @@ import shutil
 import textwrap
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-if TYPE_CHECKING:
-    from basket_sql.output.result import Result
+from basket_sql.output.rows import Rows
 
 # Longer text wraps to this width before any column is left out.
 _NARROWEST_TEXT, _NARROWEST_PROSE = 16, 36
@@ -44,7 +43,7 @@ class _Column:
         return any(cell.endswith(".") and cell.count(" ") > 5 for cell in self.cells)
 
 
-def as_text(result: "Result", rows: int = 20) -> str:
+def as_text(result: Rows, rows: int = 20) -> str:
     from rich import box
     from rich.console import Console
     from rich.table import Table
@@ -75,7 +74,7 @@ def as_text(result: "Result", rows: int = 20) -> str:
     return "\n".join([*map(str.rstrip, captured.get().splitlines()), footer])
 
 
-def as_html(result: "Result", rows: int = 20) -> str:
+def as_html(result: Rows, rows: int = 20) -> str:
     columns, footer = _first_rows(result, rows)
 
     def row(tag: str, cells: Any) -> str:
@@ -96,7 +95,7 @@ def as_html(result: "Result", rows: int = 20) -> str:
     )
 
 
-def _first_rows(result: "Result", rows: int) -> tuple[list[_Column], str]:
+def _first_rows(result: Rows, rows: int) -> tuple[list[_Column], str]:
     first = result.head(rows)
     total = len(result) if len(first) == rows else len(first)
     columns = []

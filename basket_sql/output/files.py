@@ -5,7 +5,7 @@ import secrets
 import shutil
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import BinaryIO
 
 import duckdb
 
@@ -13,11 +13,9 @@ from basket_sql.core.destinations import replacing
 from basket_sql.core.errors import InputError
 from basket_sql.engines.duckdb import DuckDB
 from basket_sql.engines.wide_integers import long_decimals_as_text, with_exact_integers
+from basket_sql.output.rows import Rows
 from basket_sql.sources.inputs import inputs_of
 from basket_sql.sql.macros import load_macros
-
-if TYPE_CHECKING:
-    from basket_sql.output.result import Result
 
 # For each extension, the options of DuckDB's COPY.
 _FORMATS = {
@@ -46,9 +44,9 @@ def format_of(path: Path) -> tuple[str, bool]:
     return extension, is_gzipped
 
 
-def write_file(result: "Result", path: Path) -> None:
+def write_file(result: Rows, path: Path) -> None:
     extension, is_gzipped = format_of(path)
-    with replacing(path, inputs_of(result._engine).files) as draft:
+    with replacing(path, inputs_of(result.origin.engine).files) as draft:
         engine, select = _in_duckdb(result)
         if extension == ".xlsx":
             from basket_sql.output.workbook import write_workbook
@@ -58,7 +56,7 @@ def write_file(result: "Result", path: Path) -> None:
             _copy(engine, select, draft, extension, is_gzipped)
 
 
-def write_csv(result: "Result", stream: BinaryIO) -> None:
+def write_csv(result: Rows, stream: BinaryIO) -> None:
     engine, select = _in_duckdb(result)
     spool = engine.scratch / f"output_{secrets.token_hex(4)}"
     try:
@@ -70,11 +68,14 @@ def write_csv(result: "Result", stream: BinaryIO) -> None:
         spool.unlink(missing_ok=True)
 
 
-def _in_duckdb(result: "Result") -> tuple[DuckDB, str]:
+def _in_duckdb(result: Rows) -> tuple[DuckDB, str]:
     """Rows from another engine pass through an embedded DuckDB, so that files come out alike."""
-    if isinstance(result._engine, DuckDB):
-        return result._engine, result._select
-    engine, rows = DuckDB(timezone=result._engine.timezone), long_decimals_as_text(result.arrow())
+    if isinstance(result.origin.engine, DuckDB):
+        return result.origin.engine, result.origin.select
+    engine, rows = (
+        DuckDB(timezone=result.origin.engine.timezone),
+        long_decimals_as_text(result.arrow()),
+    )
     with engine.running(result.name):
         engine.upload("result", rows)
     return engine, "select * from result"

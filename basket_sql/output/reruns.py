@@ -7,17 +7,14 @@ from collections.abc import Mapping
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from basket_sql.core.errors import BasketSQLError
 from basket_sql.engines import Kind
 from basket_sql.engines.duckdb import DuckDB
 from basket_sql.output.files import format_of
+from basket_sql.output.rows import Rows
 from basket_sql.sources.inputs import inputs_of, may_be_input
 from basket_sql.sql.macros import load_macros
-
-if TYPE_CHECKING:
-    from basket_sql.output.result import Result
 
 # Columns that these results always have, whichever others the options and the data add.
 _OWN_COLUMNS = {
@@ -39,12 +36,12 @@ _OWN_COLUMNS = {
 }
 
 
-def is_earlier_result(result: "Result", columns: Mapping[str, Kind]) -> bool:
+def is_earlier_result(result: Rows, columns: Mapping[str, Kind]) -> bool:
     """Whether a file or table with these columns holds a result of this kind, and is no source."""
-    if columns in inputs_of(result._engine).columns:
+    if columns in inputs_of(result.origin.engine).columns:
         return False
-    with result._engine.running(result.name):
-        new = set(result._engine.describe(result._select))
+    with result.origin.engine.running(result.name):
+        new = set(result.origin.engine.describe(result.origin.select))
     old = set(columns)
     if result.settings.get("wide") or result.name == "bin_matrix":
         # After the key, the columns are named for coupons or bins, which come and go.
@@ -54,10 +51,10 @@ def is_earlier_result(result: "Result", columns: Mapping[str, Kind]) -> bool:
     return old == new or (result.name in _OWN_COLUMNS and old >= _OWN_COLUMNS[result.name])
 
 
-def protect_file(result: "Result", path: Path) -> None:
+def protect_file(result: Rows, path: Path) -> None:
     """Refuse to write a result over a file that is or may be an input."""
     format_of(path)
-    inputs, target = inputs_of(result._engine), path.expanduser()
+    inputs, target = inputs_of(result.origin.engine), path.expanduser()
     inputs.protect_file(path, partial(_is_earlier_file, result))
     if inputs.has_frames and target.exists():
         # A frame does not say which file it was loaded from, but has that file's columns.
@@ -67,13 +64,13 @@ def protect_file(result: "Result", path: Path) -> None:
             raise may_be_input(f"The file {str(path)!r}", "delete")
 
 
-def _is_earlier_file(result: "Result", path: Path) -> bool:
+def _is_earlier_file(result: Rows, path: Path) -> bool:
     return _is_empty_json(path) or is_earlier_result(result, _columns_in(path))
 
 
-def is_earlier_table(result: "Result", table: str) -> bool:
-    with result._engine.running(f"write {table}"):
-        columns = result._engine.stored_columns(table)
+def is_earlier_table(result: Rows, table: str) -> bool:
+    with result.origin.engine.running(f"write {table}"):
+        columns = result.origin.engine.stored_columns(table)
     return columns is None or is_earlier_result(result, columns)
 
 

@@ -5,16 +5,16 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from basket_sql.output.rows import Rows
 from basket_sql.sql.plan import Plan
 
 if TYPE_CHECKING:
     import pandas as pd
-    import pyarrow as pa
 
     from basket_sql.output.plots import Chart
 
 
-class Result:
+class Result(Rows):
     """Rows that stay in the database until they are asked for.
 
     `name` says which table this is ("rules"), `settings` what it was made with, and `notices` what
@@ -30,19 +30,8 @@ class Result:
         /,
         **settings: Any,
     ) -> None:
-        self.name = name
-        self.settings = settings
-        self.notices = tuple(plan.notices)
-        self._engine = plan.engine
-        self._macros = plan.macros
-        self._select = select
+        super().__init__(plan, name, select, settings)
         self._by_id = by_id
-        self._statements = tuple(plan.statements)
-        self._tables = plan.tables_read_by(select)
-
-    def arrow(self) -> "pa.Table":
-        """The rows as an Arrow table."""
-        return self._fetch(self._select)
 
     def df(self) -> "pd.DataFrame":
         """The rows as a pandas DataFrame."""
@@ -51,14 +40,6 @@ class Result:
         if self._by_id:
             return rules_frame(self._fetch(self._by_id["rules"]), self._fetch(self._by_id["sides"]))
         return to_frame(self.arrow())
-
-    def head(self, rows: int = 10) -> "pa.Table":
-        """The first rows, as an Arrow table."""
-        return self._fetch(f"select * from ({self._select}\n) as t limit {int(rows)}")
-
-    def _fetch(self, select: str) -> "pa.Table":
-        with self._engine.running(self.name):
-            return self._engine.arrow(select)
 
     def write(self, path: str | Path) -> None:
         """Write a file, whole or not at all, in the format that its extension names."""
@@ -74,11 +55,15 @@ class Result:
         from basket_sql.sources.inputs import inputs_of
         from basket_sql.sql.user_sql import table_name, tables_in
 
-        table = table_name(name, self._engine.dialect)
-        for parts in tables_in(f"select * from {table}", self._engine.dialect) if replace else ():
-            inputs_of(self._engine).protect_table(parts, partial(is_earlier_table, self, table))
-        with self._engine.running(f"write {name}"):
-            self._engine.save(table, self._select, replace=replace)
+        table = table_name(name, self.origin.engine.dialect)
+        for parts in (
+            tables_in(f"select * from {table}", self.origin.engine.dialect) if replace else ()
+        ):
+            inputs_of(self.origin.engine).protect_table(
+                parts, partial(is_earlier_table, self, table)
+            )
+        with self.origin.engine.running(f"write {name}"):
+            self.origin.engine.save(table, self.origin.select, replace=replace)
 
     def plot(self, kind: str | None = None, **options: Any) -> "Chart":
         """A chart of the rows, as a matplotlib figure. docs/reports.md lists the kinds."""
@@ -89,16 +74,7 @@ class Result:
     @property
     def sql(self) -> str:
         """The statements that made this result, as a script."""
-        return self._script()
-
-    def _script(self, **options: Any) -> str:
-        from basket_sql.sql.script import script
-
-        return script(self._statements, self._select, self._engine.dialect, self._macros, **options)
-
-    def __len__(self) -> int:
-        with self._engine.running(self.name):
-            return int(self._engine.fetch(f"select count(*) from ({self._select}\n) as t")[0][0])
+        return self.origin.script()
 
     def __repr__(self) -> str:
         from basket_sql.output.display import as_text

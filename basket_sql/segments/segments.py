@@ -203,7 +203,7 @@ class Segments(Analysis):
         from basket_sql.output.report import page
         from basket_sql.segments.report import compose
 
-        page.write(self, path, lambda: compose(self, attributes, bins, options), title, sql)
+        page.write(self._plan(), path, lambda: compose(self, attributes, bins, options), title, sql)
 
     def close(self) -> None:
         self._counts = None

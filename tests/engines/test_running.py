@@ -142,7 +142,7 @@ def test_a_forked_process_is_told_to_start_anew_and_leaves_the_parent_whole(
     fixtures, request, spill, engine
 ):
     con = request.getfixturevalue(engine) if engine == "postgres" else ":memory:"
-    code = FORKING + "print(sys.argv[2] != ':memory:' or rules._engine.scratch.is_dir())"
+    code = FORKING + "print(sys.argv[2] != ':memory:' or rules.origin.engine.scratch.is_dir())"
     with start(fixtures / "orders.csv", con, code=code, spill=spill) as process:
         printed, errors = process.communicate(timeout=120)
     assert printed.split() == ["True"] * 7, errors

@@ -14,9 +14,11 @@ print(bs.compile("rules", "t", basket="a", item="b", quantity=False, min_count=2
 """
 # Counting the rows is quick, and fetching the first takes seconds.
 SLOW_TO_FETCH = """
-import os, signal, sys, threading, basket_sql as bs, basket_sql.output.workbook, pyarrow
+import dataclasses, os, signal, sys, threading
+import basket_sql as bs, basket_sql.output.workbook, pyarrow
 result = bs.Baskets([["a"]]).summary()
-result._select = "select max(md5(repeat(range::text, 300))) over () from range(1000000)"
+select = "select max(md5(repeat(range::text, 300))) over () from range(1000000)"
+result.origin = dataclasses.replace(result.origin, select=select)
 threading.Timer(1, os.kill, [os.getpid(), signal.SIGINT]).start()
 try:
     result.write(sys.argv[1])

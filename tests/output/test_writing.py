@@ -13,9 +13,10 @@ pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs signals and re
 
 # A result that takes far longer to write than any test waits.
 ENDLESS = """
-import sys, basket_sql as bs
+import dataclasses, sys, basket_sql as bs
 result = bs.Baskets([["a"]], con=sys.argv[2] if sys.argv[2:] else None).summary()
-result._select = "select range as n, md5(range::text) as text from range(10000000000)"
+select = "select range as n, md5(range::text) as text from range(10000000000)"
+result.origin = dataclasses.replace(result.origin, select=select)
 result.to_table("kept", replace=True) if sys.argv[2:] else result.write(sys.argv[1])
 """
 

@@ -169,7 +169,7 @@ def test_bad_connections(database, tmp_path):
 
 
 def test_no_extension_is_downloaded():
-    engine = bs.Baskets([["a"]]).summary()._engine
+    engine = bs.Baskets([["a"]]).summary().origin.engine
     assert engine.fetch("select current_setting('autoinstall_known_extensions')") == [(False,)]
 
 

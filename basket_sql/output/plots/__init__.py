@@ -12,7 +12,7 @@ from basket_sql.core.destinations import replacing
 from basket_sql.core.errors import InputError, unknown
 from basket_sql.output.plots import baskets, offers, segments
 from basket_sql.output.plots.chart import Chart, styled
-from basket_sql.output.result import Result
+from basket_sql.output.rows import Rows
 from basket_sql.sources.inputs import inputs_of
 
 __all__ = ["CHARTS", "Chart", "Drawing", "draw", "plot", "save"]
@@ -38,7 +38,7 @@ CHARTS: dict[str, dict[str, Drawing]] = {
 }
 
 
-def plot(result: Result, kind: str | None = None, *, width: float = 7.5, **options: Any) -> Chart:
+def plot(result: Rows, kind: str | None = None, *, width: float = 7.5, **options: Any) -> Chart:
     if result.name not in CHARTS:
         raise InputError(f"There is no chart of {result.name}. Plot one of {', '.join(CHARTS)}.")
     kinds = CHARTS[result.name]
@@ -58,11 +58,11 @@ def plot(result: Result, kind: str | None = None, *, width: float = 7.5, **optio
     return chart
 
 
-def save(result: Result, path: Path, kind: str | None) -> None:
+def save(result: Rows, path: Path, kind: str | None) -> None:
     """Write a chart, whole or not at all, in the format that the extension names."""
     if (form := path.suffix.lower()[1:]) not in ("png", "svg", "pdf"):
         raise InputError(f"End the name of the chart {path.name!r} in .png, .svg or .pdf.")
-    with replacing(path, inputs_of(result._engine).files) as draft:
+    with replacing(path, inputs_of(result.origin.engine).files) as draft:
         plot(result, kind).savefig(draft, format=form)
 
 

@@ -11,7 +11,7 @@ from basket_sql.output.plots.marks import LiftBands, bars, grid, percent_ticks
 from basket_sql.output.plots.network import draw_network, room_for
 from basket_sql.output.plots.rows import Row, rows_of
 from basket_sql.output.plots.words import TIMES, counted, percent, ratio, together
-from basket_sql.output.result import Result
+from basket_sql.output.rows import Rows
 
 _NO_RULES = "There are no rules to draw."
 # Enough rules to choose from, once near copies are set aside.
@@ -21,7 +21,7 @@ _NOTABLE_GAIN = 1.75
 LEAST_ITEM_Z = 4
 
 
-def scatter(chart: Chart, result: Result) -> None:
+def scatter(chart: Chart, result: Rows) -> None:
     title = "How common, and how reliable"
     points = rows_of(result, "_rule_points")
     if not points:
@@ -53,7 +53,7 @@ def scatter(chart: Chart, result: Result) -> None:
     return bands.explain(chart)
 
 
-def network(chart: Chart, result: Result, top: int = 24) -> None:
+def network(chart: Chart, result: Rows, top: int = 24) -> None:
     title = "How the items connect"
     rules: list[Row] = []
     items: set[object] = set()
@@ -76,7 +76,7 @@ def network(chart: Chart, result: Result, top: int = 24) -> None:
     return draw_network(chart, title, note, rules)
 
 
-def heatmap(chart: Chart, result: Result, top: int | None = None) -> None:
+def heatmap(chart: Chart, result: Rows, top: int | None = None) -> None:
     title = "Pairs at a glance"
     pairs = rows_of(result, "_pair_cells", top or min(14, int(2.1 * chart.get_figwidth())))
     if not pairs:
@@ -97,7 +97,7 @@ def heatmap(chart: Chart, result: Result, top: int | None = None) -> None:
     return bands.explain(chart)
 
 
-def strongest(chart: Chart, result: Result, top: int = 10) -> None:
+def strongest(chart: Chart, result: Rows, top: int = 10) -> None:
     title = "The strongest rules"
     rules = _distinct(_top_rules(result, "lift"), _NOTABLE_GAIN)[:top]
     if not rules:
@@ -128,7 +128,7 @@ def _rule_label(rule: Row, letters: int) -> str:
     return f"{label(left, letters)}\n{label(right, letters)}"
 
 
-def commonest(chart: Chart, result: Result, top: int = 12) -> None:
+def commonest(chart: Chart, result: Rows, top: int = 12) -> None:
     title = "Bought most often"
     itemsets = rows_of(result, "_commonest_itemsets", top)
     if not itemsets:
@@ -139,13 +139,13 @@ def commonest(chart: Chart, result: Result, top: int = 12) -> None:
     return bars(axes, names, supports, list(map(percent, supports)))
 
 
-def leading_rules(result: Result) -> list[Row]:
+def leading_rules(result: Rows) -> list[Row]:
     """The rules that add most baskets to what chance would give, without near copies."""
     rules = _top_rules(result, "extra_baskets")
     return _distinct([rule for rule in rules if rule["lift"] > 1], inf)
 
 
-def _top_rules(result: Result, measure: str) -> list[Row]:
+def _top_rules(result: Rows, measure: str) -> list[Row]:
     """The best rules, but for those with a doubtful item, where the result can tell."""
     can_tell = "weakest_item_z" in result.head(0).column_names
     return rows_of(result, "_top_rules", measure, _CANDIDATES, can_tell and LEAST_ITEM_Z)

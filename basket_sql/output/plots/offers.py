@@ -15,7 +15,7 @@ from basket_sql.core.errors import InputError
 from basket_sql.output.plots.chart import COLOUR, SERIES, SHADES, Chart, label
 from basket_sql.output.plots.marks import bars, name_rows, percent_ticks
 from basket_sql.output.plots.rows import first_rows, rows_of
-from basket_sql.output.result import Result
+from basket_sql.output.rows import Rows
 
 Names = Mapping[Any, str] | None
 
@@ -29,7 +29,7 @@ POLICIES = {
 }
 
 
-def roc(chart: Chart, result: Result, names: Names = None) -> None:
+def roc(chart: Chart, result: Rows, names: Names = None) -> None:
     from sklearn.metrics import auc, roc_curve
 
     title = "How well the model ranks (ROC)"
@@ -51,7 +51,7 @@ def roc(chart: Chart, result: Result, names: Names = None) -> None:
     return chart.key(entries)
 
 
-def calibration(chart: Chart, result: Result, names: Names = None) -> None:
+def calibration(chart: Chart, result: Rows, names: Names = None) -> None:
     from sklearn.calibration import calibration_curve
 
     title = "Whether its chances come true (calibration)"
@@ -68,7 +68,7 @@ def calibration(chart: Chart, result: Result, names: Names = None) -> None:
     return chart.key(entries)
 
 
-def _coupons(result: Result, names: Names) -> Iterator[tuple[str, Any, Any]]:
+def _coupons(result: Rows, names: Names) -> Iterator[tuple[str, Any, Any]]:
     """The name, outcomes and probabilities of the coupons with most receipts: a colour each."""
     receipts = result.arrow()
     offer_ids, used, probability = (
@@ -80,7 +80,7 @@ def _coupons(result: Result, names: Names) -> Iterator[tuple[str, Any, Any]]:
         yield name, used[own], probability[own]
 
 
-def _coupons_left_out(result: Result) -> str:
+def _coupons_left_out(result: Rows) -> str:
     total = len(rows_of(result, "_commonest_coupons"))
     return f" The {len(SERIES)} most sent of {total} coupons are shown." * (total > len(SERIES))
 
@@ -102,7 +102,7 @@ def _unit_square(chart: Chart, title: str, note: str) -> Axes:
     return axes
 
 
-def importances(chart: Chart, result: Result, top: int = 12) -> None:
+def importances(chart: Chart, result: Rows, top: int = 12) -> None:
     title = "What the model relies on"
     features = first_rows(result, top)
     if not features:
@@ -114,7 +114,7 @@ def importances(chart: Chart, result: Result, top: int = 12) -> None:
     return bars(axes, names, falls, [f"{fall:z.3f}" for fall in falls])
 
 
-def policies(chart: Chart, result: Result) -> None:
+def policies(chart: Chart, result: Rows) -> None:
     rows = [row for row in first_rows(result) if row["policy"] != "nothing"]
     note = "Spend a consumer after rewards, against sending nothing, with its 95% interval."
     axes = chart.axes_for("What each way of choosing would add", note, 0.5 + 0.55 * len(rows))
@@ -131,7 +131,7 @@ def policies(chart: Chart, result: Result) -> None:
     axes.spines["left"].set_visible(False)
 
 
-def daily(chart: Chart, result: Result, consumer_id: Any = None, names: Names = None) -> None:
+def daily(chart: Chart, result: Rows, consumer_id: Any = None, names: Names = None) -> None:
     title = "One consumer's daily spend"
     if result.settings["wide"]:
         raise InputError("The chart needs the coupons as lists. Call daily() without wide.")

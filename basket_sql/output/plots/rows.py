@@ -2,20 +2,20 @@
 
 from typing import Any
 
-from basket_sql.output.result import Result
+from basket_sql.output.rows import Rows
 
 Row = dict[str, Any]
 
 
-def rows_of(result: Result, macro: str, *arguments: Any) -> list[Row]:
+def rows_of(result: Rows, macro: str, *arguments: Any) -> list[Row]:
     """The rows of a macro of queries/macros/report/, which takes the result as a relation."""
-    engine = result._engine
-    select = getattr(result._macros, macro)(f"({result._select})", *arguments)
+    engine = result.origin.engine
+    select = getattr(result.origin.macros, macro)(f"({result.origin.select})", *arguments)
     with engine.running(f"look at {result.name}"):
         rows: list[Row] = engine.arrow(select).to_pylist()
     return rows
 
 
-def first_rows(result: Result, most: int | None = None) -> list[Row]:
+def first_rows(result: Rows, most: int | None = None) -> list[Row]:
     rows: list[Row] = (result.arrow() if most is None else result.head(most)).to_pylist()
     return rows

@@ -13,7 +13,7 @@ from basket_sql.output.plots.chart import COLOUR, SHADES, Chart, label
 from basket_sql.output.plots.marks import grid, name_rows, percent_ticks, swatches
 from basket_sql.output.plots.rows import Row, first_rows, rows_of
 from basket_sql.output.plots.words import listed
-from basket_sql.output.result import Result
+from basket_sql.output.rows import Rows
 
 _MOST_ROWS = 24
 _VERDICTS = {
@@ -33,14 +33,14 @@ def verdict(row: Row) -> str:
     return words.get(row["strength"], "too few to size")
 
 
-def others(result: Result) -> str:
+def others(result: Rows) -> str:
     against = result.settings["against"]
     if against in ("population", "rest"):
         return "everyone" if against == "population" else "everyone else"
     return listed(against if isinstance(against, list | tuple) else [against])
 
 
-def heatmap(chart: Chart, result: Result) -> None:
+def heatmap(chart: Chart, result: Rows) -> None:
     draw_heatmap(chart, first_rows(result), others(result))
 
 
@@ -73,7 +73,7 @@ def draw_heatmap(chart: Chart, rows: Sequence[Row], compared_with: str) -> None:
 
 
 def bins(
-    chart: Chart, result: Result, attribute: str | None = None, segment: Any = None, top: int = 8
+    chart: Chart, result: Rows, attribute: str | None = None, segment: Any = None, top: int = 8
 ) -> None:
     if attribute is not None and attribute not in result.settings["attributes"]:
         raise unknown("attribute", attribute, result.settings["attributes"])

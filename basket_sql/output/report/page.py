@@ -16,9 +16,9 @@ from basket_sql.output.plots.chart import PALETTE
 from basket_sql.output.report.pictures import Picture
 from basket_sql.output.report.redaction import column_names, redacted, without_cells
 from basket_sql.output.report.tables import ROWS_ON_A_PAGE, Table
-from basket_sql.output.result import Result
+from basket_sql.output.rows import Rows
 from basket_sql.sources.inputs import inputs_of
-from basket_sql.sql.analysis import Analysis
+from basket_sql.sql.plan import Plan
 
 _ASSETS = Path(__file__).parent / "assets"
 _MOST_SQL = 200_000
@@ -58,7 +58,7 @@ class Page:
     read: str
     dropped: Mapping[str, int]
     terms: Mapping[str, str]
-    results: Mapping[str, Result]
+    results: Mapping[str, Rows]
     findings_note: str = ""
     overview: Picture | None = None
     pictures: list[Picture] = field(default_factory=list)
@@ -68,11 +68,11 @@ class Page:
 
 
 def write(
-    analysis: Analysis, path: str | Path, compose: Callable[[], Page], title: str | None, sql: bool
+    plan: Plan, path: str | Path, compose: Callable[[], Page], title: str | None, sql: bool
 ) -> None:
     """Write the page, whole or not at all. A path that cannot be written is refused first."""
     check_extension(Path(path))
-    with analysis._plan() as plan, replacing(Path(path), inputs_of(plan.engine).files) as draft:
+    with plan, replacing(Path(path), inputs_of(plan.engine).files) as draft:
         page = compose()
         page.title = title or page.title
         page.names |= {file.name for file in inputs_of(plan.engine).files}
@@ -115,9 +115,9 @@ def _html(page: Page, sql: bool) -> str:
     )
 
 
-def _script(result: Result) -> str:
+def _script(result: Rows) -> str:
     """As `result.sql`, without long tables of p-values, which would bury the queries."""
-    text = redacted(result._script(most_literal_rows=_MOST_LITERAL_ROWS))
+    text = redacted(result.origin.script(most_literal_rows=_MOST_LITERAL_ROWS))
     if len(text) <= _MOST_SQL:
         return text
     return f"{text[:_MOST_SQL]}\n\n-- Cut here. The result's .sql holds the whole script."

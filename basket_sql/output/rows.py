@@ -1,0 +1,61 @@
+"""A result's rows in the database. Files, charts and printed tables are all made from these."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from basket_sql.engines import Engine
+from basket_sql.sql.macros import Macros
+from basket_sql.sql.plan import Plan, Step, WorkTable
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+
+@dataclass(frozen=True)
+class Origin:
+    """The SELECT that gives a result's rows, where it runs, and the steps before it."""
+
+    engine: Engine
+    macros: Macros
+    select: str
+    steps: Sequence[Step]
+    # Held so that they are not dropped while the result lives.
+    tables: Sequence[WorkTable]
+
+    def script(self, most_literal_rows: int = 5_000) -> str:
+        from basket_sql.sql.script import script
+
+        dialect = self.engine.dialect
+        return script(
+            self.steps, self.select, dialect, self.macros, most_literal_rows=most_literal_rows
+        )
+
+
+class Rows:
+    """Rows that stay in the database until they are asked for."""
+
+    def __init__(self, plan: Plan, name: str, select: str, settings: dict[str, Any]) -> None:
+        self.name = name
+        self.settings = settings
+        self.notices = tuple(plan.notices)
+        self.origin = Origin(
+            plan.engine, plan.macros, select, tuple(plan.statements), plan.tables_read_by(select)
+        )
+
+    def arrow(self) -> "pa.Table":
+        """The rows as an Arrow table."""
+        return self._fetch(self.origin.select)
+
+    def head(self, rows: int = 10) -> "pa.Table":
+        """The first rows, as an Arrow table."""
+        return self._fetch(f"select * from ({self.origin.select}\n) as t limit {int(rows)}")
+
+    def __len__(self) -> int:
+        engine, select = self.origin.engine, self.origin.select
+        with engine.running(self.name):
+            return int(engine.fetch(f"select count(*) from ({select}\n) as t")[0][0])
+
+    def _fetch(self, select: str) -> "pa.Table":
+        with self.origin.engine.running(self.name):
+            return self.origin.engine.arrow(select)
