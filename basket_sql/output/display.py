@@ -6,9 +6,10 @@ import shutil
 import textwrap
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from basket_sql.output.rows import Rows
+if TYPE_CHECKING:
+    from basket_sql.output.rows import Rows
 
 # Longer text wraps to this width before any column is left out.
 _NARROWEST_TEXT, _NARROWEST_PROSE = 16, 36
@@ -43,7 +44,7 @@ class _Column:
         return any(cell.endswith(".") and cell.count(" ") > 5 for cell in self.cells)
 
 
-def as_text(result: Rows, rows: int = 20) -> str:
+def as_text(result: "Rows", rows: int = 20) -> str:
     from rich import box
     from rich.console import Console
     from rich.table import Table
@@ -74,7 +75,7 @@ def as_text(result: Rows, rows: int = 20) -> str:
     return "\n".join([*map(str.rstrip, captured.get().splitlines()), footer])
 
 
-def as_html(result: Rows, rows: int = 20) -> str:
+def as_html(result: "Rows", rows: int = 20) -> str:
     columns, footer = _first_rows(result, rows)
 
     def row(tag: str, cells: Any) -> str:
@@ -95,7 +96,7 @@ def as_html(result: Rows, rows: int = 20) -> str:
     )
 
 
-def _first_rows(result: Rows, rows: int) -> tuple[list[_Column], str]:
+def _first_rows(result: "Rows", rows: int) -> tuple[list[_Column], str]:
     first = result.head(rows)
     total = len(result) if len(first) == rows else len(first)
     columns = []
