@@ -83,7 +83,8 @@ class Baskets(Analysis):
             )
             encoded = plan.macros._encode_with_details(plan, lines.relation, details)
             self._line_counts = audit_lines(plan, lines, encoded)
-            self._encoded = encoded | {"fisher_test": _fisher_test}
+            id_parts = len(plan.macros._as_list(lines.reading["basket"]))
+            self._encoded = encoded | {"fisher_test": _fisher_test, "id_parts": id_parts}
             self._recommender = Recommender(
                 shape | {"quantity": False if quantity is False else None}, details, options
             )

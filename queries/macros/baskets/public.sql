@@ -116,5 +116,6 @@
   {% do details.update(product_id=details.product_id or basket_sql._as_list(item)[:1] | join, fold_case=reading.get('fold_case'), has_items=item is not none) %}
   {% set lines = basket_sql._basket_lines(source, basket, item, carry=basket_sql._carried_columns(details), **reading) %}
   {% set encoded = basket_sql._encode_with_details(plan, lines, details) %}
+  {% do encoded.update(id_parts=basket_sql._as_list(basket) | length) %}
   {% do return([encoded, basket_sql._basket_settings(rest, table, encoded), details]) %}
 {% endmacro %}

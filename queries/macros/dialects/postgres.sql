@@ -24,8 +24,10 @@
 {% macro postgres__fail(message) %}cast({{ message }} as boolean){% endmacro %}
 
 {% macro postgres__composite_key(columns) -%}
-  cast(row({{ columns | join(', ') }}) as text)
+  cast(array[{% for column in columns %}{{ basket_sql._as_text(column) }}{{ ', ' if not loop.last }}{% endfor %}] as text)
 {%- endmacro %}
+
+{% macro postgres__key_part(key, place) %}(cast({{ key }} as text[]))[{{ place }}]{% endmacro %}
 
 {% macro postgres__may_be_word(value) %}pg_typeof({{ value }}) not in ('integer', 'bigint'){% endmacro %}
 

@@ -28,7 +28,7 @@
 {% macro spark__fail(message) %}cast(raise_error({{ message }}) as boolean){% endmacro %}
 
 {% macro spark__composite_key(columns) -%}
-  struct({{ columns | join(', ') }})
+  struct({% for column in columns %}{{ column }} as part_{{ loop.index }}{{ ', ' if not loop.last }}{% endfor %})
 {%- endmacro %}
 
 {% macro spark__each_element(list) -%}

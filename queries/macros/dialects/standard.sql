@@ -49,6 +49,9 @@
   struct_pack({% for column in columns %}part_{{ loop.index }} := {{ column }}{{ ', ' if not loop.last }}{% endfor %})
 {%- endmacro %}
 
+{# One of the columns in a composite key, from 1. #}
+{% macro default__key_part(key, place) %}{{ key }}.part_{{ place }}{% endmacro %}
+
 {# False for a type that never reads as a word, which spares its values a cast to text. #}
 {% macro default__may_be_word(value) %}typeof({{ value }}) not like '%int'{% endmacro %}
 

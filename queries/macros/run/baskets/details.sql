@@ -117,7 +117,7 @@
 {% macro _no_details() %}
   {% do return({
     'purchases': none, 'by': none, 'groups': none, 'labels': none, 'ancestors': none, 'attributes': none,
-    'customers': none, 'line_values': none, 'fisher_test': none,
+    'customers': none, 'line_values': none, 'fisher_test': none, 'id_parts': 1,
   }) %}
 {% endmacro %}
 
