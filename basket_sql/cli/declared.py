@@ -1,6 +1,6 @@
 """Make a command's options from their declaration."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import Field, fields
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin
@@ -46,19 +46,23 @@ def _options(field: "Field[Any]", special: dict[str, Any]) -> Iterator[Decorator
         for each in (get_args(field.type) if is_union else [field.type])
         if each is not NoneType
     ]
+    elements = [get_args(each)[0] for each in types if get_origin(each) in (Sequence, Iterable)]
     name = field.name.replace("_", "-")
-    flags, settings = field.metadata["flags"] or f"--{name}", dict(field.metadata)
+    flags, default = field.metadata["flags"] or f"--{name}", field.default
+    settings = {"help": field.metadata["help"], "metavar": field.metadata["metavar"]}
     if types == [bool]:
         flags = field.metadata["flags"] or f"--{name}/--no-{name}"
+        default = default and flags.partition("/")[0]
     elif types in ([int], [float]):
         settings |= {"type": types[0], "metavar": settings["metavar"] or "N"}
-    elif get_origin(types[0]) is Literal:
-        settings["type"] = click.Choice(get_args(types[0]))
-    elif any(get_origin(each) is Sequence for each in types):
+    elif elements and "nargs" not in special:
         settings |= {"multiple": True, "help": f"{settings['help']} May be repeated."}
-    if field.default not in (None, (), False):
-        settings["help"] += f"  [default: {field.default}]"
-    del settings["flags"]
+        settings["type"] = float if elements == [float] else str
+    elif get_origin(types[0]) is Literal and not settings["metavar"]:
+        settings["type"] = click.Choice(get_args(types[0]))
+    if default:
+        settings["help"] += f"  [default: {default}]"
     yield click.option(*flags.split(), field.name, default=None, **settings | special)
-    if Literal[False] in types:
-        yield click.option(f"--no-{name}", is_flag=True, default=None, help=f"Use no {flags}.")
+    if field.metadata["off"] or Literal[False] in types:
+        off = field.metadata["off"] or f"Use no {flags}."
+        yield click.option(f"--no-{name}", is_flag=True, default=None, help=off)

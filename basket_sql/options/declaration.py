@@ -1,7 +1,7 @@
 """Declare options, from which signatures are checked and help texts and docs are made."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import Field, dataclass, field, fields
 from functools import wraps
 from inspect import cleandoc, signature
 from textwrap import fill
@@ -17,9 +17,22 @@ class UnknownOptionError(InputError, TypeError):
     """A keyword that the method does not take."""
 
 
-def option(default: Any, help: str, *, metavar: str | None = None, flags: str = "") -> Any:
-    """A field of a `Declaration`. `flags` names it on the command line, if not as in Python."""
-    return field(default=default, metadata={"help": help, "metavar": metavar, "flags": flags})
+def option(
+    default: Any, help: str, *, metavar: str | None = None, flags: str = "", off: str = ""
+) -> Any:
+    """A field of a `Declaration`.
+
+    `flags` names it on the command line, if not as in Python. `off` says what False means for an
+    option that otherwise takes a value, which gives the command a flag such as --no-quantity.
+    """
+    metadata = {"help": help, "metavar": metavar, "flags": flags, "off": off}
+    return field(default=default, metadata=metadata)
+
+
+def described(option: "Field[Any]") -> str:
+    """An option's help, as docstrings and macro docs give it."""
+    text, off = option.metadata["help"], option.metadata["off"]
+    return f"{text} False means: {off[0].lower()}{off[1:]}" if off else str(text)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,7 +48,7 @@ class Declaration:
 
 def takes(*declarations: type[Declaration]) -> Callable[[Callable[P, T]], Callable[P, T]]:
     """Document a method's options, and suggest the nearest name for one that is misspelt."""
-    helps = {each.name: each.metadata["help"] for kind in declarations for each in fields(kind)}
+    helps = {each.name: described(each) for kind in declarations for each in fields(kind)}
 
     def decorate(method: Callable[P, T]) -> Callable[P, T]:
         names = [name for name in signature(method).parameters if name != "self"]
