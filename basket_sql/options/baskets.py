@@ -183,10 +183,6 @@ def _min_lift(default: float) -> Any:
     return option(default, "The minimum lift, as in 1.5.", metavar="RATIO")
 
 
-def _side(verb: str, side: str) -> Any:
-    return option(None, f"{verb} rules with any of these items on the {side}.", metavar="ITEM")
-
-
 @dataclass(frozen=True, kw_only=True)
 class SiftingOptions(SearchOptions):
     """Which rules to keep."""
@@ -196,10 +192,10 @@ class SiftingOptions(SearchOptions):
     significance: float | None = _significance(None)
     redundant: bool = _redundant(True)
     min_customers: int | None = option(None, "The minimum number of distinct customers.")
-    require_antecedent: Items | None = _side("Keep only", "left")
-    require_consequent: Items | None = _side("Keep only", "right")
-    exclude_antecedent: Items | None = _side("Drop", "left")
-    exclude_consequent: Items | None = _side("Drop", "right")
+    require_antecedent: Items | None = option(None, "As require, on the left.", metavar="ITEM")
+    require_consequent: Items | None = option(None, "As require, on the right.", metavar="ITEM")
+    exclude_antecedent: Items | None = option(None, "As exclude, on the left.", metavar="ITEM")
+    exclude_consequent: Items | None = option(None, "As exclude, on the right.", metavar="ITEM")
     max_rules: int = option(MAX_RULES, "Refuse a search that finds more rules.")
 
 
@@ -243,6 +239,9 @@ class RuleOptions(_AnyRules):
 class ReportOptions(RuleOptions):
     significance: float | None = _significance(0.05)
     redundant: bool = _redundant(False)
+    rank_by: Ranking | None = option(  # type: ignore[assignment]
+        None, "The measure to sort by, in place of extra baskets.", metavar="MEASURE"
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
