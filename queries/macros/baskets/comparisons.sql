@@ -4,11 +4,12 @@
 {% macro _check_table(plan, encoded, settings) %}
   {% set first, second = basket_sql._two_groups(plan, encoded, settings) %}
   {% set found, rules = basket_sql._recount_rules(plan, first, second, settings) %}
-  {% set columns = dict(basket_sql._shown_measures(first, settings), later_baskets='other_baskets') %}
-  {% do columns.update(
-    later_confidence='other_confidence', later_lift='other_lift', holds='coalesce(other_lift_low > 1, false)'
-  ) %}
-  {% set select = basket_sql._named_rules(plan, first, found, rules, columns, basket_sql._rule_order(settings)) %}
+  {% set columns = basket_sql._shown_measures(first, settings) + [
+    'other_baskets as later_baskets', 'other_confidence as later_confidence', 'other_lift as later_lift',
+    'coalesce(other_lift_low > 1, false) as holds',
+  ] %}
+  {% set sides = basket_sql._rule_sides(plan, first, found, rules) %}
+  {% set select = basket_sql._shown_rules(plan, first, rules, columns, basket_sql._rule_order(settings), sides) %}
   {% do return({'select': select, 'rows': rules}) %}
 {% endmacro %}
 
@@ -22,13 +23,13 @@
     {% set found, rules = basket_sql._recount_rules(
       plan, basket_sql._without_unused_details(group, settings), groups[1 - loop.index0], dict(settings, top_k=none)
     ) %}
-    {% set named = basket_sql._named_rules(plan, group, found, rules, {
-      'id': 'rules.id', 'consequent_id': 'consequent_id',
-      own ~ '_baskets': 'baskets', own ~ '_trials': 'antecedent_baskets',
-      own ~ '_confidence': basket_sql._measure('confidence'), own ~ '_lift': basket_sql._measure('lift'),
-      other ~ '_baskets': 'other_baskets', other ~ '_trials': 'other_antecedent_baskets',
-      other ~ '_confidence': 'other_confidence', other ~ '_lift': 'other_lift',
-    }, none) %}
+    {% set named = basket_sql._shown_rules(plan, group, rules, [
+      'rules.id', 'consequent_id',
+      'baskets as %s_baskets' % own, 'antecedent_baskets as %s_trials' % own,
+      'confidence as %s_confidence' % own, 'lift as %s_lift' % own,
+      'other_baskets as %s_baskets' % other, 'other_antecedent_baskets as %s_trials' % other,
+      'other_confidence as %s_confidence' % other, 'other_lift as %s_lift' % other,
+    ], none, basket_sql._rule_sides(plan, group, found, rules)) %}
     {% set select -%}
   select
     id, consequent_id, antecedent, consequent, first_baskets, second_baskets, first_trials, second_trials,
@@ -116,9 +117,9 @@ with counts as (
     rules.id,
     consequent_id,
     coalesce(itemsets.baskets, 0) as baskets,
-    coalesce(antecedents.baskets, 0) as antecedent_baskets,
-    coalesce(consequents.baskets, 0) as consequent_baskets,
-    (select count(*) from {{ other.baskets }}) as total
+    antecedents.baskets as antecedent_baskets,
+    consequents.baskets as consequent_baskets,
+    (select nullif(count(*), 0) from {{ other.baskets }}) as total
   from {{ rules }} as rules
   left join {{ counted.itemsets }} as itemsets on itemsets.id = rules.id
   left join {{ counted.itemsets }} as antecedents on antecedents.id = antecedent_id
@@ -130,11 +131,11 @@ figures as (
     id,
     consequent_id,
     baskets as other_baskets,
-    antecedent_baskets as other_antecedent_baskets,
-    case when antecedent_baskets > 0 then {{ basket_sql._measure('confidence') }} end as other_confidence,
-    case when antecedent_baskets * consequent_baskets > 0 then {{ basket_sql._measure('lift') }} end as other_lift,
-    case when baskets > 0 then {{ basket_sql._measure('lift_low') }} end as other_lift_low
-  from counts
+    coalesce(antecedent_baskets, 0) as other_antecedent_baskets,
+    confidence as other_confidence,
+    lift as other_lift,
+    lift_low as other_lift_low
+  from {{ basket_sql._measured('counts', ['lift_low']) }} as measured
 )
 
 select * from {{ rules }} as rules join figures using (id, consequent_id)

@@ -32,10 +32,10 @@ select
   carts,
   hits,
   {{ basket_sql._double('hits') }} / carts as hit_rate,
-  {{ basket_sql._wilson_bound('hits', 'carts', '-') }} as hit_rate_low,
-  {{ basket_sql._wilson_bound('hits', 'carts', '+') }} as hit_rate_high,
+  hit_rate_low,
+  hit_rate_high,
   mean_reciprocal_rank
-from {{ scores }} as scores{{ group.join }}
+from ({{ basket_sql._with_wilson_interval(scores, 'hits', 'carts', 'hit_rate') }}) as scores{{ group.join }}
 order by {{ group.order }}method desc
   {%- endset %}
   {% do return({'select': select, 'rows': scores}) %}

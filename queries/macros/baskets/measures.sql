@@ -1,99 +1,127 @@
 {#
-  A rule's measures, from its four counts: baskets, antecedent_baskets, consequent_baskets and
-  total. Each is one division of whole numbers, so that equal ratios give equal figures.
+  How strong is the rule "baskets that hold A also hold B"? A is the antecedent, or left side, and
+  B the consequent, or right side.
+
+    support     baskets with both / all baskets           How common is the combination?
+    confidence  baskets with both / baskets with A        How often does B come with A?
+    lift        confidence / support of B                 How many times as often as B comes anyway?
+    leverage    support - support of A * support of B     How far above chance is the support?
+    conviction  (1 - support of B) / (1 - confidence)     How much more often would chance be wrong?
+
+  If A and B have nothing to do with each other, lift is 1. If 20 of 100 baskets hold A, 25 hold B
+  and 10 hold both, support is 0.1, confidence is 0.5 and lift is 0.5 / 0.25 = 2.
+
+  Every measure comes from the four counts that rules.sql gives each rule: `baskets` (with both),
+  `antecedent_baskets`, `consequent_baskets` and `total`. The formulas are rearranged to divide only
+  once, so that equal ratios give equal figures.
 #}
-{% macro _rule_measures() %}
-  {% set both = basket_sql._double('baskets') %}
-  {% set left = basket_sql._double('antecedent_baskets') %}
-  {% set right = basket_sql._double('consequent_baskets') %}
-  {% set total = basket_sql._double('total') %}
-  {% set conviction -%}
-    case
-      when baskets < antecedent_baskets
-        then {{ left }} * (total - consequent_baskets) / ({{ total }} * (antecedent_baskets - baskets))
-      when consequent_baskets < total then {{ basket_sql._infinity() }}
-    end
-  {%- endset %}
-  {% do return({
-    'antecedent_support': left ~ ' / total',
-    'consequent_support': right ~ ' / total',
-    'support': both ~ ' / total',
-    'confidence': both ~ ' / antecedent_baskets',
-    'lift': both ~ ' * total / (' ~ left ~ ' * consequent_baskets)',
-    'leverage': '(baskets * total - antecedent_baskets * consequent_baskets) / (' ~ total ~ ' * total)',
-    'conviction': conviction,
-  }) %}
-{% endmacro %}
 
-
-{# The measures given on request, from the same counts. A ratio of 0 to 0 is null. #}
-{% macro _further_measures() %}
-  {% set both = basket_sql._double('baskets') %}
-  {% set left = basket_sql._double('antecedent_baskets') %}
-  {% set right = basket_sql._double('consequent_baskets') %}
-  {% set either = '(antecedent_baskets + consequent_baskets - baskets)' %}
-  {% set excess = basket_sql._double('baskets * total - antecedent_baskets * consequent_baskets') %}
-  {% set spread = 'nullif(%s * consequent_baskets * (total - antecedent_baskets) * (total - consequent_baskets), 0)' % left %}
-  {% set agreeing = '%s * (total - %s)' % (both, either) %}
-  {% set differing = '(antecedent_baskets - baskets) * (consequent_baskets - baskets)' %}
-  {% set odds_ratio -%}
-    case
-      when {{ differing }} > 0 then {{ agreeing }} / ({{ differing }})
-      when {{ agreeing }} > 0 then {{ basket_sql._infinity() }}
-    end
-  {%- endset %}
-  {% do return({
-    'confidence_low': basket_sql._wilson_bound('baskets', 'antecedent_baskets', '-'),
-    'confidence_high': basket_sql._wilson_bound('baskets', 'antecedent_baskets', '+'),
-    'lift_low': basket_sql._lift_bound('-'),
-    'lift_high': basket_sql._lift_bound('+'),
-    'jaccard': both ~ ' / ' ~ either,
-    'cosine': '%s / sqrt(%s * consequent_baskets)' % (both, left),
-    'kulczynski': '%s * (antecedent_baskets + consequent_baskets) / (2 * %s * consequent_baskets)' % (both, left),
-    'certainty': '%s / nullif(%s * (total - consequent_baskets), 0)' % (excess, left),
-    'imbalance': 'abs(%s - consequent_baskets) / %s' % (left, either),
-    'odds_ratio': odds_ratio,
-    'phi': '%s / sqrt(%s)' % (excess, spread),
-    'chi_squared': '%s * %s * total / %s' % (excess, excess, spread),
-    'zhang': '%s / nullif(greatest(%s * (total - antecedent_baskets), %s * (consequent_baskets - baskets)), 0)' % (excess, both, left),
-    'fisher_p': 'fisher_p',
-    'improvement': 'improvement',
-    'weakest_item_z': 'weakest_item_z',
-  }) %}
-{% endmacro %}
-
-
-{# A measure's formula. One without is a column that a step has added. #}
-{% macro _measure(name) %}
-  {% do return(basket_sql._rule_measures().get(name) or basket_sql._further_measures().get(name, name)) %}
-{% endmacro %}
-
-
-{# How far `baskets` is from what chance would give, in standard errors. #}
-{% macro _z_score() -%}
-  ({{ basket_sql._measure('phi') }}) * sqrt({{ basket_sql._double('total') }})
-{%- endmacro %}
-
-
-{# An end of Wilson's 95% interval for a share. `sign` is '-' or '+'. #}
-{% macro _wilson_bound(hits, trials, sign) -%}
-  {%- set z = basket_sql._double(1.959963984540054) -%}
-  case when {{ hits }} = {{ 0 if sign == '-' else trials }} then {{ 0 if sign == '-' else 1 }} else
-    ({{ hits }} + {{ z }} * ({{ z }} / 2 {{ sign }} sqrt({{ basket_sql._double(hits) }} * ({{ trials }} - {{ hits }}) / {{ trials }} + {{ z }} * {{ z }} / 4)))
-    / ({{ trials }} + {{ z }} * {{ z }})
-  end
+{# One row per rule, with its measures. #}
+{% macro _with_measures(rules) -%}
+select
+  *,
+  with_left / total                                             as antecedent_support,
+  with_right / total                                            as consequent_support,
+  together / total                                              as support,
+  together / with_left                                          as confidence,
+  together * total / (with_left * with_right)                   as lift,
+  (together * total - with_left * with_right) / (total * total) as leverage,
+  case
+    when together < with_left then with_left * (total - with_right) / (total * (with_left - together))
+    when with_right < total then {{ basket_sql._infinity() }}
+  end as conviction
+from (
+  select
+    *,
+    {{ basket_sql._double('baskets') }} as together,
+    {{ basket_sql._double('antecedent_baskets') }} as with_left,
+    {{ basket_sql._double('consequent_baskets') }} as with_right
+  from {{ rules }} as rules
+) as counts
 {%- endmacro %}
 
 
 {#
-  An end of a 95% interval for lift. By the delta method, the variance of ln(lift) is that of
-  ln(confidence) and a term for the consequent's support. The first part comes from Wilson's
-  interval here, which stays wide for small counts and at confidence 1.
+  One row per rule, with the measures that are shown on request. A ratio of 0 to 0 is null.
+
+  `measured` comes from _with_measures. `z_score` says how far `together` is from what chance would
+  give, in standard errors.
 #}
-{% macro _lift_bound(sign) -%}
-  {%- set measures = basket_sql._rule_measures() -%}
-  ({{ measures.lift }}) * exp({{ sign }}sqrt(
-    power(ln(({{ basket_sql._wilson_bound('baskets', 'antecedent_baskets', sign) }}) / ({{ measures.confidence }})), 2)
-    + 3.841458820694124 * greatest((2 * {{ measures.confidence }} - 1) / consequent_baskets - {{ basket_sql._double(1) }} / total, 0)
-  ))
+{% macro _with_further_measures(measured) -%}
+select
+  *,
+  together / with_either                                             as jaccard,
+  together / sqrt(with_left * with_right)                            as cosine,
+  together * (with_left + with_right) / (2 * with_left * with_right) as kulczynski,
+  abs(with_left - with_right) / with_either                          as imbalance,
+  excess / nullif(with_left * (total - with_right), 0)               as certainty,
+  excess / sqrt(margins)                                             as phi,
+  excess / sqrt(margins) * sqrt(total)                               as z_score,
+  excess * excess * total / margins                                  as chi_squared,
+  excess / nullif(greatest(together * (total - with_left), with_left * (with_right - together)), 0) as zhang,
+  case
+    when differing > 0 then agreeing / differing
+    when agreeing > 0 then {{ basket_sql._infinity() }}
+  end as odds_ratio
+from (
+  select
+    *,
+    with_left + with_right - together                                              as with_either,
+    together * total - with_left * with_right                                      as excess,
+    nullif(with_left * with_right * (total - with_left) * (total - with_right), 0) as margins,
+    together * (total - with_left - with_right + together)                         as agreeing,
+    (with_left - together) * (with_right - together)                               as differing
+  from {{ measured }} as measured
+) as terms
+{%- endmacro %}
+
+
+{#
+  One row per row given, with Wilson's 95% interval for a share of hits in trials.
+
+  The new columns are <share>_low and <share>_high.
+#}
+{% macro _with_wilson_interval(rows, hits, trials, share) -%}
+select
+  *,
+  case when hits_seen = 0 then 0 else
+    (hits_seen + z95 * (z95 / 2 - sqrt(hits_seen * misses / (hits_seen + misses) + z95 * z95 / 4)))
+    / (hits_seen + misses + z95 * z95)
+  end as {{ share }}_low,
+  case when misses = 0 then 1 else
+    (hits_seen + z95 * (z95 / 2 + sqrt(hits_seen * misses / (hits_seen + misses) + z95 * z95 / 4)))
+    / (hits_seen + misses + z95 * z95)
+  end as {{ share }}_high
+from (
+  select
+    *,
+    {{ basket_sql._double(hits) }} as hits_seen,
+    {{ trials }} - {{ hits }} as misses,
+    {{ basket_sql._double(1.959963984540054) }} as z95
+  from {{ rows }} as given
+) as counts
+{%- endmacro %}
+
+
+{#
+  One row per rule, with 95% intervals for its confidence and its lift.
+
+  By the delta method, the variance of ln(lift) is that of ln(confidence) plus a term for the
+  consequent's support. The first part comes from Wilson's interval here, which stays wide for small
+  counts and at confidence 1. `measured` comes from _with_measures.
+#}
+{% macro _with_intervals(measured) -%}
+select
+  *,
+  lift * exp(-sqrt(power(ln(confidence_low / nullif(confidence, 0)), 2) + consequent_term)) as lift_low,
+  lift * exp(sqrt(power(ln(confidence_high / nullif(confidence, 0)), 2) + consequent_term)) as lift_high
+from (
+  select
+    *,
+    3.841458820694124 * greatest((2 * confidence - 1) / with_right - 1 / {{ basket_sql._double('total') }}, 0)
+      as consequent_term
+  from (
+    {{ basket_sql._with_wilson_interval(measured, 'baskets', 'antecedent_baskets', 'confidence') }}
+  ) as bounded
+) as terms
 {%- endmacro %}

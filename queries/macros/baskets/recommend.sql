@@ -14,12 +14,9 @@ with products as (select * from {{ encoded.item_counts }} where {{ is_allowed }}
 
 choices as (
   select
-    antecedent_id, code, baskets,
-    {{ basket_sql._measure('confidence') }} as confidence,
-    {{ basket_sql._measure('lift') }} as lift,
-    grp,
+    antecedent_id, code, baskets, confidence, lift, grp,
     row_number() over (order by {{ basket_sql._rule_order(settings) }}) as priority
-  from {{ rules }} as rules
+  from {{ basket_sql._measured(rules, [settings.rank_by]) }} as rules
   join (select id as consequent_id, code from {{ found.frequent }}) as consequents using (consequent_id)
   where code in (select code from products)
 

@@ -6,8 +6,7 @@
   Adds a step of the rules with their improvement, the redundant ones only if `keep_redundant`.
 #}
 {% macro _judge_redundancy(plan, found, rules, keep_redundant) %}
-  {% set confidence = basket_sql._measure('confidence') %}
-  {% set own = 'select id, consequent_id, %s as best from %s' % (confidence, rules) %}
+  {% set own = 'select id, consequent_id, confidence as best from %s as measured' % basket_sql._measured(rules) %}
   {% set levels = [] %}
   {% for length in range(3, [found.longest, 3] | max + 1) %}
     {% set shorter = own ~ (' union all select * from ' ~ levels[-1] if levels else '') %}
@@ -16,8 +15,9 @@
 
   {% set select -%}
 with judged as (
-  select rules.*, {{ confidence }} - coalesce(best, 0) as improvement
+  select rules.*, own.best - coalesce(general.best, 0) as improvement
   from {{ rules }} as rules
+  join ({{ own }}) as own using (id, consequent_id)
   left join (select * from {{ levels | join(' union all select * from ') }}) as general using (id, consequent_id)
 )
 
@@ -67,8 +67,8 @@ counts as (
 ),
 
 weakest as (
-  select id, consequent_id, min(coalesce({{ basket_sql._z_score() }}, 0)) as weakest_item_z
-  from counts
+  select id, consequent_id, min(coalesce(z_score, 0)) as weakest_item_z
+  from {{ basket_sql._measured('counts', ['z_score']) }} as measured
   group by id, consequent_id
 )
 

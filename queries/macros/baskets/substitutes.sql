@@ -29,10 +29,10 @@ with pairs as (
   left join {{ counted.itemsets }} as counted using (id)
 )
 
-select *, {{ basket_sql._z_score() }} as z
-from pairs
+select id, code, rarer_code, grp, baskets, antecedent_baskets, consequent_baskets, total, lift, z_score as z
+from {{ basket_sql._measured('pairs', ['z_score']) }} as measured
 where baskets * total < antecedent_baskets * consequent_baskets
-  and {{ basket_sql._measure('lift') }} <= {{ basket_sql._double("'%s'" % settings.max_lift) }}
+  and lift <= {{ basket_sql._double("'%s'" % settings.max_lift) }}
   {%- if settings.require %}
   and (code in ({{ basket_sql._codes_of(encoded, settings.require) }}) or rarer_code in ({{ basket_sql._codes_of(encoded, settings.require) }}))
   {%- endif %}
@@ -53,7 +53,7 @@ select
   rarer.item as substitute,
   baskets,
   {{ basket_sql._double('antecedent_baskets') }} * consequent_baskets / total as expected,
-  {{ basket_sql._measure('lift') }} as lift,
+  lift,
   z
 from {{ pairs }} as pairs{{ group.join }}
 join (select code, item from {{ encoded.item_counts }}) as commoner on commoner.code = pairs.code

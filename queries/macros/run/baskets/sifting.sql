@@ -31,8 +31,11 @@
   {% for add, columns in costly if columns | select('in', deciding) | list %}
     {% do steps.append(add(plan, encoded, found, steps[-1], settings)) %}
   {% endfor %}
+  {% do steps.extend(basket_sql._hide_short_and_mirrored(plan, found, steps[-1], settings)) %}
   {% if settings.top_k %}
-    {% set top = basket_sql._top_rows(steps[-1], basket_sql._rule_order(settings), settings.top_k, encoded) %}
+    {% set measured = basket_sql._measured(steps[-1], [settings.rank_by]) %}
+    {% set top = basket_sql._top_rows(measured, basket_sql._rule_order(settings), settings.top_k, encoded) %}
+    {% set top = 'select rules.* from %s as rules\njoin (%s) as best using (id, consequent_id)' % (steps[-1], top) %}
     {% do steps.append(basket_sql._step(plan, 'top_rules', top)) %}
   {% endif %}
   {% for add, columns in costly if columns | select('in', shown) | list and not columns | select('in', deciding) | list %}
@@ -61,17 +64,13 @@ where {{ conditions | join('\n  and ') or 'true' }}
 {% endmacro %}
 
 
-{# The measures in the rules table: {name: expression over a row of the last step}. #}
+{# The names of the measures in the rules table. #}
 {% macro _shown_measures(encoded, settings) %}
   {% set names = basket_sql._rule_measures() | list + settings.measures + [settings.rank_by] %}
   {% do names.extend(['fisher_p'] if settings.significance else []) %}
   {% do names.extend(['customers', 'top_customer_share'] if encoded.customers else []) %}
   {% do names.extend(['value', 'consequent_value'] if encoded.line_values else []) %}
-  {% set shown = {} %}
-  {% for name in names if name != 'baskets' %}
-    {% do shown.update({name: basket_sql._measure(name)}) %}
-  {% endfor %}
-  {% do return(shown) %}
+  {% do return(names | reject('eq', 'baskets') | unique | list) %}
 {% endmacro %}
 
 
@@ -85,7 +84,7 @@ where {{ conditions | join('\n  and ') or 'true' }}
   {% set direction = basket_sql._best_first(settings.rank_by) %}
   {% do return(
     '%s %s nulls last, cast(least(baskets, 2000000000) as integer) desc, antecedent_id - consequent_id'
-    % (basket_sql._measure(settings.rank_by), direction)
+    % (settings.rank_by, direction)
   ) %}
 {% endmacro %}
 

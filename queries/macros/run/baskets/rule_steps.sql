@@ -1,0 +1,159 @@
+{# The steps from frequent itemsets to the rules table. rules.sql and measures.sql hold the formulas. #}
+
+{#
+  The rules table. Returns its SELECT, and the step that has a row for each of its rows. `by_id` is
+  the same table with ids for sides, and a SELECT of those sides: far less to sort and to fetch.
+#}
+{% macro _rules_table(plan, encoded, settings) %}
+  {% set found, rules = basket_sql._mine_rules(plan, encoded, settings) %}
+  {% set sides = basket_sql._rule_sides(plan, encoded, found, rules) %}
+  {% set columns, order = basket_sql._shown_measures(encoded, settings), basket_sql._rule_order(settings) %}
+  {% do return({
+    'select': basket_sql._shown_rules(plan, encoded, rules, columns, order, sides),
+    'rows': rules,
+    'by_id': {
+      'rules': basket_sql._shown_rules(plan, encoded, rules, columns, order, none),
+      'sides': 'select id, items from ' ~ sides,
+    },
+  }) %}
+{% endmacro %}
+
+
+{# Returns what the search found, and the step of the rules that the settings ask for. #}
+{% macro _mine_rules(plan, encoded, settings) %}
+  {% if settings.max_len == 1 %}
+    {% do exceptions.raise_compiler_error('max_len counts both sides of a rule, so it must be at least 2.') %}
+  {% endif %}
+  {% set found = basket_sql._focused_search(plan, encoded, settings) %}
+  {% set rules = basket_sql._find_rules(plan, encoded, found, settings) %}
+  {% do return([found, basket_sql._sift_rules(plan, encoded, found, rules, settings)]) %}
+{% endmacro %}
+
+
+{# Add a step of the rules that pass min_confidence and min_lift. Consequents grow an item at a time. #}
+{% macro _find_rules(plan, encoded, found, settings) %}
+  {% set largest = [[settings.max_consequent or found.longest, found.longest - 1] | min, 1] | max %}
+  {% set counts = basket_sql._look_up_step(plan, found.itemsets, 'id, baskets') %}
+  {% set is_confident = settings.min_confidence
+    and basket_sql._reaches(['baskets'], ['antecedent_baskets'], settings.min_confidence) %}
+  {% set has_lift = settings.min_lift
+    and basket_sql._reaches(['baskets', 'total'], ['antecedent_baskets', 'consequent_baskets'], settings.min_lift) %}
+  {% set room = namespace(rules=settings.max_rules) %}
+  {% set steps = [found.itemsets] %}
+  {% do basket_sql._keep_row_order(plan, false) %}
+  {% for size in range(1, largest + 1) %}
+    {% set rows = basket_sql._row_count(plan, steps[-1]) %}
+    {% set smaller = basket_sql._spread(plan, steps[-1], encoded.threads) %}
+    {% set split = basket_sql._rules_from_itemsets if loop.first else basket_sql._rules_from_rules %}
+    {% set select = split(smaller, found.frequent, counts, will_grow=not loop.last) %}
+    {# A move to the right can raise lift, so min_lift waits until no rule will grow. #}
+    {% set select = basket_sql._where(select, [is_confident, loop.last and has_lift]) %}
+    {% set limit = basket_sql._stop_after(room.rules if rows and rows * found.longest > room.rules else none) %}
+    {% do steps.append(basket_sql._step(plan, 'rules', select ~ '\n' ~ limit)) %}
+    {% set room.rules = room.rules - (basket_sql._row_count(plan, steps[-1]) or 0) %}
+    {% if room.rules < 0 %}
+      {% do basket_sql._too_large(
+        'The search passed %s rules at level %d (consequents of that many items). Raise min_confidence
+        or min_support, or set max_len; or raise max_rules if you want them all.'
+        % (basket_sql._thousands(settings.max_rules), size)
+      ) %}
+    {% endif %}
+  {% endfor %}
+  {% do basket_sql._keep_row_order(plan, true) %}
+  {% if largest == 1 %}
+    {% do return(steps[1]) %}
+  {% endif %}
+
+  {% set select -%}
+    {% for step in steps[1:] %}
+    select id, antecedent_id, consequent_id, baskets, antecedent_baskets, consequent_baskets, grp, total
+    from {{ step }}{{ ' union all' if not loop.last }}
+    {%- endfor %}
+  {%- endset %}
+  {% set rules = basket_sql._step(plan, 'all_rules', basket_sql._where(select, [has_lift])) %}
+  {% do basket_sql._release(plan, steps[1:]) %}
+  {% do return(rules) %}
+{% endmacro %}
+
+
+{# A SELECT, narrowed by those of the conditions that are set. #}
+{% macro _where(select, conditions) %}
+  {% set wanted = conditions | select | join('\n  and ') %}
+  {% do return('select * from (\n%s\n) as candidates\nwhere %s' % (select, wanted) if wanted else select) %}
+{% endmacro %}
+
+
+{# Apply min_len and mirrored=false to a step of rules. Returns the steps that this adds. #}
+{% macro _hide_short_and_mirrored(plan, found, rules, settings) %}
+  {% set steps = [rules] %}
+  {% if settings.min_len %}
+    {% set long = 'select id from %s where length >= %d' % (found.itemsets, settings.min_len) %}
+    {% do steps.append(basket_sql._step(plan, 'long_rules', 'select * from %s where id in (%s)' % (rules, long))) %}
+  {% endif %}
+  {% if not settings.mirrored %}
+    {% do steps.append(basket_sql._step(plan, 'one_way_rules', basket_sql._without_mirrors(steps[-1]))) %}
+  {% endif %}
+  {% do return(steps[1:]) %}
+{% endmacro %}
+
+
+{# The measures that every rules table shows. #}
+{% macro _rule_measures() %}
+  {% do return([
+    'antecedent_support', 'consequent_support', 'support', 'confidence', 'lift', 'leverage', 'conviction'
+  ]) %}
+{% endmacro %}
+
+
+{# The measures shown on request. The last three need more than a rule's own counts, so steps add them. #}
+{% macro _further_measures() %}
+  {% do return([
+    'confidence_low', 'confidence_high', 'lift_low', 'lift_high',
+    'jaccard', 'cosine', 'kulczynski', 'certainty', 'imbalance', 'odds_ratio', 'phi', 'chi_squared', 'zhang',
+    'fisher_p', 'improvement', 'weakest_item_z',
+  ]) %}
+{% endmacro %}
+
+
+{#
+  A relation: rows that have a rule's four counts, with the usual measures and any others among `names`.
+  It brings working columns too, so a step that stores it should name the columns to keep.
+#}
+{% macro _measured(rules, names=[]) %}
+  {% set further = basket_sql._further_measures() %}
+  {% set select = basket_sql._with_measures(rules) %}
+  {% if names | select('in', further[:4]) | list %}
+    {% set select = basket_sql._with_intervals('(\n%s\n)' % select) %}
+  {% endif %}
+  {% if names | select('in', further[4:-3] + ['z_score']) | list %}
+    {% set select = basket_sql._with_further_measures('(\n%s\n)' % select) %}
+  {% endif %}
+  {% do return('(\n%s\n)' % select) %}
+{% endmacro %}
+
+
+{# Add a step whose rows are the sides of these rules. Item names are put back here, last. #}
+{% macro _rule_sides(plan, encoded, found, rules) %}
+  {% set sides = basket_sql._sides_of_rules(rules, basket_sql._spread(plan, found.itemsets, encoded.threads)) %}
+  {% do return(basket_sql._step(plan, 'sides', basket_sql._item_lists('(\n%s\n)' % sides, found.frequent))) %}
+{% endmacro %}
+
+
+{#
+  One row per rule, as users see it.
+
+  `columns` are measures, or other entries of a select list. Without a step of `sides`, ids stand for them.
+#}
+{% macro _shown_rules(plan, encoded, rules, columns, order, sides) -%}
+{%- set group = basket_sql._group_clauses(encoded) -%}
+select
+  {{ group.column }}{{ 'antecedents.items' if sides else 'antecedent_id' }} as antecedent,
+  {{ 'consequents.items' if sides else 'consequent_id' }} as consequent,
+  baskets, {{ columns | join(', ') }}
+from {{ basket_sql._measured(basket_sql._spread(plan, rules, encoded.threads), columns) }} as rules
+{%- if sides %}
+join (select id, items from {{ sides }}) as antecedents on antecedents.id = antecedent_id
+join (select id, items from {{ sides }}) as consequents on consequents.id = consequent_id
+{%- endif %}{{ group.join }}
+{{ 'order by ' ~ group.order ~ order if order }}
+{%- endmacro %}
