@@ -11,7 +11,7 @@ COMMAND = "from basket_sql.cli import main; main()"
 
 @contextmanager
 def start(*arguments, code=COMMAND, spill=None, **options):
-    environment = os.environ | ({"TMPDIR": str(spill)} if spill else {})
+    environment = os.environ | {"TERM": "xterm"} | ({"TMPDIR": str(spill)} if spill else {})
     streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options
     command = [sys.executable, "-c", code, *map(str, arguments)]
     with subprocess.Popen(command, env=environment, text=True, **streams) as process:

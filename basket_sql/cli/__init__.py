@@ -1,7 +1,5 @@
 """The `basket-sql` command. Its modules import an analysis only when a command runs."""
 
-import atexit
-import gc
 import signal
 import threading
 from functools import partial
@@ -26,16 +24,8 @@ class _Interrupted(click.ClickException):
     exit_code = 130
 
 
-def _collect_less_garbage(context: click.Context) -> None:
-    """Walking the libraries' objects, as they load and at exit, is a fifth of a short run."""
-    context.call_on_close(partial(gc.set_threshold, *gc.get_threshold()))
-    gc.set_threshold(1_000_000)
-    atexit.register(gc.freeze)
-
-
 class _Group(click.Group):
     def invoke(self, context: click.Context) -> Any:
-        _collect_less_garbage(context)
         if threading.current_thread() is threading.main_thread():
             # Like Ctrl-C, so that drafts and spill files are removed on the way out.
             before = signal.signal(signal.SIGTERM, signal.default_int_handler)

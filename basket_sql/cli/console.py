@@ -53,51 +53,47 @@ class _Reporter(logging.Handler):
         super().__init__()
         self._command = command
         self._step = "starting"
-        self._on_terminal = sys.stderr.isatty()
-        self._is_showing = False
-        self.finished = threading.Event()
+        self._start = time.monotonic()
 
     def emit(self, record: logging.LogRecord) -> None:
         if record.name == messages.progress.name:
             self._step = record.getMessage()
         else:
-            self.erase()
-            click.echo(in_command_terms(record.getMessage(), self._command), err=True)
+            print(in_command_terms(record.getMessage(), self._command), file=sys.stderr)
 
-    def tick(self) -> None:
-        start = time.monotonic()
-        while not self.finished.wait(0.25 if self._on_terminal else _SECONDS_BETWEEN_LOG_LINES):
-            if (seconds := time.monotonic() - start) >= _QUIET_SECONDS:
-                self.acquire()
-                try:
-                    self.erase()
-                    line = f"{seconds:.0f} s: {printable(self._step)[:60]}"
-                    click.echo(line + ("\r" if self._on_terminal else "\n"), err=True, nl=False)
-                    self._is_showing = self._on_terminal
-                finally:
-                    self.release()
+    def show_progress(self, finished: threading.Event) -> None:
+        if not sys.stderr.isatty():
+            while not finished.wait(_SECONDS_BETWEEN_LOG_LINES):
+                print(self._progress(), file=sys.stderr)
+        elif not finished.wait(_QUIET_SECONDS):
+            from rich.console import Console
+            from rich.live import Live
 
-    def erase(self) -> None:
-        if self._is_showing:
-            click.echo("\r\x1b[K", err=True, nl=False)
-            self._is_showing = False
+            console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
+            line = self._progress
+            with Live(console=console, get_renderable=line, transient=True, redirect_stdout=False):
+                finished.wait()
+
+    def _progress(self) -> str:
+        return f"{time.monotonic() - self._start:.0f} s: {printable(self._step)[:60]}"
 
 
 @contextmanager
 def reporting(command: click.Command, *, quiet: bool = False) -> Iterator[None]:
     """Send notices and progress to standard error while the block runs."""
-    reporter = _Reporter(command)
+    reporter, finished = _Reporter(command), threading.Event()
     handler = logging.NullHandler() if quiet else reporter
-    ticker = threading.Thread(target=(lambda: None) if quiet else reporter.tick, daemon=True)
+    ticker = threading.Thread(target=reporter.show_progress, args=[finished], daemon=True)
     level = messages.progress.level
     messages.progress.setLevel(logging.DEBUG)
     logging.getLogger("basket_sql").addHandler(handler)
+    if quiet:
+        finished.set()
     ticker.start()
     try:
         yield
     finally:
-        reporter.finished.set()
+        finished.set()
         ticker.join()
-        reporter.erase()
         logging.getLogger("basket_sql").removeHandler(handler)
         messages.progress.setLevel(level)

@@ -1,6 +1,5 @@
 """Show a result's first rows in a terminal or notebook."""
 
-import html
 import math
 import shutil
 import textwrap
@@ -12,7 +11,9 @@ if TYPE_CHECKING:
     from basket_sql.output.rows import Rows
 
 # Longer text wraps to this width before any column is left out.
-_NARROWEST_TEXT, _NARROWEST_PROSE = 16, 36
+_NARROWEST_TEXT, _NARROWEST_SENTENCE = 16, 36
+# Without these, nobody could tell what a row is about.
+_KEYS = ("antecedent", "consequent", "itemset", "item", "substitute")
 # What readers miss least. The last goes first.
 _DETAILS = (
     "contribution", "antecedent_support", "consequent_support", "psi",
@@ -24,23 +25,23 @@ _DETAILS = (
 class _Column:
     name: str
     cells: list[str]
-    is_number: bool
+    is_number: bool = False
 
     @property
     def heading(self) -> str:
-        """Broken at underscores, where the name is wider than the values."""
-        width = max([*map(len, self.cells), *map(len, self.name.split("_"))]) + 1
+        """The name, broken at underscores if it is wider than the values."""
+        width = max(map(len, [*self.cells, *self.name.split("_")])) + 1
         return "\n".join(textwrap.wrap(self.name.replace("_", "_ "), width)).replace("_ ", "_")
 
     @property
     def least_width(self) -> int:
         cells = max(map(len, self.cells), default=0)
-        heading = max(map(len, self.heading.splitlines()), default=0)
-        wrapped = _NARROWEST_PROSE if self.is_prose else _NARROWEST_TEXT
+        heading = max(map(len, self.heading.split("\n")))
+        wrapped = _NARROWEST_SENTENCE if self.has_sentences else _NARROWEST_TEXT
         return max(heading, cells if self.is_number else min(cells, wrapped))
 
     @property
-    def is_prose(self) -> bool:
+    def has_sentences(self) -> bool:
         return any(cell.endswith(".") and cell.count(" ") > 5 for cell in self.cells)
 
 
@@ -52,21 +53,21 @@ def as_text(result: "Rows", rows: int = 20) -> str:
 
     width = shutil.get_terminal_size((120, 24)).columns
     columns, footer = _first_rows(result, rows)
-    shown = _fitting(columns, width)
+    shown = _fitting(columns, width, result.settings.get("rank_by"))
     if shown != columns and len(columns[0].cells) == 1:
         names, values = [each.name for each in columns], [each.cells[0] for each in columns]
-        shown = columns = [_Column(result.name, names, False), _Column("", values, False)]
+        shown = columns = [_Column(result.name, names), _Column("", values)]
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
     for column in shown:
-        table.add_column(
-            Text(column.heading),
-            justify="right" if column.is_number else "left",
-            no_wrap=column.is_number,
-            overflow="fold",
-        )
+        if column.is_number:
+            table.add_column(Text(column.heading), justify="right", no_wrap=True)
+        else:
+            table.add_column(Text(column.heading), overflow="fold")
     for cells in zip(*(column.cells for column in shown), strict=True):
         table.add_row(*map(Text, cells))
-    console = Console(width=width, color_system=None, force_jupyter=False)
+    # Rather than cut a number short, run over the edge of a very narrow terminal.
+    needed = sum(each.least_width + 2 if each.is_number else 8 for each in shown) - 2
+    console = Console(width=max(width, needed), color_system=None, force_jupyter=False)
     with console.capture() as captured:
         console.print(table)
     if hidden := [column.name for column in columns if column not in shown]:
@@ -76,39 +77,24 @@ def as_text(result: "Rows", rows: int = 20) -> str:
 
 
 def as_html(result: "Rows", rows: int = 20) -> str:
+    import pandas as pd
+
     columns, footer = _first_rows(result, rows)
-
-    def row(tag: str, cells: Any) -> str:
-        sides = ("right" if column.is_number else "left" for column in columns)
-        return "<tr>{}</tr>".format(
-            "".join(
-                f'<{tag} style="text-align: {side}">{html.escape(cell)}</{tag}>'
-                for side, cell in zip(sides, cells, strict=True)
-            )
-        )
-
-    head = row("th", [column.name for column in columns])
-    body = "\n".join(row("td", cells) for cells in zip(*(c.cells for c in columns), strict=True))
+    frame = pd.DataFrame({column.name: column.cells for column in columns})
     # These classes keep notebooks from typesetting text between dollar signs.
-    return (
-        f'<table class="tex2jax_ignore mathjax_ignore">\n<thead>{head}</thead>\n'
-        f"<tbody>\n{body}\n</tbody>\n</table>\n<p>{footer}</p>"
-    )
+    table = frame.to_html(index=False, border=0, classes="tex2jax_ignore mathjax_ignore")
+    return f"{table}\n<p>{footer}</p>"
 
 
 def _first_rows(result: "Rows", rows: int) -> tuple[list[_Column], str]:
     first = result.head(rows)
     total = len(result) if len(first) == rows else len(first)
-    columns = []
-    for name, stored in zip(first.column_names, first.columns, strict=True):
-        values = stored.to_pylist()
-        is_number = any(type(value) in (int, float, Decimal) for value in values)
-        columns.append(_Column(printable(name), _cells(values), is_number))
+    columns = [_column(name, values) for name, values in first.to_pydict().items()]
     count = f"{total:,} row{'s' * (total != 1)}"
     return columns, f"the first {len(first)} of {count}" if total > len(first) else count
 
 
-def _cells(values: list[Any]) -> list[str]:
+def _column(name: str, values: list[Any]) -> _Column:
     """Fractions share their decimal places: enough for three digits of a middling value."""
     sizes = sorted(
         abs(each) for each in values if isinstance(each, float) and 0 < abs(each) < math.inf
@@ -122,18 +108,24 @@ def _cells(values: list[Any]) -> list[str]:
             return printable(", ".join(f'"{x}"' if "," in str(x) else str(x) for x in value))
         return "" if value is None else printable(str(value))
 
-    return [*map(cell, values)]
+    is_number = any(type(value) in (int, float, Decimal) for value in values)
+    return _Column(printable(name), [*map(cell, values)], is_number)
 
 
-def _fitting(columns: list[_Column], width: int) -> list[_Column]:
+def _fitting(columns: list[_Column], width: int, rank_by: str | None) -> list[_Column]:
     """Leave out details, then variants such as over_share of a column, then the last figures."""
-    shown = [*columns]
     names = {column.name for column in columns}
-    while len(shown) > 1 and sum(column.least_width + 2 for column in shown) > width + 2:
-        details = [each for name in _DETAILS for each in shown[1:] if each.name == name]
-        variants = [each for each in shown[1:] if each.name.partition("_")[2] in names]
-        figures = [each for each in shown[1:] if not each.is_prose]
-        shown.remove((details or variants or figures or shown)[-1])
+    spare = [each for each in columns[1:] if each.name not in (*_KEYS, rank_by)]
+    spare.sort(
+        key=lambda each: (
+            _DETAILS.index(each.name) if each.name in _DETAILS else -1,
+            each.name.partition("_")[2] in names,
+            not each.has_sentences,
+        )
+    )
+    shown = [*columns]
+    while spare and sum(column.least_width + 2 for column in shown) > width + 2:
+        shown.remove(spare.pop())
     return shown
 
 

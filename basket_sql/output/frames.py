@@ -1,23 +1,50 @@
 """Arrow tables as pandas DataFrames."""
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import pairwise
+
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from basket_sql.core.garbage import garbage_collection_paused
 from basket_sql.engines.wide_integers import fits_a_float
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Python would search the new lists for cycles again and again, which triples the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_collector_paused()
 def to_frame(table: pa.Table) -> pd.DataFrame:
     """Lists become Python lists. Decimals, and integers with gaps, become floats if they fit."""
-    with garbage_collection_paused():
-        own = {name: _own_series(table[name]) for name in table.column_names}
+    own = {name: _own_series(table[name]) for name in table.column_names}
     # Taken a column at a time, the frame would share Arrow's memory and be read-only.
     frame: pd.DataFrame = table.select([name for name in own if own[name] is None]).to_pandas()
     for place, (name, series) in enumerate(own.items()):
         if series is not None:
             frame.insert(place, name, series)
+    return frame
+
+
+@_collector_paused()
+def rules_frame(rules: pa.Table, sides: pa.Table) -> pd.DataFrame:
+    """Rules whose sides are ids, with the items of those sides in their place."""
+    frame, items = to_frame(rules), _python_lists(sides["items"].combine_chunks())
+    for name in ("antecedent", "consequent"):
+        places = pc.index_in(rules[name], sides["id"]).to_numpy()
+        # A list times 1 is a copy, so that changing one row's list changes no other.
+        frame[name] = pd.Series(items[places] * 1, dtype=object, copy=False)
     return frame
 
 
@@ -42,29 +69,12 @@ def _own_series(column: pa.ChunkedArray) -> "pd.Series | None":
     return None
 
 
-def rules_frame(rules: pa.Table, sides: pa.Table) -> pd.DataFrame:
-    """Rules whose sides are ids, with the items of those sides in their place."""
-    frame = to_frame(rules)
-    with garbage_collection_paused():
-        items = _python_lists(sides["items"].combine_chunks())
-        for name in ("antecedent", "consequent"):
-            places = pc.index_in(rules[name], sides["id"]).to_numpy()
-            # A list times 1 is a copy, so that changing one row's list changes no other.
-            frame[name] = pd.Series(items[places] * 1, dtype=object, copy=False)
-    return frame
-
-
 def _python_lists(column: pa.ListArray) -> np.ndarray:
-    """As `to_pylist`, several times as fast: each distinct item becomes one object."""
-    encoded = column.flatten().dictionary_encode(null_encoding="encode")
+    """As `to_pylist`, but quicker and smaller, because each distinct item is one object."""
+    encoded = column.values.dictionary_encode(null_encoding="encode")
     distinct = np.fromiter(encoded.dictionary.to_pylist(), dtype=object)
-    codes = encoded.indices.to_numpy()
-    lengths = column.value_lengths().fill_null(0).to_numpy()
-    starts = np.cumsum(lengths) - lengths
-    lists = np.empty(len(column), dtype=object)
-    for length in np.flatnonzero(np.bincount(lengths)):
-        rows = np.flatnonzero(lengths == length)
-        block = distinct[codes[starts[rows, None] + np.arange(length)]]
-        lists[rows] = np.fromiter(block.tolist(), dtype=object, count=len(rows))
+    items = distinct[encoded.indices.to_numpy()].tolist()
+    bounds = pairwise(column.offsets.to_numpy().tolist())
+    lists = np.fromiter((items[start:end] for start, end in bounds), dtype=object)
     lists[column.is_null().to_numpy(zero_copy_only=False)] = None
     return lists

@@ -43,9 +43,18 @@ class Rows:
             plan.engine, plan.macros, select, tuple(plan.statements), plan.tables_read_by(select)
         )
 
-    def arrow(self) -> "pa.Table":
-        """The rows as an Arrow table."""
-        return self._fetch(self.origin.select)
+    def arrow(self, *, sep: str | None = None) -> "pa.Table":
+        """The rows as an Arrow table.
+
+        With `sep`, such as ", ", each list becomes text with that separator between its items, so
+        that the sides of rules can be grouped by, merged on and compared.
+        """
+        table = self._fetch(self.origin.select)
+        if sep is None:
+            return table
+        from basket_sql.output.lists import with_lists_joined
+
+        return with_lists_joined(table, sep)
 
     def head(self, rows: int = 10) -> "pa.Table":
         """The first rows, as an Arrow table."""

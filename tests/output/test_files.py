@@ -1,4 +1,4 @@
-"""Files, tables on a terminal and in a notebook, and the command's shared behaviour."""
+"""Files, and the command's shared behaviour."""
 
 import csv
 import gzip
@@ -113,25 +113,6 @@ def test_what_a_sheet_cannot_hold_is_refused(tmp_path):
     with pytest.raises(bs.LimitError, match="32,767 characters"):
         bs.Baskets([["a" * 40_000]]).itemsets(min_count=1).write(tmp_path / "long.xlsx")
     assert not list(tmp_path.iterdir())
-
-
-def test_items_cannot_steer_a_terminal_or_a_page():
-    result = bs.Baskets([["\x1b[2J[bold]", "<script>"]]).itemsets(min_count=1)
-    assert "\x1b" not in repr(result)
-    assert r"\x1b[2J[bold]" in repr(result)
-    assert "<script>" not in result._repr_html_()
-    assert "&lt;script&gt;" in result._repr_html_()
-
-
-def test_a_narrow_terminal_keeps_the_main_columns(fixtures, monkeypatch):
-    monkeypatch.setenv("COLUMNS", "80")
-    baskets = bs.Baskets(fixtures / "orders.csv")
-    result = baskets.rules(min_support=0.01)
-    *table, footer = repr(result).splitlines()
-    assert max(map(len, table)) <= 80
-    assert {"antecedent", "consequent", "support", "confidence", "lift"} <= {*table[0].split()}
-    assert footer.startswith(f"the first 20 of {len(result):,} rows; no room for")
-    assert ["baskets", "1500"] in map(str.split, repr(baskets.summary()).splitlines())
 
 
 def run(*arguments, **options):

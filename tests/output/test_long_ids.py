@@ -7,6 +7,7 @@ from decimal import Decimal
 
 import duckdb
 import openpyxl
+import polars as pl
 import pyarrow.parquet as pq
 import pytest
 
@@ -70,6 +71,9 @@ def test_frames_and_printing(grouped):
     result, ids = grouped
     assert_whole(result.arrow().to_pylist(), ids)
     assert_whole(result.df().to_dict("records"), ids)
+    assert_whole(result.pl().to_dicts(), ids)
+    assert_whole(pl.DataFrame(result).to_dicts(), ids)
+    assert {int(Decimal(text)) for text in result.df(sep=",").itemset} == set(ids)
     assert result.df().support.dtype == float
     assert all(str(each) in result._repr_html_() for each in ids)
 

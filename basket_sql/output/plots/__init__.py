@@ -10,6 +10,7 @@ from typing import Any
 
 from basket_sql.core.destinations import replacing
 from basket_sql.core.errors import InputError, unknown
+from basket_sql.options.charts import ChartOptions
 from basket_sql.output.plots import baskets, offers, segments
 from basket_sql.output.plots.chart import Chart, styled
 from basket_sql.output.rows import Rows
@@ -38,21 +39,18 @@ CHARTS: dict[str, dict[str, Drawing]] = {
 }
 
 
-def plot(result: Rows, kind: str | None = None, *, width: float = 7.5, **options: Any) -> Chart:
+def plot(result: Rows, kind: str | None, options: ChartOptions) -> Chart:
     if result.name not in CHARTS:
         raise InputError(f"There is no chart of {result.name}. Plot one of {', '.join(CHARTS)}.")
     kinds = CHARTS[result.name]
-    if kind is not None and kind not in kinds:
+    kind = next(iter(kinds)) if kind is None else kind
+    if kind not in kinds:
         raise unknown(f"chart of {result.name} named", kind, kinds)
-    drawing = kinds[kind or next(iter(kinds))]
-    known = [*list(signature(drawing).parameters)[2:], "width"]
-    for name in options.keys() - known:
-        raise unknown("option", name, known)
-    if not (isinstance(top := options.get("top", 1), int) and 1 <= top <= 60):
-        raise InputError(f"top must be a whole number from 1 to 60, not {top!r}.")
-    if not (isinstance(width, int | float) and 4 <= width <= 20):
-        raise InputError(f"width is in inches, from 4 to 20, not {width!r}.")
-    chart = draw(drawing, width, result, **options)
+    given = {name: value for name, value in vars(options).items() if value is not None}
+    width = given.pop("width")
+    for name in given.keys() - signature(kinds[kind]).parameters.keys():
+        raise InputError(f"The {kind} chart of {result.name} takes no {name}. Leave it out.")
+    chart = draw(kinds[kind], width, result, **given)
     with styled():
         chart.write_heading()
     return chart
@@ -63,7 +61,7 @@ def save(result: Rows, path: Path, kind: str | None) -> None:
     if (form := path.suffix.lower()[1:]) not in ("png", "svg", "pdf"):
         raise InputError(f"End the name of the chart {path.name!r} in .png, .svg or .pdf.")
     with replacing(path, inputs_of(result.origin.engine).files) as draft:
-        plot(result, kind).savefig(draft, format=form)
+        plot(result, kind, ChartOptions()).savefig(draft, format=form)
 
 
 def draw(drawing: Drawing, width: float, *arguments: Any, **options: Any) -> Chart:

@@ -154,6 +154,7 @@ def test_mistakes_name_the_fix(orders, rules, customers, offers):
         (lambda: orders.summary().plot(), "Plot one of rules"),
         (lambda: rules.plot("netwrk"), "Did you mean 'network'"),
         (lambda: rules.plot("bars", tops=3), "Did you mean 'top'"),
+        (lambda: rules.plot(top=3), "scatter chart of rules takes no top"),
         (lambda: rules.plot("bars", top=0), "from 1 to 60"),
         (lambda: rules.plot(width=800), "inches"),
         (lambda: customers.distribution().plot(attribute="agee"), "Did you mean 'age'"),
