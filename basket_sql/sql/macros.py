@@ -89,9 +89,11 @@ class Macros:
     def __init__(self, dialect: str, overrides: Path | None) -> None:
         self._engine_name = dialect
         files = [file for folder in _FOLDERS for file in sorted((QUERIES / folder).rglob("*.sql"))]
-        if overrides:
-            files += sorted(overrides.rglob("*.sql"))
-        sources = {str(file): file.read_text(encoding="utf-8") for file in files}
+        theirs = sorted(overrides.rglob("*.sql")) if overrides else []
+        sources = {str(file): file.read_text(encoding="utf-8") for file in files + theirs}
+        self._overridden = {
+            name for file in theirs for name in _DEFINITION.findall(sources[str(file)])
+        }
         self._file_of = {
             name: file for file, text in sources.items() for name in _DEFINITION.findall(text)
         }
@@ -129,8 +131,10 @@ class Macros:
         return list(self._file_of)
 
     def _dispatch(self, name: str, _package: str) -> Macro:
-        specific = f"{self._engine_name}__{name}"
-        macro: Macro = getattr(self, specific if specific in self._file_of else f"default__{name}")
+        """As in dbt, any macro of the user's comes before ours, and then the engine's own."""
+        specific, default = f"{self._engine_name}__{name}", f"default__{name}"
+        known = self._overridden if default in self._overridden else self._file_of
+        macro: Macro = getattr(self, specific if specific in known else default)
         return macro
 
 

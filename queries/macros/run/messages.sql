@@ -6,6 +6,21 @@
 {% endmacro %}
 
 
+{# Stop a job that is larger than a limit allows. In Python this raises LimitError. #}
+{% macro _too_large(message) %}{% do basket_sql._refuse(message) %}{% endmacro %}
+
+
+{# Stands for a fragment that each engine must spell itself. Parsing a dbt project runs no SQL. #}
+{% macro _no_standard_form(fragment) %}
+  {% if execute is not defined or execute %}
+    {% do basket_sql._refuse(
+      'Standard SQL has no form of the fragment ' ~ fragment ~ '. Define it for your engine, as the files
+      in queries/macros/dialects/ do.'
+    ) %}
+  {% endif %}
+{% endmacro %}
+
+
 {# A value as its user would write it: text in quotes, lists in brackets, dictionaries in braces. #}
 {% macro _shown(value) %}
   {% if value is string %}

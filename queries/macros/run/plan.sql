@@ -79,12 +79,6 @@
 {% endmacro %}
 
 
-{# Stop a job that is larger than a limit allows. In Python this raises LimitError. #}
-{% macro _too_large(message) %}
-  {% do exceptions.raise_compiler_error(message.split() | join(' ')) %}
-{% endmacro %}
-
-
 {# The one SELECT that a public macro returns. #}
 {% macro _chain(plan, select) %}
 {% set select = basket_sql._with_one_alias(select) %}

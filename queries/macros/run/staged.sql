@@ -21,8 +21,14 @@
   {% if basket_sql_stage is defined %}
     {% do return('staged') %}
   {% endif %}
+  {% if execute and not basket_sql._dialect('is_supported') %}
+    {% do basket_sql._refuse(
+      'basket_sql has no SQL for the ' ~ adapter.type() ~ ' adapter. It has SQL for duckdb, postgres and
+      spark. Run this model on one of those, or pass its rows to the Python package.'
+    ) %}
+  {% endif %}
   {% set is_model = model.get('resource_type') == 'model' %}
-  {% if is_model and not execute and basket_sql._tuning(local=true) %}
+  {% if is_model and not execute and basket_sql._dialect('tuning', true, true) %}
     {% do config(pre_hook='{{ basket_sql._tune_model() }}') %}
   {% endif %}
   {% set is_staged = is_model and config.get('materialized') == 'staged' %}
@@ -32,12 +38,12 @@
 
 {# The pre-hook of a model that calls a macro: settings for a chain, for the model's transaction. #}
 {% macro _tune_model() %}
-  {{ basket_sql._tuning(local=true, for_chain=true) | join if config.get('materialized') != 'staged' }}
+  {{ basket_sql._dialect('tuning', true, true) | join if config.get('materialized') != 'staged' }}
 {% endmacro %}
 
 
 {% macro _stage_model() %}
-  {% for statement in basket_sql._tuning(local=true) %}
+  {% for statement in basket_sql._dialect('tuning', true, false) %}
     {% do adapter.execute(statement) %}
   {% endfor %}
   create temporary view basket_sql_result as {{ basket_sql._with_ephemerals(render(model.raw_code)) }}
