@@ -4,11 +4,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from basket_sql.baskets.reading import Lines
-from basket_sql.core.errors import InputError
 from basket_sql.sql.plan import Plan
 
 _WHY_LEFT_OUT = {
-    "lines_without_basket": "without a basket id",
+    "lines_without_basket": "without a basket id (empty, or a word such as NA)",
     "lines_without_item": "without an item",
     "returned_lines": "with {quantity!r} of 0 or less (set quantity=False to keep them)",
     "ignored_lines": "with an ignored item",
@@ -38,16 +37,9 @@ def audit_lines(plan: Plan, lines: Lines, encoded: Mapping[str, Any]) -> dict[st
     else:
         [(purchases,)] = plan.fetch(macros._encoded_lines(encoded))
     counts = count_lines(plan, lines, None if reading["keep_empty"] else purchases)
-    baskets = plan.row_count(encoded["baskets"])
-    if 2 * counts["lines_without_basket"] > baskets > 1:
+    if 2 * counts["lines_without_basket"] > plan.row_count(encoded["baskets"]):
         columns = (reading[name] for name in ("source", "basket", "item"))
-        [(continued,)] = plan.fetch(macros._baskets_continued_without_id(*columns))
-        if 2 * continued > baskets:
-            id_column = macros._quote(reading["basket"][-1])
-            raise InputError(
-                f"{id_column} seems to stand only on each basket's first line. Repeat it on every "
-                f"line, or leave the others out with where=: {id_column} is not null"
-            )
+        macros._guard(plan, macros._ids_on_first_lines(*columns))
     for item in reading["ignore"]:
         one_item = {**reading, "ignore": [item], "keep_empty": False}
         if not plan.fetch(macros._line_census(**one_item)["first_ignored"]):

@@ -30,7 +30,7 @@ def plainly_named(role: Role, columns: Iterable[str]) -> list[str]:
         for column in columns
     }
     # Shopify calls an order's id its Name, beside a Receipt Number that is mostly empty.
-    is_shopify = role == "basket" and any(name.startswith("lineitem") for name in bare.values())
+    is_shopify = role == "basket" and any(name.lower().startswith("lineitem ") for name in bare)
     for pattern in ["name"] * is_shopify + _PATTERNS[role]:
         if found := [column for column, name in bare.items() if re.fullmatch(pattern, name)]:
             return found

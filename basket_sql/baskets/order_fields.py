@@ -2,55 +2,24 @@
 
 from collections.abc import Sequence
 
-from basket_sql.baskets.arguments import as_list
-from basket_sql.core.errors import InputError
 from basket_sql.sources import Source
-from basket_sql.sql.plan import Plan
 
 
-def fill_order_fields(
-    plan: Plan,
-    table: Source,
-    keys: list[str],
-    named: str | Sequence[str] | None,
-    described: Sequence[str],
-    filtered: Sequence[str],
-) -> None:
-    """Fill the `named` columns, and those found among the ones that describe or filter baskets."""
-    fields = [*map(table.column, as_list(named))]
-    columns = [
-        name
-        for name in dict.fromkeys([*described, *filtered])
-        if name not in (*keys, *fields) and table.columns[name] not in ("list", "struct")
-    ]
-    for name in _found(table, keys, columns, filtered):
-        plan.notice(f"{name!r} stands on only one line of a basket, so it holds for all of them.")
-        fields.append(name)
-    if fields:
-        table.fill_order_fields(keys, fields)
-
-
-def _found(
-    table: Source, keys: list[str], columns: list[str], filtered: Sequence[str]
+def find_order_fields(
+    table: Source, keys: list[str], columns: Sequence[str], decisive: Sequence[str]
 ) -> list[str]:
+    """The order fields among `columns`. A doubt about a `decisive` one is put to the user."""
+    columns = [name for name in columns if table.columns[name] not in ("list", "struct")]
     if not columns or not table.has_blanks(columns):
         return []
     plan, rows = table.at_home([*keys, *columns])
     fields = []
     for column in columns:
-        [(share,)] = plan.fetch(plan.macros._order_field_share(rows, keys, column))
-        if not share:
-            continue
-        if column in filtered:
-            # A flag on a few lines looks much the same, and a filter must not drop their baskets.
-            is_first = not plan.fetch(plan.macros._filled_below_first_line(rows, keys, column))
-            if is_first != (share > 0.5):
-                raise InputError(
-                    f"No basket has {column!r} on more than one line. For where=, set "
-                    f"order_fields={column!r} if it holds for the whole basket, or "
-                    "order_fields=False if it describes only its own line."
-                )
-            if not is_first:
-                continue
-        fields.append(column)
+        signs = plan.macros._order_field_signs(rows, keys, column)
+        for is_first, is_common in plan.fetch(signs):
+            if column in decisive and is_first != is_common:
+                plan.macros._guard(plan, plan.macros._doubtful_order_field(signs, column))
+            if is_first:
+                plan.notice(f"{column!r} stands on a basket's first line, so it holds for all.")
+                fields.append(column)
     return fields

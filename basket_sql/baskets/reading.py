@@ -1,5 +1,6 @@
 """Read a source, in any layout, as basket lines."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -8,8 +9,8 @@ from typing import Any, Literal, get_args
 from basket_sql.baskets import layouts
 from basket_sql.baskets.arguments import as_list
 from basket_sql.baskets.headers import Role, plainly_named
-from basket_sql.baskets.order_fields import fill_order_fields
-from basket_sql.core.errors import InputError, unknown
+from basket_sql.baskets.order_fields import find_order_fields
+from basket_sql.core.errors import EngineError, InputError, unknown
 from basket_sql.engines import NUMBERS, Kind
 from basket_sql.options.sources import Options
 from basket_sql.sources import Source, open_source
@@ -65,14 +66,19 @@ def read_lines(
     if layout not in get_args(Layout):
         raise unknown("layout", layout, get_args(Layout))
     keys, items = as_list(basket), [] if item is False else as_list(item)
-    named = [*keys, *items, *(name for name, _ in (carry or {}).values())]
+    carry = dict(carry or {})
+    named = [*keys, *items, *(name for name, _ in carry.values())]
     opener = partial(_open_text, layout=layout, named=named, sep=sep)
     table = open_source(plan, source, options, opener)
-    carried = {alias: (table.column(name), kind) for alias, (name, kind) in (carry or {}).items()}
+    value, _ = carry.pop("line_value", (None, None))
+    carried = {alias: (table.column(name), kind) for alias, (name, kind) in carry.items()}
+    aliases = {alias: name for alias, (name, _) in carried.items()}
     own = table.kinds(name for name, kind in carried.values() if kind == "own")
     kinds = {name: own[name] if kind == "own" else kind for name, kind in carried.values()}
-    reader = _Reader(plan, table, kinds, where, quantity, order_fields)
-    reader.described = [name for alias, (name, _) in carried.items() if alias != "line_value"]
+    reader = _Reader(plan, table, kinds, where, quantity, order_fields, dict(aliases))
+    if value:
+        aliases["line_value"], parts = _value_sql(plan, table, value)
+        kinds |= parts
     if isinstance(table, RaggedText):
         arguments = reader.long(["basket"], ["item"], "")
     else:
@@ -96,13 +102,36 @@ def read_lines(
 
     reading = {"quantity": None, "keep_empty": keep_empty, **arguments, "ignore": as_list(ignore)}
     reading["fold_case"] = fold_case and reader.item_kind == "text"
-    aliases = {alias: name for alias, (name, _) in carried.items()}
     relation = plan.macros._basket_lines(**reading, carry=aliases)
+    if value:
+        _check_value(plan, relation)
     filtered_rows = 0
     if where:
         [(kept,)] = plan.fetch(f"select count(*) from {reading['source']} as source")
         filtered_rows = table.row_count() - kept
     return Lines(relation, reader.item_kind, reading, filtered_rows)
+
+
+def _value_sql(plan: Plan, table: Source, value: str) -> tuple[str, Wanted]:
+    """`value=` in parentheses, be it a column or an expression, and the columns that it reads."""
+    try:
+        column = table.column(value)
+    except InputError:
+        if re.fullmatch(r"[\w ]+", value):
+            raise
+        from basket_sql.sql import user_sql
+
+        expression = user_sql.condition(value, plan.engine.dialect, "value=")
+        return expression, {**table.kinds(table.named_in(value))}
+    return f"({plan.macros._quote(column)})", {column: "float"}
+
+
+def _check_value(plan: Plan, lines: str) -> None:
+    try:
+        with plan.engine.running("read value="):
+            plan.engine.describe(f"select line_value from {lines} as lines")
+    except EngineError as error:
+        raise InputError(f"value= cannot be used. {str(error.__cause__).splitlines()[0]}") from None
 
 
 def _open_text(
@@ -140,8 +169,8 @@ class _Reader:
     where: str | None
     quantity: str | bool | None
     order_fields: str | Sequence[str] | Literal[False] | None
-    # The carried columns that say something about a basket, and not about one line.
-    described: Sequence[str] = ()
+    # The carried columns that say something about a basket, by their aliases.
+    described: Mapping[str, str]
     item_kind: Kind = "text"
 
     def long(self, keys: list[str], items: list[str], sep: str | None) -> dict[str, Any]:
@@ -228,10 +257,18 @@ class _Reader:
         filtered = [name for name in table.named_in(self.where) if name not in items]
         table.expect([*wanted, *filtered])
         if keys and self.order_fields is not False:
-            fill_order_fields(self.plan, table, keys, self.order_fields, self.described, filtered)
-            self.order_fields = False
+            self._fill_order_fields(keys, filtered)
         table.refuse_odd_rows([*keys, *items][:_COLUMNS_CHECKED] or [*wanted], self.where)
         return table.read(wanted, self.where)
+
+    def _fill_order_fields(self, keys: list[str], filtered: list[str]) -> None:
+        fields = [*map(self.table.column, as_list(self.order_fields))]
+        used = dict.fromkeys([*self.described.values(), *filtered])
+        unknown = [name for name in used if name not in (*keys, *fields)]
+        decisive = [*filtered, self.described.get("group_value", "")]
+        if fields := fields + find_order_fields(self.table, keys, unknown, decisive):
+            self.table.fill_order_fields(keys, fields)
+        self.order_fields = False
 
     def _columns_but(self, taken: list[str]) -> list[str]:
         return [name for name in self.table.columns if name not in taken]
@@ -268,8 +305,9 @@ class _Reader:
     ) -> dict[str, Any]:
         """How columns hold the items: one per row, side by side, as a list, or as text to split."""
         if len(items) > 1:
-            are_numbers = all(self.table.columns[name] in NUMBERS for name in items)
-            cells: Wanted = dict.fromkeys(items, None if are_numbers else "text")
+            kinds = {self.table.columns[name] for name in items}
+            is_one_type = kinds <= NUMBERS or kinds == {"text"}
+            cells: Wanted = dict.fromkeys(items, None if is_one_type else "text")
             source = self._read(keys, cells | others)
             names = ", ".join(map(self.plan.macros._quote, items))
             layouts.refuse_marks(self.plan.fetch(f"select {names} from {source} as t limit 200"))

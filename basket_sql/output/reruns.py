@@ -57,21 +57,32 @@ def protect_file(result: Rows, path: Path) -> None:
     inputs, target = inputs_of(result.origin.engine), path.expanduser()
     inputs.protect_file(path, partial(_is_earlier_file, result))
     if inputs.has_frames and target.exists():
-        # A frame does not say which file it was loaded from, but has that file's columns.
-        names = _columns_in(target).keys()
-        is_like_frame = any(names == columns.keys() for columns in inputs.columns)
-        if is_like_frame and not _is_earlier_file(result, target):
-            raise may_be_input(f"The file {str(path)!r}", "delete")
+        _protect_frames(result, _columns_in(target), f"The file {str(path)!r}", "delete")
+
+
+def _protect_frames(result: Rows, columns: Mapping[str, Kind], what: str, remove: str) -> None:
+    """A frame does not say where it was loaded from, but shares columns with that file or table."""
+    sources = inputs_of(result.origin.engine).columns
+    is_like_frame = any(len(columns.keys() & each.keys()) >= min(2, len(each)) for each in sources)
+    if is_like_frame and not is_earlier_result(result, columns):
+        raise may_be_input(what, remove)
 
 
 def _is_earlier_file(result: Rows, path: Path) -> bool:
     return _is_empty_json(path) or is_earlier_result(result, _columns_in(path))
 
 
-def is_earlier_table(result: Rows, table: str) -> bool:
-    with result.origin.engine.running(f"write {table}"):
-        columns = result.origin.engine.stored_columns(table)
-    return columns is None or is_earlier_result(result, columns)
+def protect_table(result: Rows, table: str) -> None:
+    """Refuse to write a result over a table that is or may be an input."""
+    from basket_sql.sql.user_sql import tables_in
+
+    engine, inputs = result.origin.engine, inputs_of(result.origin.engine)
+    with engine.running(f"write {table}"):
+        columns = engine.stored_columns(table)
+    for parts in tables_in(f"select * from {table}", engine.dialect):
+        inputs.protect_table(parts, lambda: columns is None or is_earlier_result(result, columns))
+    if inputs.has_frames and columns:
+        _protect_frames(result, columns, f"The table {table}", "drop")
 
 
 def is_model(path: Path) -> bool:

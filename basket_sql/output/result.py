@@ -1,7 +1,6 @@
 """The table that an analysis returns."""
 
 from collections.abc import Mapping
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,7 +10,6 @@ from basket_sql.options.charts import ChartOptions
 from basket_sql.options.declaration import takes
 from basket_sql.output import display, files, reruns
 from basket_sql.output.rows import Rows
-from basket_sql.sources.inputs import inputs_of
 from basket_sql.sql.plan import Plan
 
 if TYPE_CHECKING:
@@ -67,12 +65,12 @@ class Result(Rows):
 
     def to_table(self, name: str, *, replace: bool = False) -> None:
         """Store the rows in the database. An existing table stays unless `replace` is set."""
-        from basket_sql.sql.user_sql import table_name, tables_in
+        from basket_sql.sql.user_sql import table_name
 
         engine = self.origin.engine
         table = table_name(name, engine.dialect)
-        for parts in tables_in(f"select * from {table}", engine.dialect) if replace else ():
-            inputs_of(engine).protect_table(parts, partial(reruns.is_earlier_table, self, table))
+        if replace:
+            reruns.protect_table(self, table)
         with engine.running(f"write {name}"):
             engine.save(table, self.origin.select, replace=replace)
 

@@ -56,12 +56,13 @@ class DelimitedText(CopiedSource):
 
     def refuse_odd_rows(self, columns: list[str], where: str | None) -> None:
         macros, rows = self._plan.macros, self._selected(columns, where)
-        if self._odd_rows.keys() - {*_LEFT_OUT, "words"}:
-            first = macros._quote(next(iter(self.columns)))
+        first = next(iter(self.columns))
+        # An analysis judges the labels in its own columns itself: an item may be called Total.
+        if first not in columns and self._odd_rows.keys() - {*_LEFT_OUT, "words"}:
             for (label,) in self._plan.fetch(macros._row_of_totals(rows, columns)):
                 raise InputError(
                     f"The row {label!r} holds totals. Delete it, or leave it out with where=: "
-                    f"{first} is distinct from {macros._literal(label)}"
+                    f"{macros._quote(first)} is distinct from {macros._literal(label)}"
                 )
         if self._sure_skip >= 0 and "words" in self._odd_rows:
             for row in self._plan.fetch(macros._other_header(rows, columns)):

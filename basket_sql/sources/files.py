@@ -17,6 +17,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
+from fnmatch import fnmatch
 from pathlib import Path
 from typing import IO, Any, Literal
 
@@ -34,8 +35,8 @@ _FORMAT_OF_SUFFIX: dict[str, Format] = {
     **dict.fromkeys((".csv", ".tsv", ".tab", ".txt"), "delimited"),
 }
 SUFFIXES = {*_FORMAT_OF_SUFFIX, *_PACKERS, ".zip"}
-# Checkpoints, Spark's _temporary and Office's locks; but _day=1 is a partition.
-_HIDDEN = re.compile(r"\..*|~\$.*|_[^=]*")
+# What Jupyter, Office, macOS, Spark and Delta leave among data files.
+_HIDDEN = re.compile(r"\..*|~\$.*|__MACOSX|_(temporary|te?mp|delta_log|spark_metadata)")
 
 
 @dataclass(frozen=True)
@@ -96,9 +97,10 @@ def matching_paths(source: str) -> list[Path]:
 
 
 def _is_hidden(file: Path, asked: Path) -> bool:
-    """A name that the user spelled out is not hidden, nor a file that starts with an underscore."""
-    parts = {*file.parent.parts, file.name.lstrip("_")} - {*asked.parts}
-    return any(map(_HIDDEN.fullmatch, parts))
+    """A name that the user spelled out, or began to, is not hidden."""
+    spelled = [part for part in asked.parts if not part.startswith("*")]
+    hidden = filter(_HIDDEN.fullmatch, {*file.parts} - {*spelled})
+    return any(not any(fnmatch(name, part) for part in spelled) for name in hidden)
 
 
 def no_such_file(source: str) -> InputError:

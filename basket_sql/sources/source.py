@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from basket_sql.core.errors import EngineError, InputError, unknown
@@ -13,6 +14,10 @@ from basket_sql.sql.plan import Plan
 
 if TYPE_CHECKING:
     import pyarrow as pa
+
+_INSTANT = re.compile(
+    r"(?i):\d\d(\.\d+)? ?(z|utc|[-+]\d[\d:]*)'|timestamptz|now\(|current_timestamp"
+)
 
 
 class Source:
@@ -38,9 +43,10 @@ class Source:
         self._plan = self._destination = plan
         self._relation = relation
         self._uploads: dict[str, str] = {}
-        self._timezone = options.timezone
+        self._options = options
         self._keys: list[str] = []
         self._order_fields: list[str] = []
+        self._mark = usual_mark
         self._values = ValueReader(plan, options, usual_mark, is_trimmed=self.is_text)
         if columns is None:
             with plan.engine.running("open the source"):
@@ -162,14 +168,21 @@ class Source:
         return self._relation
 
     def _selected(self, columns: list[str], where: str | None) -> str:
-        return self._filtered(columns, where) if where else self._completed(columns)
+        if where:
+            return self._filtered(columns, where)
+        return self._local(self._completed(columns), columns)
+
+    def _local(self, rows: str, columns: list[str]) -> str:
+        zones = {name: zone for name in columns if (zone := self.zone_of(name))}
+        return (
+            self._plan.macros._in_own_zones(rows, zones)
+            if zones and not self._options.timezone
+            else rows
+        )
 
     def _completed(self, columns: list[str]) -> str:
-        """The rows with their local times and order fields, as filters must see them."""
+        """The rows with their order fields filled in, as filters must see them."""
         plan, rows = self._plan, self._rows([*columns, *self._keys])
-        zones = {name: zone for name in columns if (zone := self.zone_of(name))}
-        if zones and not self._timezone:
-            rows = plan.macros._in_own_zones(rows, zones)
         if self._order_fields:
             with plan.engine.running("open the source"):
                 names = list(plan.engine.describe(f"select * from {rows} as source"))
@@ -181,19 +194,27 @@ class Source:
 
         condition = user_sql.condition(where, self._plan.engine.dialect)
         named = {column.lower(): column for column in self.named_in(where)}
-        rows = self._completed([*columns, *named.values()])
+        columns = list(dict.fromkeys([*columns, *named.values()]))
+        rows, values = self._completed(columns), self._values
+        # A filter that names an instant compares instants, and any other compares local times.
+        if is_instant := bool(_INSTANT.search(where)):
+            values = ValueReader(
+                self._plan, replace(self._options, timezone="UTC"), self._mark, self.is_text
+            )
+        else:
+            rows = self._local(rows, columns)
         if self.is_text:
             texts = {word: name for word, name in named.items() if self.columns[name] == "text"}
-            kinds = self._values.guess(rows, texts.values())
+            kinds = values.guess(rows, texts.values())
 
             def read_as(word: str, kind: Kind) -> str:
-                return self._values.conversions(rows, {texts[word]: kind})[texts[word]]
+                return values.conversions(rows, {texts[word]: kind})[texts[word]]
 
             looks = {word: kinds[name] for word, name in texts.items()}
             condition = user_sql.typed_condition(where, looks, read_as)
         select = f"select * from {rows} as source where {condition}"
         self._check_filter(select)
-        return f"({select})"
+        return self._local(f"({select})", columns) if is_instant else f"({select})"
 
     def _check_filter(self, select: str) -> None:
         try:
@@ -217,6 +238,10 @@ class Source:
                 # NaN is how frames say "missing", and databases take it for a large number.
                 number = f"""nullif({cell}, {macros._double("'NaN'")})"""
                 converted[name] = f"{number} > 0" if kind else self._as_id(rows, number)
+            elif not kind and stored == "text" and self.is_text:
+                # pandas writes whole numbers with a gap among them as 101.0.
+                if not self._any(rows, f"not regexp_full_match({cell}, '-?\\d+\\.0')"):
+                    converted[name] = f"{cell}[:-3]"
             elif not kind or any({kind, stored} <= alike for alike in ({kind}, NUMBERS, TIMES)):
                 continue
             elif kind == "text":
@@ -224,7 +249,10 @@ class Source:
             elif kind == "boolean" and stored in NUMBERS:
                 converted[name] = f"{cell} > 0"
             elif stored in ("text", "other") or (stored == "integer" and kind in TIMES):
-                parsed[name] = kind
+                # Dates must stay dates, or a time zone would move them.
+                may_move = kind == "timestamp" and self._options.timezone not in (None, "UTC")
+                is_date = may_move and not self._any(rows, f"{macros._text(cell)} like '%:%'")
+                parsed[name] = "date" if is_date else kind
             else:
                 raise InputError(
                     f"The column {name!r} holds {stored} values, where {kind} is needed."
@@ -239,8 +267,11 @@ class Source:
 
     def _as_id(self, rows: str, number: str) -> str:
         """pandas makes floats of whole numbers that have a gap among them."""
-        has_fractions = self._plan.fetch(self._plan.macros._first_fraction(rows, number))
-        return number if has_fractions else f"cast({number} as bigint)"
+        is_inexact = f"abs({number}) > {2**53} or {number} <> round({number})"
+        return number if self._any(rows, is_inexact) else f"cast({number} as bigint)"
+
+    def _any(self, rows: str, condition: str) -> bool:
+        return bool(self._plan.fetch(f"select 1 from {rows} as source where {condition} limit 1"))
 
 
 def zones_in(schema: "pa.Schema") -> dict[str, str]:

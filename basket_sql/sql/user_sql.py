@@ -88,11 +88,11 @@ def _one_statement(sql: str, dialect: str, what: str) -> str:
     return sql.strip()
 
 
-def condition(where: str, dialect: str) -> str:
+def condition(where: str, dialect: str, option: str = "where=") -> str:
     """A filter, as the user wrote it, in parentheses."""
     if not isinstance(where, str):
         raise InputError("where= takes a condition in SQL, such as \"country = 'France'\".")
-    return f"({_one_statement(where, dialect, 'where=')}\n)"
+    return f"({_one_statement(where, dialect, option)}\n)"
 
 
 def typed_condition(

@@ -40,13 +40,13 @@ select
   case
     when {{ first }}[-1] between '0' and '9' and lower({{ first }}[1]) <> lower({{ basket_sql._literal(initial) }}) then null
     {%- if header %}
-    when {% for name in header[:3] -%}
+    when {% for name in header[:20] -%}
       coalesce(lower({{ basket_sql._trimmed(cells[loop.index0]) }}), '') = lower({{ basket_sql._literal(name) }})
       {{ "then 'header'" if loop.last else 'and ' }}
     {%- endfor %}
     {%- endif %}
     when {{ first }}[1] between '0' and '9' and not contains({{ first }}, ' ') then null
-    when {{ basket_sql._is_total('trim(' ~ first ~ ')') }} and not regexp_matches({{ others }}, '\pL') then trim({{ first }})
+    when {{ basket_sql._is_total('trim(' ~ first ~ ')', of_a_name=false) }} and not regexp_matches({{ others }}, '\pL') then trim({{ first }})
     when regexp_matches({{ first }}, '\d') then null
     when regexp_full_match(concat({{ first }}, ' ', {{ others }}), '[\s\pZ\p{Cf}]*|[-+\s]*---[-+\s]*') then 'empty'
     when {{ named[:20] | join(' is not null and ') or 'null' }} is not null and not regexp_matches({{ others }}, '\d') then 'words'

@@ -32,12 +32,6 @@
 {% endmacro %}
 
 
-{# On any engine: a row, if a float is not whole or too large to be exact. #}
-{% macro _first_fraction(rows, number) -%}
-select 1 from {{ rows }} as source where abs({{ number }}) > 9007199254740992 or {{ number }} <> round({{ number }}) limit 1
-{%- endmacro %}
-
-
 {# Looking at both ends first is many times as fast as trimming every value. #}
 {% macro _trimmed(text) -%}
   case

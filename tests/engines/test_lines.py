@@ -77,3 +77,24 @@ def test_a_databases_times_are_in_utc_unless_a_zone_is_given(warehouse, timezone
         in_script(warehouse, source, **options),
     ):
         assert str(row["day"]) == f"2024-{month}-01"
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"where": "country = 'CA'"},
+        {"where": "coalesce(status, '') = 'paid'"},
+        {"where": "status is distinct from 'void'"},
+        {"where": "status = 'paid' and country = 'US'", "order_fields": "status"},
+    ],
+)
+@pytest.mark.parametrize("warehouse", ["duckdb", "postgres"], indirect=True)
+def test_a_script_asks_before_it_splits_baskets(warehouse, options):
+    with pytest.raises(Exception, match="order_fields="):
+        in_script(warehouse, loaded(warehouse, EXPORT), **options)
+
+
+def test_ids_on_the_first_line_only_are_refused(warehouse):
+    source = loaded(warehouse, pa.table({"basket": [1, None, 2, None], "item": [*"abab"]}))
+    with pytest.raises(Exception, match="only on each basket's first line"):
+        in_script(warehouse, source)

@@ -4,6 +4,7 @@ import os
 import struct
 
 import duckdb
+import pandas as pd
 import polars as pl
 import pyarrow.dataset
 import pytest
@@ -216,3 +217,15 @@ def test_a_replaced_file_is_open_to_nobody_new(tmp_path):
         assert (path.stat().st_gid, path.stat().st_mode & 0o777) == (group, 0o640)
     assert name not in os.listxattr(plain)
     assert os.getxattr(listed, name) == access_list(1234)
+
+
+def test_the_file_or_table_behind_part_of_a_frame_is_kept(tmp_path):
+    frame = pd.DataFrame({"order": [1, 1], "item": ["a", "b"], "price": 2})
+    frame.to_csv(path := tmp_path / "in.csv", index=False)
+    con = duckdb.connect()
+    con.from_df(frame).create("lines")
+    rules = bs.Baskets(frame[["order", "item"]], con=con).rules(min_count=1)
+    with pytest.raises(bs.InputError, match="may be an input"):
+        rules.write(path)
+    with pytest.raises(bs.InputError, match="may be an input"):
+        rules.to_table("lines", replace=True)

@@ -65,7 +65,7 @@ def flagged(*lines):
     return frame.assign(flag=["x" if line in lines else None for line in range(8)])
 
 
-@pytest.mark.parametrize("lines", [(1,), (0, 3), (0, 1, 2, 4)])
+@pytest.mark.parametrize("lines", [(1,), (0, 3), (0, 1, 2, 5)])
 def test_a_flag_on_lines_filters_only_those(lines):
     assert audit(flagged(*lines), where="flag is null")["lines"] == 8 - len(lines)
 
@@ -134,3 +134,25 @@ def test_google_analytics(exports, caplog):
     assert counts(exports / "ga4.csv") == {"tea": 2, "mug": 2}
     assert "'Grand total'" in caplog.text
     assert "2 without a basket id" in caplog.text
+
+
+def test_an_order_that_two_exports_hold_is_still_whole(exports, saved):
+    again = "#4,refunded,2026-04-03 09:00:00 -0400,1,tea,CA,\n"
+    path = saved((exports / "shopify.csv").read_text() + again)
+    assert counts(path, where=PAID) == {"tea": 3, "mug": 2, "jam": 1}
+
+
+def test_a_name_is_the_basket_only_in_shopifys_export(saved):
+    path = saved("order_id,name,line_item_id,product\n1,Ann,1,tea\n2,Ann,2,jam\n3,Bob,3,tea\n")
+    assert audit(path)["baskets"] == 3
+
+
+@pytest.mark.parametrize("name", ["Colgate Total", "Total"])
+def test_an_item_may_be_named_like_a_total(saved, name):
+    assert counts(saved(f"item,order_id\n{name},1\nmilk,1\n")) == {name: 1, "milk": 1}
+    assert counts({"order": ["Garage Total"], "item": [name]}) == {name: 1}
+
+
+def test_whole_floats_that_pandas_wrote_side_by_side(tmp_path):
+    pd.DataFrame({"a": [1, 2, 2], "b": [2, None, 1]}).to_csv(path := tmp_path / "a.csv")
+    assert counts(path, item=["a", "b"]) == {"1": 2, "2": 3}

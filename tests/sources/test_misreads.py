@@ -91,10 +91,11 @@ def test_a_header_with_too_few_names_is_no_title(saved):
 @pytest.mark.parametrize("pattern", ["", "**/*.csv"])
 def test_hidden_folders_are_skipped(tmp_path, hidden, pattern):
     root = tmp_path / ".exports"
-    for number, name in enumerate(["a.csv", "_day=2/b.csv", f"{hidden}/a.csv", "~$a.csv"]):
+    for number, name in enumerate(["a.csv", "_2024/b.csv", f"{hidden}/a.csv", "~$a.csv"]):
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).write_text(f"order,item\n{number},tea\n")
     assert counts(root / pattern) == {"tea": 2}
+    assert counts(root / f"{hidden[:3]}*/**/*.csv") == {"tea": 1}
 
 
 @pytest.mark.parametrize(
@@ -166,7 +167,7 @@ def test_a_lone_surrogate_is_named(source):
         bs.Baskets(source)
 
 
-@pytest.mark.parametrize("line", ["1.23457E+15,a", "7,4.00638E+12", "Total,9", "North Total,a"])
+@pytest.mark.parametrize("line", ["1.23457E+15,a", "7,4.00638E+12", "Total,9", "1001 Total,a"])
 def test_spoiled_ids_are_refused_however_late(saved, line):
     with pytest.raises(bs.InputError, match="out with where="):
         counts(saved("order,item\n" + "1,a\n" * 500 + line))

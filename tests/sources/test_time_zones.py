@@ -110,3 +110,19 @@ def test_an_offer_log_from_two_zones_needs_one():
     log = purchases(["2025-10-25 00:10+09:00", "2025-10-25 23:50-07:00"])
     with pytest.raises(bs.InputError, match="timezone="):
         bs.Offers(logs.PORTFOLIO, logs.PROFILE, log, time_unit="timestamp")
+
+
+@every_form
+@pytest.mark.parametrize(
+    "moment", ["'2024-03-31 22:00:00+00'", "timestamptz '2024-04-01 00:00+02'"]
+)
+def test_a_filter_with_an_offset_compares_instants(form, moment, tmp_path):
+    lines = pd.concat([line(BERLIN), line(BERLIN - timedelta(minutes=30)).assign(item="mug")])
+    found = counts(form(lines, tmp_path), where=f"sold >= {moment}", attributes="sold")
+    assert found == {"tea": 1, "sold=Mon": 1}
+
+
+def test_a_date_in_a_file_stays_in_its_month(saved):
+    path = saved("order,item,sold\n1,tea,2024-04-01\n")
+    baskets = bs.Baskets(path, by="sold", period="month", timezone="America/New_York")
+    assert baskets.itemsets(min_count=1).arrow()["sold"].to_pylist() == [date(2024, 4, 1)]

@@ -115,7 +115,8 @@
   {% do reading.update(quantity=basket_sql._quantity_column(plan, source, basket, item, 'quantity', reading.get('quantity'))) %}
   {% do details.update(product_id=details.product_id or basket_sql._as_list(item)[:1] | join, fold_case=reading.get('fold_case'), has_items=item is not none) %}
   {% set lines = basket_sql._basket_lines(source, basket, item, carry=basket_sql._carried_columns(details), **reading) %}
-  {% set encoded = basket_sql._encode_with_details(plan, lines, details) %}
+  {% set doubts = basket_sql._order_field_doubts(source, basket, item, reading.get('where'), details.by, reading.order_fields) %}
+  {% set encoded = basket_sql._encode_with_details(plan, lines, details, doubts) %}
   {% do encoded.update(id_parts=basket_sql._as_list(basket) | length) %}
   {% do return([encoded, basket_sql._basket_settings(rest, table, encoded), details]) %}
 {% endmacro %}

@@ -46,7 +46,9 @@
 {%- endmacro %}
 
 
-{# Whether a text is the label of a spreadsheet's row of totals, such as Total or North Total. #}
-{% macro _is_total(text) -%}
-  {{ basket_sql._first_match('lower(' ~ text ~ ')', '^(?:(?:.* |sub-?)?totals?|totale|totaal|total général|sum|summe|gesamt|gesamtergebnis):?$') }} is not null
+{# Whether a text labels a spreadsheet's row of totals: Total, 1001 Total or, `of_a_name`, North Total. #}
+{% macro _is_total(text, of_a_name=true) -%}
+  {%- set totals = '(?:%s|grand |sub[- ]?)?totals?' % ('.* ' if of_a_name else '.*[0-9] ') -%}
+  {%- set pattern = '^(?:%s|totale|totaal|total général|sum|summe|gesamt|gesamtergebnis):?$' % totals -%}
+  {{ basket_sql._first_match('lower(' ~ text ~ ')', pattern) }} is not null
 {%- endmacro %}

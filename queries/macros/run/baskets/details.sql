@@ -73,10 +73,10 @@
   customers    basket, grp and customer
   line_values  basket, code and line_value
 #}
-{% macro _encode_with_details(plan, source_lines, details) %}
+{% macro _encode_with_details(plan, source_lines, details, doubts=[]) %}
   {% if not (basket_sql._carried_columns(details) or details.products) %}
     {% set encoded = basket_sql._encode_baskets(plan, source_lines) %}
-    {% do return(basket_sql._without_spoiled_ids(plan, encoded, encoded.item_counts)) %}
+    {% do return(basket_sql._checked_baskets(plan, encoded, encoded.item_counts, doubts)) %}
   {% endif %}
   {% set stored = basket_sql._step(plan, 'purchases', 'select * from %s as lines' % source_lines) %}
   {% set steps = dict(basket_sql._no_details(), purchases=stored if details.has_items else none) %}
@@ -110,7 +110,7 @@
     {% do steps.update(line_values=basket_sql._step(plan, 'line_values', basket_sql._line_values(items, encoded.item_counts))) %}
   {% endif %}
   {% do basket_sql._release(plan, spent) %}
-  {% do return(basket_sql._without_spoiled_ids(plan, dict(encoded, **steps), stored)) %}
+  {% do return(basket_sql._checked_baskets(plan, dict(encoded, **steps), stored, doubts)) %}
 {% endmacro %}
 
 
@@ -122,9 +122,10 @@
 {% endmacro %}
 
 
-{# A plan that cannot look at the data gets the check as a step that every table reads. #}
-{% macro _without_spoiled_ids(plan, encoded, items) %}
-  {% set is_sound = basket_sql._guard(plan, basket_sql._spoiled_ids(encoded.baskets, items)) %}
+{# Refuse spoiled ids and other `doubts`. A plan that cannot look at the data gets the check as a step that every table reads. #}
+{% macro _checked_baskets(plan, encoded, items, doubts) %}
+  {% set faults = [basket_sql._spoiled_ids(encoded.baskets, items)] + doubts %}
+  {% set is_sound = basket_sql._guard(plan, faults | join('\nunion all\n')) %}
   {% if basket_sql._row_count(plan, encoded.baskets) is not none %}
     {% do return(encoded) %}
   {% endif %}

@@ -58,18 +58,26 @@
   {% set kept = {'quantity': quantity} if quantity else {} %}
   {% do kept.update(carry or {}) %}
   {% set others = ([''] + kept | list) | join(', ') %}
-  {% set order = basket_sql._order_field_clauses(source, basket, carry or {}, where, order_fields) %}
+  {% set finds_fields = basket and order_fields is not false %}
+  {% set fields = basket_sql._as_list(order_fields) if finds_fields else [] %}
+  {% set filled = kept | reject('in', ['quantity', 'line_value']) | list if finds_fields else [] %}
   {% set rows -%}
     (
       select
         {{ basket_sql._basket_key(basket) }} as basket,
         {{ basket_sql._items_of_row(item, sep) }} as item
         {%- for alias, column in kept.items() %},
-        {{ order.filled.get(alias) or (basket_sql._value_sql(column) if alias == 'line_value' else basket_sql._quote(column)) }} as {{ alias }}
+        {% set cell = basket_sql._value_sql(column) if alias == 'line_value' else basket_sql._quote(column) -%}
+        {% if alias in filled -%}
+          case when {{ basket_sql._any_blank([column]) }} then coalesce({{ alias }}_filled, {{ cell }}) else {{ cell }} end
+        {%- else %}{{ cell }}{% endif %} as {{ alias }}
         {%- endfor %}
-      from {{ source }} as source {{- order.joins }}
+      from {{ source }} as source
+      {%- for alias in filled %}
+      {{ basket_sql._join_order_field(source, basket, alias, kept[alias], kept[alias] in fields) }}
+      {%- endfor %}
       {%- if where %}
-      where {{ order.where }}
+      where {{ basket_sql._where_of_basket(source, basket, where, fields) if fields else where }}
       {%- endif %}
     )
   {%- endset %}
@@ -161,6 +169,6 @@ from (
 ) as ids
 where case
   when id like '%E+%' then {{ basket_sql._first_match('id', rounded) }} is not null
-  when role = 'basket' and right(id, 1) not between '0' and '9' then {{ basket_sql._is_total('id') }}
+  when role = 'basket' and right(id, 1) not between '0' and '9' then {{ basket_sql._is_total('id', of_a_name=false) }}
 end
 {%- endmacro %}

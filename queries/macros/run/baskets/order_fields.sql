@@ -13,20 +13,79 @@
 
 
 {#
-  One row: if no basket fills a column on two lines, the share of the baskets of several lines that
-  fill it on one. Otherwise 0 or null.
+  One row, if some basket has a column both filled and blank, and none has two values in it.
+  `is_first`: every basket that fills it does so on its first line. `is_common`: most baskets of
+  several lines have it both filled and blank. An order field is both, and a flag on lines is neither.
 #}
-{% macro _order_field_share(source, basket, column) -%}
-select case when max(filled) = 1 then avg(case when lines > 1 then filled end) else 0 end
+{% macro _order_field_signs(source, basket, column) -%}
+{%- set is_blank = basket_sql._any_blank([column]) -%}
+select is_first, is_common
 from (
-  select count(*) as lines, sum(is_filled) as filled
+  select
+    max(spellings) = 1 and sum(is_mixed) > 0 as is_possible,
+    count(case when first_filled > first_line then 1 end) = 0 as is_first,
+    2 * sum(is_mixed) > count(case when lines > 1 then 1 end) as is_common
   from (
-    select {{ basket_sql._basket_key(basket) }} as basket, case when {{ basket_sql._any_blank([column]) }} then 0 else 1 end as is_filled
-    from {{ source }} as source
-  ) as cells
-  where basket is not null
-  group by basket
-) as baskets
+    select
+      count(*) as lines,
+      count(distinct cell) as spellings,
+      case when count(cell) between 1 and count(*) - 1 then 1 else 0 end as is_mixed,
+      min(line) as first_line,
+      min(case when cell is not null then line end) as first_filled
+    from (
+      select
+        {{ basket_sql._basket_key(basket) }} as basket,
+        {{ basket_sql._dialect('row_id') }} as line,
+        case when not {{ is_blank }} then {{ basket_sql._quote(column) }} end as cell
+      from {{ source }} as source
+      where exists (select 1 from {{ source }} as source where {{ is_blank }})
+    ) as cells
+    where basket is not null
+    group by basket
+  ) as baskets
+) as signs
+where is_possible
+{%- endmacro %}
+
+
+{# One row with a message, if a column shows one sign of an order field but not the other. #}
+{% macro _doubtful_order_field(signs, column) -%}
+select {{ basket_sql._literal(
+  "'%s' is blank on some lines of a basket. Set order_fields='%s' if it holds for the whole basket, " % (column, column)
+  ~ 'or order_fields=False if it describes only its own line.'
+) }} as message
+from ({{ signs }}) as signs
+where is_first <> is_common
+{%- endmacro %}
+
+
+{# One row with a message, if most baskets are a single line, below which stand items with no id. #}
+{% macro _ids_on_first_lines(source, basket, item, where=none) -%}
+{%- set id = basket_sql._quote(basket[-1]) -%}
+{%- set rows = '%s as source where (%s)' % (source, where or 'true') -%}
+select {{ basket_sql._literal(
+  "%s seems to stand only on each basket's first line. Repeat it on every line, " % id
+  ~ 'or leave the others out with where=: %s is not null' % id
+) }} as message
+from (
+  select count(*) as baskets, count(case when lines = 1 and continued = 1 then 1 end) as continued
+  from (
+    select count(*) as lines, count(case when is_continued then 1 end) as continued
+    from (
+      select basket, lead(is_stray) over (order by line) as is_continued
+      from (
+        select
+          {{ basket_sql._basket_key(basket) }} as basket,
+          {{ basket_sql._dialect('row_id') }} as line,
+          {{ basket_sql._any_blank(basket) }} and {{ basket_sql._items_of_row(item, none) }} is not null as is_stray
+        from {{ rows }} and exists (select 1 from {{ rows }} and {{ basket_sql._any_blank(basket) }})
+      ) as lines
+    ) as followed
+    where basket is not null
+    group by basket
+  ) as each_basket
+) as all_baskets
+where 2 * continued > baskets and baskets > 1
 {%- endmacro %}
 
 
@@ -47,62 +106,76 @@ from (
 {%- endmacro %}
 
 
-{#
-  The same for a macro, which does not know the source's columns: `joins` to put after the source,
-  the expressions of the carried columns that are `filled` from them, and the `where` condition.
-#}
-{% macro _order_field_clauses(source, basket, carry, where, order_fields) %}
-  {% if order_fields is false or not basket %}
-    {% do return({'joins': '', 'filled': {}, 'where': where}) %}
-  {% endif %}
-  {% set named, key = basket_sql._as_list(order_fields), basket_sql._basket_key(basket) %}
-  {% set joins, filled = [], {} %}
-  {% for alias, column in carry.items() if alias != 'line_value' %}
-    {% set cell, is_blank = basket_sql._quote(column), basket_sql._any_blank([column]) %}
-    {% set join %}
-      left join (
-        select {{ key }} as {{ alias }}_basket, {{ cell }} as {{ alias }}_filled,
-          row_number() over (partition by {{ key }} order by {{ cell }}) as {{ alias }}_place
-        from {{ source }} as source
-        where not {{ is_blank }}{{ ' and (%s) > 0' % basket_sql._order_field_share(source, basket, column) if column not in named }}
-      ) as {{ alias }}_of_basket on {{ alias }}_basket = {{ key }} and {{ alias }}_place = 1
-    {%- endset %}
-    {% do joins.append(join) %}
-    {% do filled.update({alias: 'case when %s then coalesce(%s_filled, %s) else %s end' % (is_blank, alias, cell, cell)}) %}
-  {% endfor %}
-  {% set condition = basket_sql._where_of_basket(source, key, where, named) if named
-    else '(%s) and %s' % (where, basket_sql._filter_keeps_baskets_whole(source, key, where)) %}
-  {% do return({'joins': joins | join, 'filled': filled, 'where': condition}) %}
-{% endmacro %}
+{# A macro does not know the source's columns, so it joins each basket's value of a column, as `alias`. #}
+{% macro _join_order_field(source, basket, alias, column, is_named) %}
+{%- set key, cell = basket_sql._basket_key(basket), basket_sql._quote(column) %}
+left join (
+  select
+    {{ key }} as {{ alias }}_basket,
+    {{ cell }} as {{ alias }}_filled,
+    row_number() over (partition by {{ key }} order by {{ cell }}) as {{ alias }}_place
+  from {{ source }} as source
+  where not {{ basket_sql._any_blank([column]) }}
+    {%- if not is_named %}
+    and (select is_first from ({{ basket_sql._order_field_signs(source, basket, column) }}) as signs)
+    {%- endif %}
+) as {{ alias }}_of_basket on {{ alias }}_basket = {{ key }} and {{ alias }}_place = 1
+{%- endmacro %}
 
 
-{# Inside the subquery, the names in `where` mean the basket's order fields first. #}
-{% macro _where_of_basket(source, key, where, fields) -%}
+{# A macro's filter. Inside the subquery, the names in `where` mean the basket's order fields first. #}
+{% macro _where_of_basket(source, basket, where, fields) -%}
+{%- set key = basket_sql._basket_key(basket) -%}
+{%- set keyed = '(select *, %s as basket_sql_basket from %s as source)' % (key, source) -%}
 exists (
   select 1
   from (
-    select distinct basket_sql_basket {%- for field in fields %}, {{ basket_sql._quote(field) }}{% endfor %}
-    from {{ basket_sql._with_order_fields(
-      '(select *, %s as basket_sql_basket from %s as source)' % (key, source), ['basket_sql_basket'] + fields, ['basket_sql_basket'], fields
-    ) }} as filled
+    select distinct *
+    from {{ basket_sql._with_order_fields(keyed, ['basket_sql_basket'] + fields, ['basket_sql_basket'], fields) }} as filled
   ) as basket_fields
   where basket_sql_basket = {{ key }} and ({{ where }})
 )
 {%- endmacro %}
 
 
-{# A condition that fails if `where` keeps one line of each basket, and has no answer for others. #}
-{% macro _filter_keeps_baskets_whole(source, key, where) -%}
-(
-  select case when max(kept) = 1 and max(kept * undecided) > 0 then {{ basket_sql._dialect('fail',
-    "'where= keeps one line of each of ' || sum(kept) || ' baskets, as its columns are blank on the other lines. '"
-    ~ " || 'Name those columns in order_fields= if they hold for the whole basket, or set order_fields=false.'"
-  ) }} else true end
+{#
+  A macro cannot tell which columns `where` names. One row with a message, if the filter splits baskets
+  as an order field would: it keeps one line of each or, if it tests for blanks, drops one line of each.
+#}
+{% macro _filter_splits_baskets(source, basket, where, fields) -%}
+{%- set tests_blanks = ['is null', 'distinct from', 'coalesce', "''"] | select('in', where | lower) | list -%}
+select 'where= splits baskets, so its columns may stand on only one line of each. Name them in order_fields= '
+  || 'if they hold for the whole basket, or set order_fields=false.' as message
+from (
+  select
+    max(kept) as most_kept,
+    max(lines - kept) as most_dropped,
+    count(case when kept between 1 and lines - 1 then 1 end) as split
   from (
-    select count(case when verdict then 1 end) as kept, count(*) - count(verdict) as undecided
-    from (select {{ key }} as basket, ({{ where }}) as verdict from {{ source }} as source) as verdicts
+    select count(*) as lines, count(case when is_kept then 1 end) as kept
+    from (
+      select
+        {{ basket_sql._basket_key(basket) }} as basket,
+        ({{ basket_sql._where_of_basket(source, basket, where, fields) if fields else where }}) as is_kept
+      from {{ source }} as source
+    ) as verdicts
     where basket is not null
     group by basket
-  ) as baskets
-)
+  ) as each_basket
+) as all_baskets
+where split > 0 and (most_kept = 1{{ ' or most_dropped = 1' if tests_blanks and not fields }})
 {%- endmacro %}
+
+
+{# The questions that Python would ask about order fields, for a macro or script. #}
+{% macro _order_field_doubts(source, basket, item, where, by, order_fields) %}
+  {% set keys, fields = basket_sql._as_list(basket), basket_sql._as_list(order_fields or none) %}
+  {% set doubts = [basket_sql._ids_on_first_lines(source, keys, item, where)] if keys else [] %}
+  {% if keys and where and order_fields is not false %}
+    {% do doubts.append(basket_sql._filter_splits_baskets(source, keys, where, fields)) %}
+  {% endif %}
+  {% if keys and by and by not in fields and order_fields is not false %}
+    {% do doubts.append(basket_sql._doubtful_order_field(basket_sql._order_field_signs(source, keys, by), by)) %}
+  {% endif %}
+  {% do return(doubts) %}
+{% endmacro %}
