@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from basket_sql.baskets.encoded import Encoded
 from basket_sql.core.errors import InputError, unknown
+from basket_sql.options.baskets import TableOptions, TwoGroups
 from basket_sql.sql.plan import Plan
 
 _MOST_ITEMS_LISTED = 5
@@ -25,26 +27,26 @@ def as_list(values: Any) -> list[Any]:
     return [] if values is None else [values]
 
 
-def check_names(
-    plan: Plan, encoded: Mapping[str, Any], options: Iterable[str], given: Mapping[str, Any]
-) -> None:
-    """Refuse an unknown option, item or group."""
-    items: list[str] = []
-    for name, value in given.items():
-        if name not in options:
-            raise unknown("option", name, sorted(options))
-        if name.startswith(("require", "exclude")):
-            items += map(plan.macros._spelling, as_list(value))
+def item_filters(options: TableOptions) -> dict[str, Any]:
+    """The options such as require= and exclude_consequent= that were set."""
+    filters = (name for name in vars(options) if name.startswith(("require", "exclude")))
+    return {name: value for name in filters if (value := as_list(getattr(options, name)))}
+
+
+def check_names(plan: Plan, encoded: Encoded, options: TableOptions) -> None:
+    """Refuse an unknown item or group."""
+    named = [*item_filters(options).values(), as_list(getattr(options, "items", None))]
+    items = [plan.macros._spelling(item) for each in named for item in each]
     if items:
         present = _first_column(plan, plan.macros._item_names(encoded, items))
         for item in sorted({*items} - {*present}):
             known = _first_column(plan, plan.macros._item_names(encoded))
             raise unknown("item", item, known, _MOST_ITEMS_LISTED)
-    if "groups" in options and encoded["groups"]:
-        _check_groups(plan, encoded, as_list(given.get("groups")))
+    if isinstance(options, TwoGroups) and encoded.groups:
+        _check_groups(plan, encoded, as_list(options.groups))
 
 
-def _check_groups(plan: Plan, encoded: Mapping[str, Any], groups: list[Any]) -> None:
+def _check_groups(plan: Plan, encoded: Encoded, groups: list[Any]) -> None:
     known = _first_column(plan, plan.macros._group_names(encoded))
     named = [name for name in known if name is not None]
     for group in groups:
@@ -52,7 +54,7 @@ def _check_groups(plan: Plan, encoded: Mapping[str, Any], groups: list[Any]) -> 
             raise unknown("group", group, named)
     if not groups and len(named) != 2:
         raise InputError(
-            f"This needs two groups, and {encoded['by']!r} makes {len(named):,}: "
+            f"This needs two groups, and {encoded.by!r} makes {len(named):,}: "
             f"{', '.join(map(repr, named[:12]))}{', ...' * (len(named) > 12)}. "
             + ("Name two in groups=." if len(named) > 2 else "Check by= and period=.")
         )

@@ -1,14 +1,15 @@
 """Recommend items for carts."""
 
 from collections.abc import Generator, Mapping, Set
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from basket_sql.baskets.arguments import as_list, plain
+from basket_sql.baskets.arguments import as_list, check_names, plain
 from basket_sql.baskets.audit import count_lines
 from basket_sql.baskets.details import Details, carried
 from basket_sql.baskets.mining import Miner
 from basket_sql.baskets.reading import read_lines
+from basket_sql.options.baskets import CartOptions, RecommendOptions
 from basket_sql.options.sources import Options
 from basket_sql.output.result import Result
 from basket_sql.sources import may_name_source
@@ -17,8 +18,8 @@ from basket_sql.sql.plan import Plan
 
 @dataclass(frozen=True)
 class _Mined:
-    asked: Mapping[str, Any]
-    given: Mapping[str, Any]
+    asked: RecommendOptions
+    used: RecommendOptions
     plan: Plan
     steps: Mapping[str, Any]
 
@@ -32,9 +33,14 @@ class Recommender:
     options: Options
     _mined: _Mined | None = field(default=None, init=False)
 
-    def recommend(self, miner: Miner, carts: Any, top_k: int, given: dict[str, Any]) -> Result:
-        overrides = {name: given.pop(name) for name in given.keys() & self.reading.keys()}
-        mined = self._rules(miner, given)
+    def recommend(
+        self, miner: Miner, carts: Any, shape: CartOptions, options: RecommendOptions
+    ) -> Result:
+        overrides = {name: value for name, value in vars(shape).items() if value is not ...}
+        given = plain(vars(options))
+        # The rules do not depend on how many items are wanted.
+        top_k = given.pop("top_k")
+        mined = self._rules(miner, RecommendOptions(**given))
         with mined.plan.branch() as plan:
             plan.macros._check_count("top_k", top_k)
             carts = self._as_plain_list(plan, miner, carts)
@@ -43,31 +49,31 @@ class Recommender:
             select = plan.macros._recommendations(
                 plan, miner.encoded, mined.steps, encoded, top_k, show_cart=not is_one
             )
-            return Result(plan, "recommend", select, **mined.given, top_k=top_k)
+            return Result(plan, "recommend", select, **vars(replace(mined.used, top_k=top_k)))
 
     def forget(self) -> None:
         self._mined = None
 
-    def _rules(self, miner: Miner, given: dict[str, Any]) -> _Mined:
-        given = plain(given)
-        if (kept := self._mined) and kept.asked == given:
+    def _rules(self, miner: Miner, asked: RecommendOptions) -> _Mined:
+        if (kept := self._mined) and kept.asked == asked:
             return kept
         last_trial: list[tuple[Plan, Mapping[str, Any]]] = []
 
-        def mine(settings: Mapping[str, Any]) -> int:
+        def mine(options: RecommendOptions) -> int:
             with miner.new_plan() as plan:
-                checked = plan.macros._basket_settings(settings, "recommend", miner.encoded)
-                steps = plan.macros._recommender(plan, miner.encoded, checked)
+                settings = miner.encoded.settings(plan, options)
+                steps = plan.macros._recommender(plan, miner.encoded, settings)
                 last_trial[:] = [(plan.branch(), steps)]
             return int(steps["itemsets"])
 
         with miner.new_plan() as choosing:
-            settings = miner.complete(choosing, "recommend", given, mine)
+            check_names(choosing, miner.encoded, asked)
+            used = miner.with_threshold(choosing, asked, mine)
         if not last_trial:
-            mine(settings)
+            mine(used)
         [(plan, steps)] = last_trial
         plan.notices = choosing.notices
-        mined = self._mined = _Mined(given, settings, plan, steps)
+        mined = self._mined = _Mined(asked, used, plan, steps)
         return mined
 
     def _as_plain_list(self, plan: Plan, miner: Miner, carts: Any) -> Any:

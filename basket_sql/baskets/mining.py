@@ -1,19 +1,26 @@
 """Make a table from a search of the baskets, choosing a support if none is given."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import ROUND_FLOOR, Context
-from functools import partial
 from itertools import count
-from typing import Any
+from typing import Any, TypeVar
 
-from basket_sql.baskets.arguments import check_names, plain
+from basket_sql.baskets.arguments import check_names, item_filters, plain
+from basket_sql.baskets.encoded import Encoded
 from basket_sql.core.errors import LimitError
+from basket_sql.options.baskets import (
+    MAX_ITEMSETS,
+    RecommendOptions,
+    RuleOptions,
+    SearchOptions,
+    SiftingOptions,
+    TableOptions,
+)
 from basket_sql.output.result import Result
 from basket_sql.sql.plan import Plan
 
-Settings = Mapping[str, Any]
-Trial = Callable[[Settings], int]
+Search = TypeVar("Search", bound=SearchOptions)
 
 USEFUL_ROWS = 200
 # Recommending gains from many rules, but each slows the scoring of carts: enough, and too many.
@@ -22,72 +29,79 @@ FEWEST_IN_GROUP = 5
 # Choosing a support never starts a search that would keep the user waiting.
 MOST_ITEMSETS_UNASKED = 500_000
 
-_THRESHOLDS = ("min_support", "min_count")
 _SMALL_GROUPS = "In a small group, min_support may be one basket: add min_count=5 as a floor."
+_WHY_EMPTY = {
+    "substitutes": "No substitutes were found. Lower min_expected= to look at rarer items.",
+    "evaluate": "No held-out basket has two items, so there is nothing to score.",
+    "containing": "No basket holds all of these items.",
+}
 
 
 @dataclass(frozen=True)
 class Miner:
-    """Searches encoded baskets. The table `name` comes from the macro `_<name>_table`."""
+    """Searches encoded baskets. A table such as rules comes from the macro `_rules_table`."""
 
     new_plan: Callable[[], Plan]
-    encoded: Mapping[str, Any]
+    encoded: Encoded
 
-    def mine(self, name: str, **given: Any) -> Result:
+    def mine(self, options: TableOptions) -> Result:
+        options = replace(options, **plain(vars(options)))
         with self.new_plan() as plan:
-            given = self.complete(plan, name, given)
-            table = self._search(plan, name, given)
+            check_names(plan, self.encoded, options)
+            if isinstance(options, SearchOptions):
+                options = self.with_threshold(plan, options, self._count_rows)
+            table = self._search(plan, options)
             if not plan.row_count(table["rows"]):
-                plan.notice(self._why_empty(plan, name, given))
-            grouping = {"by": self.encoded["by"]} if self.encoded["by"] else {}
-            return Result(plan, name, table["select"], table.get("by_id"), **given, **grouping)
+                plan.notice(self._why_empty(plan, options))
+            settings = {"rank_by": options.ranked_by, **vars(options)}
+            settings |= {"by": self.encoded.by} if self.encoded.by else {}
+            return Result(plan, options.table, table["select"], table.get("by_id"), **settings)
 
-    def complete(
-        self, plan: Plan, name: str, given: Settings, count_rows: Trial | None = None
-    ) -> dict[str, Any]:
-        """The options, checked against the data, with a support if the table needs one.
+    def with_threshold(
+        self, plan: Plan, options: Search, count_rows: Callable[[Search], int]
+    ) -> Search:
+        """The options, with a support if they have no threshold. `count_rows` tries a support."""
+        if options.min_support is not None or options.min_count is not None:
+            return options
+        if self.encoded.groups:
+            options = replace(options, min_count=FEWEST_IN_GROUP)
+        # A bad option is refused before any search.
+        self.encoded.settings(plan, replace(options, min_support=1))
+        return replace(options, min_support=self._choose_support(plan, options, count_rows))
 
-        A caller that can use the last trial search runs them itself, in `count_rows`.
-        """
-        given = dict(plain(given))
-        options = plan.macros._basket_options(name)
-        check_names(plan, self.encoded, options, given)
-        if "min_support" in options and all(given.get(each) is None for each in _THRESHOLDS):
-            if self.encoded["groups"]:
-                given["min_count"] = FEWEST_IN_GROUP
-            plan.macros._basket_settings(given | {"min_support": 1}, name, self.encoded)
-            given["min_support"] = self._choose_support(
-                plan, name, given, count_rows or partial(self._count_rows, name)
-            )
-        return given
-
-    def _search(self, plan: Plan, name: str, given: Settings) -> Mapping[str, Any]:
-        settings = plan.macros._basket_settings(given, name, self.encoded)
+    def _search(self, plan: Plan, options: TableOptions) -> Mapping[str, Any]:
+        settings = self.encoded.settings(plan, options)
+        make_table = getattr(plan.macros, f"_{options.table}_table")
         try:
-            return dict(getattr(plan.macros, f"_{name}_table")(plan, self.encoded, settings))
+            return dict(make_table(plan, self.encoded, settings))
         except LimitError as error:
-            if self.encoded["groups"] and settings["min_support"] and not settings["min_count"]:
+            if self.encoded.groups and settings["min_support"] and not settings["min_count"]:
                 raise LimitError(f"{error} {_SMALL_GROUPS}") from None
             raise
 
-    def _count_rows(self, name: str, given: Settings) -> int:
+    def _count_rows(self, options: SearchOptions) -> int:
         """The rows that a table would have before `top_k`; for recommending, its itemsets."""
         with self.new_plan() as plan:
-            settings = plan.macros._basket_settings(given, name, self.encoded)
-            return plan.row_count(plan.macros._trial_rows(plan, self.encoded, name, settings))
+            settings = self.encoded.settings(plan, options)
+            return plan.row_count(
+                plan.macros._trial_rows(plan, self.encoded, options.table, settings)
+            )
 
-    def _choose_support(self, plan: Plan, name: str, given: Settings, count_rows: Trial) -> float:
+    def _choose_support(
+        self, plan: Plan, options: Search, count_rows: Callable[[Search], int]
+    ) -> float:
         """The highest round support that gives a useful number of rows, or else the lowest."""
-        useful, most = max(USEFUL_ROWS, given.get("top_k") or 0), MOST_ITEMSETS_UNASKED
-        if name in ("recommend", "evaluate"):
+        useful, most = max(USEFUL_ROWS, options.top_k or 0), MOST_ITEMSETS_UNASKED
+        if isinstance(options, RecommendOptions):
             useful, most = ITEMSETS_TO_RECOMMEND
-        elif self.encoded["groups"] and name in ("itemsets", "rules"):
-            useful *= plan.row_count(self.encoded["groups"])
+        elif self.encoded.groups and options.table in ("itemsets", "rules"):
+            useful *= plan.row_count(self.encoded.groups)
+        if options.max_itemsets != MAX_ITEMSETS:
+            most = options.max_itemsets
         chosen = None
         for support in self._round_supports(plan):
-            trial = {"max_itemsets": most, **given, "min_support": support}
             try:
-                rows = count_rows(trial)
+                rows = count_rows(replace(options, min_support=support, max_itemsets=most))
             except LimitError:
                 chosen = chosen or support
                 break
@@ -95,10 +109,10 @@ class Miner:
             if rows >= useful:
                 break
         assert chosen
-        floor = f" and min_count is {given['min_count']}" if given.get("min_count") else ""
+        floor = f" and min_count is {options.min_count}" if options.min_count else ""
         plan.notice(
             f"No threshold was given, so min_support is {_rounded_down(chosen)}{floor}. "
-            f"Lower it for more {_rows_of(name)}, or raise it for fewer."
+            f"Lower it for more {_rows_of(options)}, or raise it for fewer."
         )
         return chosen
 
@@ -121,27 +135,22 @@ class Miner:
                 if is_last:
                     return
 
-    def _why_empty(self, plan: Plan, name: str, given: Settings) -> str:
-        if name == "substitutes":
-            return "No substitutes were found. Lower min_expected= to look at rarer items."
-        if name == "evaluate":
-            return "No held-out basket has two items, so there is nothing to score."
-        return f"No {_rows_of(name)} were found. {self._advice(plan, name, given)}"
+    def _why_empty(self, plan: Plan, options: TableOptions) -> str:
+        if options.table in _WHY_EMPTY:
+            return _WHY_EMPTY[options.table]
+        return f"No {_rows_of(options)} were found. {self._advice(plan, options)}"
 
-    def _advice(self, plan: Plan, name: str, given: Settings) -> str:
+    def _advice(self, plan: Plan, options: TableOptions) -> str:
         """Thresholds that would give rows, taken from the commonest item or a strong pair."""
         [(total, baskets, support)] = plan.fetch(plan.macros._basket_extent(self.encoded))
         if not total:
             return "No basket holds an item: summary() says what was dropped."
-        reached = {"min_count": baskets, "min_support": support}
-        narrowing = " and ".join(
-            f"{option}="
-            for option, value in given.items()
-            if value and option.startswith(("require", "exclude", "significance", "min_customers"))
-        )
-        if _rows_of(name) == "rules":
-            reached = self._strong_pair(plan, given)
-            if not reached and narrowing:
+        reached, given = {"min_count": baskets, "min_support": support}, vars(options)
+        others = filter(given.get, ("significance", "min_customers", "min_len"))
+        narrowing = " and ".join(f"{name}=" for name in [*item_filters(options), *others])
+        if isinstance(options, SiftingOptions):
+            reached = self._strong_pair(plan, options)
+            if not reached and item_filters(options):
                 return f"No pair of items passes {narrowing}."
             if not reached:
                 return "No basket holds two items: check the basket and item columns."
@@ -154,17 +163,17 @@ class Miner:
             return f"Some pass the thresholds, but none passes {narrowing or 'the other settings'}."
         return f"Try {' and '.join(lowered)}{f', and check {narrowing}' if narrowing else ''}."
 
-    def _strong_pair(self, plan: Plan, given: Settings) -> dict[str, float]:
+    def _strong_pair(self, plan: Plan, options: SiftingOptions) -> dict[str, float]:
         """The figures of the best rule of two items, at the given support or the next with any."""
-        thresholds = [{name: given.get(name) for name in _THRESHOLDS}]
-        ceiling = given.get("min_support") or 2
-        thresholds += [{"min_support": s} for s in self._round_supports(plan, 1) if s < ceiling]
-        sides = {k: v for k, v in given.items() if k.startswith(("require", "exclude"))}
+        pairs = RuleOptions(max_len=2, **item_filters(options))
+        lower = (s for s in self._round_supports(plan, 1) if s < (options.min_support or 2))
+        trials = [replace(pairs, min_support=options.min_support, min_count=options.min_count)]
+        trials += [replace(pairs, min_support=support) for support in lower]
         columns = ("baskets", "support", "confidence", "lift")
-        best = "lift" if given.get("min_lift") else "confidence"
-        for threshold in thresholds:
+        best = "lift" if options.min_lift else "confidence"
+        for trial in trials:
             with self.new_plan() as trial_plan:
-                table = self._search(trial_plan, "rules", threshold | sides | {"max_len": 2})
+                table = self._search(trial_plan, trial)
                 if trial_plan.row_count(table["rows"]):
                     [figures] = trial_plan.fetch(
                         f"select {', '.join(columns)} from ({table['select']}) as rules "
@@ -175,8 +184,8 @@ class Miner:
         return {}
 
 
-def _rows_of(name: str) -> str:
-    return "itemsets" if name in ("itemsets", "preview") else "rules"
+def _rows_of(options: TableOptions) -> str:
+    return "rules" if isinstance(options, SiftingOptions) else "itemsets"
 
 
 def _rounded_down(value: float) -> str:

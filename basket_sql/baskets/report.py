@@ -1,9 +1,12 @@
 """The report on baskets."""
 
 from collections import Counter
-from typing import TYPE_CHECKING, Any
+from dataclasses import replace
+from typing import Any
 
 from basket_sql.baskets.arguments import as_list, plain
+from basket_sql.baskets.mining import Miner
+from basket_sql.options.baskets import ItemsetOptions, ReportOptions
 from basket_sql.output.plots import baskets as charts
 from basket_sql.output.plots.baskets import LEAST_ITEM_Z
 from basket_sql.output.plots.rows import Row, first_rows, rows_of
@@ -13,11 +16,6 @@ from basket_sql.output.report.pictures import picture
 from basket_sql.output.report.tables import MOST_ROWS, Columns, Table, plainly, table
 from basket_sql.output.result import Result
 
-if TYPE_CHECKING:
-    from basket_sql.baskets import Baskets
-
-_TRUSTED = {"significance": 0.05, "redundant": False}
-_UNSIFTED = {"significance": None, "redundant": True}
 _FINDINGS = 6
 _FINDINGS_OF_AN_ITEM = 2
 _SIDES = {"": "", "_antecedent": " on the left", "_consequent": " on the right"}
@@ -64,23 +62,21 @@ _TERMS = {
 }
 
 
-def compose(baskets: "Baskets", options: dict[str, Any]) -> Page:
-    options = {**_TRUSTED, **plain(options)}
-    judging: dict[str, Any] = {"measures": [*as_list(options.get("measures")), "weakest_item_z"]}
-    rules = every = baskets.rules(**options | judging)
-    is_sifted = any(options[name] != value for name, value in _UNSIFTED.items())
-    # The best few of the sifted rules are no part of the best few of all.
-    if is_sifted and not options.get("top_k"):
-        support = {name: rules.settings[name] for name in ("min_support", "min_count")}
-        every = baskets.rules(**{**options, **support, **_UNSIFTED})
-    summary = baskets.summary()
+def compose(miner: Miner, summary: Result, options: ReportOptions) -> Page:
+    options = replace(options, **plain(vars(options)))
+    asked = replace(options, rank_by=options.rank_by or "lift")
+    judged: list[Any] = [*as_list(options.measures), "weakest_item_z"]
+    rules = miner.mine(replace(asked, measures=judged))
     [audit] = first_rows(summary)
-    tables = [_table(_name(options), rules)]
-    if every is not rules:
-        tables.append(_table("All rules", every))
+    tables = [_table(_name(options), rules, options.rank_by)]
+    # The best few of the sifted rules are no part of the best few of all.
+    if (options.significance or not options.redundant) and not options.top_k:
+        support = {name: rules.settings[name] for name in ("min_support", "min_count")}
+        every = miner.mine(replace(asked, significance=None, redundant=True, **support))
+        tables.append(_table("All rules", every, options.rank_by))
     leading = _unlike_each_other(rules)
-    with baskets._plan() as plan:
-        items = plan.fetch(plan.macros._mined_items(baskets._encoded))
+    with miner.new_plan() as plan:
+        items = plan.fetch(plan.macros._mined_items(miner.encoded))
     unsold = [item for item, is_product in items if not is_product]
 
     pictures = []
@@ -90,7 +86,7 @@ def compose(baskets: "Baskets", options: dict[str, Any]) -> Page:
         pictures += [picture(charts.strongest, rules), picture(charts.scatter, rules)]
         pictures += [picture(charts.heatmap, rules)]
     if audit["items"]:
-        products = baskets.itemsets(min_count=1, max_len=1, exclude=unsold)
+        products = miner.mine(ItemsetOptions(min_count=1, max_len=1, exclude=unsold))
         pictures += [picture(charts.commonest, products)]
     return Page(
         title="What sells together",
@@ -118,14 +114,13 @@ def compose(baskets: "Baskets", options: dict[str, Any]) -> Page:
     )
 
 
-def _name(options: dict[str, Any]) -> str:
-    if options["significance"]:
+def _name(options: ReportOptions) -> str:
+    if options.significance:
         return "Significant rules"
-    return "Rules" if options["redundant"] else "Non-redundant rules"
+    return "Rules" if options.redundant else "Non-redundant rules"
 
 
-def _table(name: str, result: Result) -> Table:
-    rank_by = result.settings.get("rank_by")
+def _table(name: str, result: Result, rank_by: str | None) -> Table:
     rows = rows_of(result, "_table_rules", rank_by, MOST_ROWS)
     measure = rank_by or "lift"
     asked = {measure, *as_list(result.settings.get("measures"))}
@@ -167,7 +162,7 @@ def _answer(leading: list[Row], audit: Row, rules: int) -> str:
     )
 
 
-def _summary(rules: Result, tables: list[Table], options: dict[str, Any]) -> list[str]:
+def _summary(rules: Result, tables: list[Table], options: ReportOptions) -> list[str]:
     settings = rules.settings
     floors = []
     if settings["min_support"]:
@@ -180,11 +175,11 @@ def _summary(rules: Result, tables: list[Table], options: dict[str, Any]) -> lis
     if settings["min_lift"]:
         floors.append(f"a lift of {settings['min_lift']:g}")
     limits = f"at least {listed(floors)}"
-    qualities = ["too strong to be luck"] * bool(options["significance"])
-    qualities += ["more reliable than any simpler rule"] * (not options["redundant"])
+    qualities = ["too strong to be luck"] * bool(options.significance)
+    qualities += ["more reliable than any simpler rule"] * (not options.redundant)
     kept, found = tables[0].total, tables[-1].total
     text = f"The search found {counted(found, 'rule') if found else 'no rule'} with {limits}."
-    if options.get("top_k") and found:
+    if options.top_k and found:
         text = f"This report covers the best {counted(kept, 'rule')} with {limits}."
         text += f" Each is {listed(qualities)}." if qualities else ""
     elif qualities and kept:
@@ -207,12 +202,12 @@ def _summary(rules: Result, tables: list[Table], options: dict[str, Any]) -> lis
     ]
 
 
-def _scope(options: dict[str, Any]) -> list[str]:
+def _scope(options: ReportOptions) -> list[str]:
     """The reader did not see the call, and would take one product's rules for all."""
     limits = []
     for verb, word in (("require", "with"), ("exclude", "without")):
         for side, place in _SIDES.items():
-            if items := as_list(options.get(verb + side)):
+            if items := as_list(getattr(options, verb + side)):
                 named = " or ".join(map(str, items)) if len(items) <= 5 else "certain items"
                 limits.append(f"{word} {named}{place}")
     return [f"Only rules {listed(limits)} were looked at."] if limits else []

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from basket_sql.cli import baskets, decisions
+from basket_sql.cli import baskets
 from basket_sql.cli.compile import compile_group
 from basket_sql.cli.console import in_command_terms
 from basket_sql.cli.offers import offers
@@ -48,9 +48,5 @@ def main() -> None:
     """What sells together, what sets a segment apart, and which coupon to send to whom."""
 
 
-for _command in (
-    *(baskets.rules, baskets.itemsets, baskets.summary),
-    *(decisions.check, decisions.compare, decisions.substitutes, decisions.preview),
-    *(decisions.recommend, decisions.evaluate, offers, report, segments, compile_group),
-):
+for _command in (*baskets.COMMANDS, offers, report, segments, compile_group):
     main.add_command(_command)

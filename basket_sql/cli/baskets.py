@@ -1,72 +1,130 @@
-"""The commands on baskets."""
+"""The commands on baskets. Each calls the method of the same name."""
 
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from basket_sql.cli.basket_options import basket_options, rule_options, search_options
-from basket_sql.cli.common import emits_result, turned_off
+from basket_sql.cli.common import emits_result, source_options, turned_off
+from basket_sql.cli.declared import Decorator, options_of, stack
+from basket_sql.cli.segments import parse_bins
+from basket_sql.options import baskets as declared
+from basket_sql.options.declaration import Declaration
 from basket_sql.options.sources import Options
 
 if TYPE_CHECKING:
     from basket_sql.baskets import Baskets
     from basket_sql.output.result import Result
 
+_READING = (declared.LineOptions, declared.DetailOptions)
+# Where a command line cannot spell a value as Python does.
+_SPELLINGS: dict[str, dict[str, Any]] = {
+    "bins": {
+        "multiple": True,
+        "callback": parse_bins,
+        "help": "Bin an attribute, as in age=30,50 or ordered_on=month. May be repeated.",
+    },
+    "groups": {"nargs": 2},
+    "max_consequent": {"help": "The most items on the right, or 0 for any number.  [default: 1]"},
+}
+_SOURCE = "SOURCE is a file or glob or, with --db, a table or a SELECT."
+_CHOSEN = "With neither --min-support nor --min-count, a support is chosen."
+
+
+def basket_options(*own: type[Declaration]) -> Decorator:
+    """The source, how to read it, and a method's own options."""
+    options = (options_of(each, (), **_SPELLINGS) for each in (*_READING, *own))
+    return stack(click.argument("source"), *options, source_options)
+
+
+def in_python_terms(options: dict[str, Any]) -> dict[str, Any]:
+    unlimited = {"max_consequent": None} if options.get("max_consequent") == 0 else {}
+    return turned_off(options) | unlimited
+
 
 def open_baskets(source: str, **options: Any) -> tuple["Baskets", dict[str, Any]]:
     """The baskets that a command's options describe, and the options left for the method."""
-    from inspect import signature
-
     from basket_sql.baskets import Baskets
 
-    options = turned_off(options)
-    if options.get("max_consequent") == 0:
-        options["max_consequent"] = None
-    for_class = options.keys() & {*signature(Baskets).parameters, *vars(Options())}
-    return Baskets(source, **{name: options.pop(name) for name in for_class}), options
+    options = in_python_terms(options)
+    reading = options.keys() & {name for each in (*_READING, Options) for name in vars(each())}
+    return Baskets(source, **{name: options.pop(name) for name in reading}), options
+
+
+def _command(
+    name: str, summary: str, *own: type[Declaration], example: str | None = None
+) -> click.Command:
+    chooses = any(issubclass(each, declared.SearchOptions) for each in own)
+    paragraphs = [summary, f"{_SOURCE} {_CHOSEN * chooses}"]
+    paragraphs += [f"\b\nbasket-sql {name} orders.csv {example}"] if example else []
+
+    @click.command(name, help="\n\n".join(paragraphs))
+    @basket_options(*own)
+    @emits_result
+    def command(**options: Any) -> Any:
+        baskets, settings = open_baskets(**options)
+        return getattr(baskets, name)(**settings)
+
+    return command
 
 
 @click.command()
-@basket_options
-@rule_options
+@click.option("--cart", metavar="ITEM", multiple=True, help="An item in the cart. May be repeated.")
+@click.option("--carts", metavar="SOURCE", help="Many carts, with the same columns as SOURCE.")
+@basket_options(declared.RecommendOptions)
 @emits_result
-def rules(**options: Any) -> "Result":
-    """Find what sells together, as association rules.
-
-    SOURCE is a file or glob or, with --db, a table or a SELECT.
+def recommend(cart: tuple[str, ...] = (), carts: str | None = None, **options: Any) -> "Result":
+    """Suggest items for carts, from the baskets in SOURCE.
 
     \b
-    basket-sql rules orders.csv --basket order_id --item product --min-support 0.01
+    basket-sql recommend orders.csv --cart pasta --cart beer --top-k 3
     """
+    if bool(cart) == bool(carts):
+        raise click.UsageError("Give either --cart, once for each item, or --carts with a file.")
     baskets, settings = open_baskets(**options)
-    return baskets.rules(**settings)
+    return baskets.recommend(carts or cart, **settings)
 
 
-@click.command()
-@basket_options
-@search_options
-@click.option(
-    "--kind",
-    type=click.Choice(["all", "closed", "maximal", "generators"]),
-    help="Which itemsets to keep: all by default.",
-)
-@emits_result
-def itemsets(**options: Any) -> "Result":
-    """Find the sets of items that many baskets hold.
-
-    SOURCE is a file or glob or, with --db, a table or a SELECT.
-    """
-    baskets, settings = open_baskets(**options)
-    return baskets.itemsets(**settings)
-
-
-@click.command()
-@basket_options
-@emits_result
-def summary(**options: Any) -> "Result":
-    """Say what was read, what was dropped and what looks odd.
-
-    SOURCE is a file or glob or, with --db, a table or a SELECT.
-    """
-    baskets, _ = open_baskets(**options)
-    return baskets.summary()
+COMMANDS = [
+    _command(
+        "rules",
+        "Find what sells together, as association rules.",
+        declared.RuleOptions,
+        example="--basket order_id --item product --min-support 0.01",
+    ),
+    _command("itemsets", "Find the sets of items that many baskets hold.", declared.ItemsetOptions),
+    _command(
+        "containing",
+        "List the baskets that hold all of some items.",
+        declared.ContainingOptions,
+        example="--with pasta --with parmesan",
+    ),
+    _command("summary", "Say what was read, what was dropped and what looks odd."),
+    _command(
+        "check",
+        "See whether one period's rules hold in a later one.",
+        declared.CheckOptions,
+        example="--by ordered_on --period 2026-04-01",
+    ),
+    _command(
+        "compare",
+        "Find the rules that differ most between two groups.",
+        declared.CompareOptions,
+        example="--by store --groups Harbour Hill",
+    ),
+    _command(
+        "substitutes",
+        "Find pairs bought together less than chance predicts.",
+        declared.SubstituteOptions,
+    ),
+    _command(
+        "preview",
+        "Count the items and pairs that each support would give.",
+        declared.PreviewOptions,
+    ),
+    recommend,
+    _command(
+        "evaluate",
+        "Score recommendations beside best sellers. Uses held-out baskets.",
+        declared.EvaluateOptions,
+    ),
+]

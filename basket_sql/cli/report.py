@@ -7,12 +7,12 @@ from typing import Any
 
 import click
 
-from basket_sql.cli.basket_options import basket_options, rule_options
-from basket_sql.cli.baskets import open_baskets
+from basket_sql.cli.baskets import basket_options, open_baskets
 from basket_sql.cli.common import check_output, given, source_options
 from basket_sql.cli.declared import Command
 from basket_sql.cli.offers_options import model_options, offer_options, open_model, open_offers
 from basket_sql.cli.segments import open_segments, segment_options
+from basket_sql.options.baskets import ReportOptions
 
 
 class _Reports(click.Group):
@@ -53,8 +53,7 @@ def _writes_page(command: Callable[..., None]) -> Command:
 
 
 @report.command()
-@basket_options
-@rule_options
+@basket_options(ReportOptions)
 @_writes_page
 def baskets(page: dict[str, Any], options: dict[str, Any]) -> None:
     """What sells together. It opens on the significant, non-redundant rules."""

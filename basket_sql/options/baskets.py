@@ -112,10 +112,16 @@ class DetailOptions(Declaration):
 
 
 @dataclass(frozen=True, kw_only=True)
-class MacroOptions(Declaration):
-    """What a dbt macro or a script is told, because it cannot look at the data."""
+class ListOptions(Declaration):
+    """Only for dbt macros and scripts, which cannot look at the data."""
 
     lists: bool = option(False, "The item column holds lists.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class CartQuantity(Declaration):
+    """Only for dbt macros and scripts, where the carts are a table."""
+
     cart_quantity: str | bool | None = option(
         None,
         "The quantity column of the carts.",
@@ -149,7 +155,7 @@ class _Limit(TableOptions):
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Focus(TableOptions):
+class FocusOptions(TableOptions):
     require: Items | None = option(None, "Keep only rows with any of these items.", metavar="ITEM")
     exclude: Items | None = option(None, "Drop rows with any of these items.", metavar="ITEM")
     top_k: int | None = option(None, "Keep this many of the best rows, in each group.")
@@ -166,7 +172,7 @@ class _Sizes(TableOptions):
 
 
 @dataclass(frozen=True, kw_only=True)
-class SearchOptions(_Limit, _Focus, _Sizes):
+class SearchOptions(_Limit, FocusOptions, _Sizes):
     """What every search for frequent itemsets takes."""
 
 
@@ -256,7 +262,7 @@ class CompareOptions(TwoGroups, _AnyRules):
 
 
 @dataclass(frozen=True, kw_only=True)
-class SubstituteOptions(_Limit, _Focus):
+class SubstituteOptions(_Limit, FocusOptions):
     table = "substitutes"
     ranked_by = "z"
 

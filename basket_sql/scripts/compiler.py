@@ -5,12 +5,13 @@ import secrets
 from collections.abc import Iterable
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, Literal, get_args
+from typing import Any, get_args
 
 from pyarrow.parquet import read_schema
 
 from basket_sql.core.errors import InputError, unknown
 from basket_sql.engines.duckdb import DuckDB
+from basket_sql.options.scripts import Dialect, Table
 from basket_sql.sources import _QUERY, _is_path
 from basket_sql.sources.files import matching_paths
 from basket_sql.sources.source import zones_in
@@ -18,8 +19,6 @@ from basket_sql.sql import user_sql
 from basket_sql.sql.macros import Macros, load_macros
 from basket_sql.sql.plan import Step
 from basket_sql.sql.script import script
-
-Dialect = Literal["duckdb", "postgres", "spark"]
 
 # The arguments that name a relation, as a source does.
 OTHER_SOURCES = ("carts", "products")
@@ -59,7 +58,7 @@ class _Recorder:
 
 
 def compile(
-    table: str,
+    table: Table,
     *sources: str | Path,
     dialect: Dialect = "duckdb",
     into: str | None = None,
@@ -74,22 +73,21 @@ def compile(
     """
     if dialect not in get_args(Dialect):
         raise unknown("dialect", dialect, get_args(Dialect))
-    namespace = load_macros(dialect, macros)
-    tables = sorted(name[6:] for name in dir(namespace) if name.startswith("_plan_"))
-    if table not in tables:
-        raise unknown("table", table, tables)
+    if table not in get_args(Table):
+        raise unknown("table", table, get_args(Table))
     if not sources:
         raise InputError("Name the source: a table or a SELECT.")
     if arguments.get("where"):
         arguments["where"] = user_sql.condition(arguments["where"], dialect)
     plan = _Recorder(arguments.get("timezone"))
+    namespace = _recording_macros(plan, dialect, macros)
     for name in OTHER_SOURCES:
         if arguments.get(name) is not None:
             arguments[name] = _relation(plan, arguments[name], dialect, namespace)
     relations = [_relation(plan, source, dialect, namespace) for source in sources]
     into = into and user_sql.table_name(into, dialect)
     try:
-        select = getattr(namespace, f"_plan_{table}")(plan, *relations, **arguments)
+        select = getattr(namespace, table)(*relations, **arguments)
     except TypeError as error:
         raise InputError(f"The arguments do not fit the {table} table: {error}.") from None
     return (
@@ -97,6 +95,13 @@ def compile(
         "-- Run it from top to bottom, in one session.\n\n"
         + script(plan.statements, select, dialect, namespace, into)
     )
+
+
+def _recording_macros(plan: _Recorder, dialect: str, overrides: str | Path | None) -> Macros:
+    """Unshared macros, of which a public one adds its steps to `plan` and gives its last SELECT."""
+    macros = Macros(dialect, None) if overrides is None else load_macros(dialect, overrides)
+    vars(macros).update(_new_plan=lambda: plan, _chain=lambda _plan, select: select)
+    return macros
 
 
 def _relation(plan: _Recorder, source: object, dialect: str, macros: Macros) -> str:

@@ -1,14 +1,12 @@
 import io
-import re
+from operator import neg, pos
 
 import pandas as pd
 import pytest
-import yaml
 from click.testing import CliRunner
 
 import basket_sql as bs
 from basket_sql.cli import main
-from basket_sql.sql.macros import QUERIES, load_macros
 from tests.baskets.shop import open_orders
 
 TABLES = [
@@ -40,6 +38,11 @@ TABLES = [
         ({"by": "age"}, "compare", {}, "Name two in groups="),
         ({"by": "store"}, "check", {"groups": ["Hill", "Harbor"]}, "Did you mean 'Harbour'"),
         ({"by": "store"}, "check", {"groups": ["Hill", "Hill"]}, "two different groups"),
+        ({}, "rules", {"mirrored": "no"}, "True or False"),
+        ({}, "itemsets", {"min_len": 0}, "from 1 up"),
+        ({}, "rules", {"min_len": 4, "max_len": 3}, "at most max_len, 3, not 4"),
+        ({}, "containing", {"items": ["milk", "psta"]}, "Did you mean 'pasta'"),
+        ({}, "containing", {"items": []}, "Name the items"),
         ({}, "preview", {"supports": [5]}, "above 0 and below 1"),
         ({}, "evaluate", {"holdout": 1}, "above 0 and below 1"),
         ({}, "recommend", {"carts": [], "top_k": None}, "from 1 up"),
@@ -94,6 +97,10 @@ def test_no_baskets_give_no_error(fixtures, method):
             {"groups": ["2026-01-01", "2026-06-01"], "min_count": 9},
         ),
         ("compare --by store --min-count 30", {"by": "store"}, {"min_count": 30}),
+        ("rules --min-count 30 --no-mirrored", {}, {"min_count": 30, "mirrored": False}),
+        ("itemsets --min-count 30 --min-len 3", {}, {"min_count": 30, "min_len": 3}),
+        ("rules --min-count 30 --max-consequent 0", {}, {"min_count": 30, "max_consequent": None}),
+        ("containing --with pasta --with milk", {}, {"items": ["pasta", "milk"]}),
         ("substitutes --max-lift 0.5", {}, {"max_lift": 0.5}),
         ("preview --support 0.1 --support 0.01", {}, {"supports": [0.1, 0.01]}),
         ("recommend --cart beer --min-count 9", {}, {"carts": ["beer"], "min_count": 9}),
@@ -111,14 +118,28 @@ def test_commands_mirror_the_methods(fixtures, command, details, options):
     pd.testing.assert_frame_equal(printed[list(numbers)], numbers, check_dtype=False)
 
 
-@pytest.mark.parametrize("table", TABLES)
-def test_every_option_of_a_macro_is_documented(table):
-    macros = load_macros("duckdb")
-    documents = yaml.safe_load((QUERIES / "macros/baskets/baskets.yml").read_text())["macros"]
-    # Options that several macros take are described once.
-    assert table in [each["name"] for each in documents]
-    names = {name for each in documents for name in re.findall(r"`(\w+)`", each["description"])}
-    assert {*macros._basket_options(table)} - {"significance"} <= names
+@pytest.mark.parametrize(
+    ("method", "options", "column", "key"),
+    [
+        ("rules", {"min_count": 30}, "lift", neg),
+        ("rules", {"min_count": 30, "rank_by": "confidence"}, "confidence", neg),
+        ("itemsets", {"min_count": 30}, "baskets", neg),
+        ("substitutes", {}, "z", pos),
+        ("preview", {}, "min_support", neg),
+    ],
+)
+def test_settings_name_the_column_that_ranks_the_rows(fixtures, method, options, column, key):
+    result = getattr(open_orders(fixtures), method)(**options)
+    values = result.df()[column].tolist()
+    assert result.settings["rank_by"] == column
+    assert len({*values}) > 1 and values == sorted(values, key=key)
+
+
+def test_carts_may_drop_the_columns_of_the_baskets(fixtures):
+    orders, carts = open_orders(fixtures), pd.DataFrame({"wanted": [["pasta"], ["beer"]]})
+    found = orders.recommend(carts, min_count=9, basket=None, item=None, layout="rows").df()
+    expected = orders.recommend([["pasta"], ["beer"]], min_count=9).df()
+    assert found["item"].tolist() == expected["item"].tolist()
 
 
 LEVELS = {"level": ["product", "category", "department"]}

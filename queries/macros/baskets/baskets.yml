@@ -1,144 +1,172 @@
+# Edit only the macros' descriptions. Written by tools/macro_interface.py from basket_sql/options/baskets.py.
 version: 2
 
-# dbt warns of any argument that a macro's head lacks, so options stand in the descriptions.
 macros:
   - name: itemsets
-    description: |
-      A row for each set of items that enough baskets hold. Columns: itemset, length, baskets,
-      support.
-
-      - `min_support`: The least share of baskets. Give this or min_count; with by, both may be
-        given.
-      - `min_count`: The least number of baskets.
-      - `max_len`: The most items, on both sides of a rule. Needed unless the model is staged; 3 for
-        recommend and evaluate.
-      - `max_itemsets`: A staged model refuses a search that finds more (5,000,000).
-      - `require`: Keep the rows that have any of these items.
-      - `exclude`: Drop the rows that have any of these items.
-      - `top_k`: Keep the best rows of each group, or for recommend and evaluate of each cart (5).
-      - `kind`: all (the default), closed, maximal or generators.
-      - `quantity`: Lines with 0 or less here are not purchases. By default it is a column plainly
-        named so; false turns that off. Needed where the source's columns cannot be seen.
-      - `ignore`: Placeholder items to leave out before N is counted.
-      - `where`: A condition in SQL on the source's rows.
-      - `order_fields`: Columns of where that stand on one line of a basket and hold for all of its
-        lines; false takes every blank cell as it is.
-      - `sep`: Split the item column at this text.
-      - `lists`: Whether the item column holds arrays (false).
-      - `fold_case`: Count items that differ only in case as one (false).
-      - `customer`: Who bought. Rules gain customers and top_customer_share.
-      - `value`: A line's revenue or margin. Rules gain value and consequent_value.
-      - `by`: Gives each group its own rows and N. It becomes the first column.
-      - `period`: For dates in by: day, week, month, quarter, year, or a date to cut at, such as
-        2026-04-01.
-      - `timezone`: Whose calendar period and bins use (UTC).
-      - `attributes`: Columns whose values become items, such as age=55+.
-      - `bins`: By attribute: edges such as [30, 50], a width such as {'width': 10}, weekday, or a
-        calendar unit.
-      - `products`: A lookup table of products.
-      - `product_id`: The lookup's column of items. By default it is named as item is.
-      - `names`: The lookup's column to show for an item.
-      - `level`: The lookup's column to mine at, or a list of them from the finest up.
-    arguments:
-      - &source
-        name: source
-        type: relation
-        description: A table of order lines, or a SELECT in parentheses.
-      - &basket
-        name: basket
-        type: any
-        description: The column of the basket's id, or a list of columns.
-      - &item
-        name: item
-        type: any
-        description: The column of items, a list of such columns, or false for attributes alone.
+    description: >-
+      One row per set of items that enough baskets hold. Give min_support or min_count, and max_len
+      unless the model is staged. Only a staged model enforces max_itemsets. Columns: itemset,
+      length, baskets, support.
+    arguments: [
+      &source {name: source, description: "A table of order lines, or a SELECT in parentheses."},
+      &basket {name: basket, description: "The column that identifies a basket, or several that do."},
+      &item {name: item, description: "The column of items, or several such columns. False means: mine the
+        attributes alone."},
+      &min_support {name: min_support, description: "The minimum share of baskets, as in 0.01."},
+      &min_count {name: min_count, description: "The minimum number of baskets, instead of a share."},
+      &min_len {name: min_len, description: "The fewest items in an itemset, or in a whole rule."},
+      &max_len {name: max_len, description: "The most items in an itemset, or in a whole rule."},
+      &require {name: require, description: "Keep only rows with any of these items."},
+      &exclude {name: exclude, description: "Drop rows with any of these items."},
+      &top_k {name: top_k, description: "Keep this many of the best rows, in each group."},
+      &max_itemsets {name: max_itemsets, description: "Refuse a search that finds more itemsets."},
+      &kind {name: kind, description: "Which itemsets to keep."},
+      &sep {name: sep, description: "Split the item column at this text."},
+      &where {name: where, description: "Keep only the rows that meet this condition."},
+      &quantity {name: quantity, description: "A line with 0 or less in this column is not a purchase. By
+        default it is a column with a name such as quantity or qty. False means: use no quantity column."},
+      &ignore {name: ignore, description: "Placeholder items to leave out."},
+      &fold_case {name: fold_case, description: "Count items that differ only in case as one."},
+      &order_fields {name: order_fields, description: "Columns that are filled on one line of a basket and
+        apply to all of its lines. False means: take every blank cell as it is."},
+      &customer {name: customer, description: "The column of customers. Rules then count their customers."},
+      &value {name: value, description: "A line's revenue or margin, to sum for each rule: a column, or a SQL
+        expression such as price * quantity."},
+      &by {name: by, description: "Analyse each value of this column, such as each store, on its own."},
+      &period {name: period, description: "How to group dates: by day, week, month, quarter or year, or before
+        and from a date."},
+      &attributes {name: attributes, description: "Columns whose values become items, such as age=55+."},
+      &bins {name: bins, description: "How to bin each attribute: at edges such as [30, 50], by a width such
+        as {'width': 10}, by weekday, or by a calendar unit."},
+      &products {name: products, description: "A lookup table of products."},
+      &product_id {name: product_id, description: "The lookup table's column of items."},
+      &names {name: names, description: "The lookup table's column to show in place of an item."},
+      &level {name: level, description: "The lookup table's column to mine at, or several, finest first."},
+      &lists {name: lists, description: "The item column holds lists."},
+      &timezone {name: timezone, description: "The time zone whose days and months to use, as in
+        Europe/Paris."},
+    ]
 
   - name: rules
-    description: |
-      A row for each association rule. Columns: antecedent, consequent, baskets, antecedent_support,
-      consequent_support, support, confidence, lift, leverage, conviction, and any further measures.
-      significance and fisher_p need Python, and are refused.
+    description: >-
+      One row per association rule. Give min_support or min_count, and max_len unless the model is
+      staged. Only a staged model enforces max_itemsets and max_rules. Columns: antecedent,
+      consequent, baskets, antecedent_support, consequent_support, support, confidence, lift,
+      leverage, conviction, and any further measures. The measure fisher_p needs Python.
+    arguments: [
+      *source, *basket, *item, *min_support, *min_count, *min_len, *max_len, *require, *exclude, *top_k,
+      *max_itemsets,
+      &min_confidence {name: min_confidence, description: "The minimum confidence, as in 0.25."},
+      &min_lift {name: min_lift, description: "The minimum lift, as in 1.5."},
+      &significance {name: significance, description: "Drop what chance could explain at this level, as in
+        0.05. It needs Python, so a macro refuses it."},
+      &redundant {name: redundant, description: "Whether to keep a rule when a simpler one is as confident."},
+      &min_customers {name: min_customers, description: "The minimum number of distinct customers."},
+      &require_antecedent {name: require_antecedent, description: "As require, on the left."},
+      &require_consequent {name: require_consequent, description: "As require, on the right."},
+      &exclude_antecedent {name: exclude_antecedent, description: "As exclude, on the left."},
+      &exclude_consequent {name: exclude_consequent, description: "As exclude, on the right."},
+      &max_rules {name: max_rules, description: "Refuse a search that finds more rules."},
+      &max_consequent {name: max_consequent, description: "The most items on the right of a rule. None allows
+        any number."},
+      &mirrored {name: mirrored, description: "Whether a pair gives two rules, one each way, or only one."},
+      &rank_by {name: rank_by, description: "The measure to sort by."},
+      &measures {name: measures, description: "Further measures to add as columns, such as jaccard, or all."},
+      *sep, *where, *quantity, *ignore, *fold_case, *order_fields, *customer, *value, *by, *period,
+      *attributes, *bins, *products, *product_id, *names, *level, *lists, *timezone,
+    ]
 
-      - The options listed under `itemsets`, but for `kind`.
-      - `min_confidence`: The least confidence (0).
-      - `min_lift`: The least lift (0; for recommend and evaluate, 1).
-      - `max_rules`: A staged model refuses a search that finds more (10,000,000).
-      - `redundant`: With false, drop a rule when a simpler one is as confident (true; for recommend
-        and evaluate, false).
-      - `min_customers`: The least number of distinct customers. Needs customer.
-      - `require_antecedent`: As require, for the left side.
-      - `require_consequent`: As require, for the right side.
-      - `exclude_antecedent`: As exclude, for the left side.
-      - `exclude_consequent`: As exclude, for the right side.
-      - `max_consequent`: The most items on the right (1). With none, any number.
-      - `measures`: Further measures, or all: confidence_low, confidence_high, lift_low, lift_high,
-        jaccard, cosine, kulczynski, certainty, imbalance, odds_ratio, phi, chi_squared, zhang,
-        improvement, weakest_item_z.
-      - `rank_by`: The measure to sort by (lift; for recommend and evaluate, confidence_low).
-    arguments: [*source, *basket, *item]
+  - name: containing
+    description: >-
+      One row per basket that holds all of the given items. Columns: basket, items.
+    arguments: [
+      *source, *basket, *item,
+      &items {name: items, description: "The items that a basket must all hold."},
+      *sep, *where, *quantity, *ignore, *fold_case, *order_fields, *customer, *value, *by, *period,
+      *attributes, *bins, *products, *product_id, *names, *level, *lists, *timezone,
+    ]
 
   - name: check
-    description: |
+    description: >-
       The rules of one period or group of by, with their figures in a later one. Columns: those of
       rules, then later_baskets, later_confidence, later_lift, holds.
-
-      - The options listed under `itemsets`, but for `kind`.
-      - The options listed under `rules`.
-      - `groups`: The two groups, as text. Needed if by makes more than two.
-    arguments: [*source, *basket, *item]
+    arguments: [
+      *source, *basket, *item, *min_support, *min_count, *min_len, *max_len, *require, *exclude, *top_k,
+      *max_itemsets, *min_confidence, *min_lift, *significance, *redundant, *min_customers,
+      *require_antecedent, *require_consequent, *exclude_antecedent, *exclude_consequent, *max_rules,
+      *max_consequent, *mirrored, *rank_by, *measures,
+      &groups {name: groups, description: "The two groups to use, if there are more."},
+      *sep, *where, *quantity, *ignore, *fold_case, *order_fields, *customer, *value, *by, *period,
+      *attributes, *bins, *products, *product_id, *names, *level, *lists, *timezone,
+    ]
 
   - name: compare
-    description: |
+    description: >-
       The rules of either of two groups of by. Columns: antecedent, consequent, first_baskets,
       second_baskets, first_confidence, second_confidence, first_lift, second_lift, difference, z.
-
-      - The options listed under `itemsets`, but for `kind`.
-      - The options listed under `rules`, but for `measures`, `rank_by`.
-      - The options listed under `check`.
-    arguments: [*source, *basket, *item]
+    arguments: [
+      *source, *basket, *item, *min_support, *min_count, *min_len, *max_len, *require, *exclude, *top_k,
+      *max_itemsets, *min_confidence, *min_lift, *significance, *redundant, *min_customers,
+      *require_antecedent, *require_consequent, *exclude_antecedent, *exclude_consequent, *max_rules,
+      *max_consequent, *groups, *sep, *where, *quantity, *ignore, *fold_case, *order_fields, *customer,
+      *value, *by, *period, *attributes, *bins, *products, *product_id, *names, *level, *lists, *timezone,
+    ]
 
   - name: substitutes
-    description: |
-      A row for each pair that shares fewer baskets than chance predicts, or none. Columns: item,
-      substitute, baskets, expected, lift, z.
-
-      - The options listed under `itemsets`, but for `min_support`, `min_count`, `max_len`, `kind`.
-      - `min_expected`: Look at pairs that chance would put in this many baskets (5).
-      - `max_lift`: The greatest lift. Only pairs below 1 are ever kept.
-    arguments: [*source, *basket, *item]
+    description: >-
+      One row per pair of items that shares fewer baskets than chance predicts, or none. Columns:
+      item, substitute, baskets, expected, lift, z.
+    arguments: [
+      *source, *basket, *item, *require, *exclude, *top_k, *max_itemsets,
+      &min_expected {name: min_expected, description: "Look at pairs that chance would put in this many
+        baskets."},
+      &max_lift {name: max_lift, description: "The maximum lift, as in 0.5."},
+      *significance, *sep, *where, *quantity, *ignore, *fold_case, *order_fields, *customer, *value, *by,
+      *period, *attributes, *bins, *products, *product_id, *names, *level, *lists, *timezone,
+    ]
 
   - name: preview
-    description: |
-      A row for each support. Columns: min_support, min_count, items, pairs.
-
-      - The options listed under `itemsets`, but for `min_support`, `min_count`, `max_len`,
-        `require`, `exclude`, `top_k`, `kind`.
-      - `supports`: The supports to try (from 0.1 down to 0.001).
-    arguments: [*source, *basket, *item]
+    description: >-
+      One row per support, with what it would find. Columns: min_support, min_count, items, pairs.
+    arguments: [
+      *source, *basket, *item, *max_itemsets,
+      &supports {name: supports, description: "The supports to try. By default they run from 0.1 down to
+        0.001."},
+      *sep, *where, *quantity, *ignore, *fold_case, *order_fields, *customer, *value, *by, *period,
+      *attributes, *bins, *products, *product_id, *names, *level, *lists, *timezone,
+    ]
 
   - name: recommend
-    description: |
-      A row for each cart and item to suggest. Columns: cart, rank, item, reason, antecedent,
-      baskets, confidence, lift.
-
-      - The options listed under `itemsets`, but for `kind`.
-      - The options listed under `rules`, but for `max_consequent`, `measures`.
-      - `cart_quantity`: As quantity, for the carts.
-    arguments:
-      - *source
-      - *basket
-      - *item
-      - name: carts
-        type: relation
-        description: The carts, with the basket, item, by and attribute columns of source.
+    description: >-
+      One row per cart and suggested item. Columns: cart, rank, item, reason, antecedent, baskets,
+      confidence, lift.
+    arguments: [
+      *source, *basket, *item,
+      &carts {name: carts, description: "A table of carts, with the same columns as the source."},
+      *min_support, *min_count, *min_len,
+      &recommend_max_len {name: max_len, description: "The most items in a whole rule."},
+      *require, *exclude,
+      &recommend_top_k {name: top_k, description: "The number of items to suggest for each cart."},
+      *max_itemsets, *min_confidence, *min_lift, *significance, *redundant, *min_customers,
+      *require_antecedent, *require_consequent, *exclude_antecedent, *exclude_consequent, *max_rules,
+      &recommend_rank_by {name: rank_by, description: "The measure to rank rules by."},
+      &cart_quantity {name: cart_quantity, description: "The quantity column of the carts. False means: the
+        carts have no quantity column."},
+      *sep, *where, *quantity, *ignore, *fold_case, *order_fields, *customer, *value, *by, *period,
+      *attributes, *bins, *products, *product_id, *names, *level, *lists, *timezone,
+    ]
 
   - name: evaluate
-    description: |
-      A row each for rules and best sellers, scored on held-out baskets. Columns: method, carts,
-      hits, hit_rate, hit_rate_low, hit_rate_high, mean_reciprocal_rank.
-
-      - The options listed under `itemsets`, but for `kind`.
-      - The options listed under `rules`, but for `max_consequent`, `measures`.
-      - `holdout`: The share of baskets to test on (0.2).
-      - `seed`: Which baskets and items are drawn (0).
-    arguments: [*source, *basket, *item]
+    description: >-
+      One row for rules and one for best sellers, each scored on held-out baskets. Columns: method,
+      carts, hits, hit_rate, hit_rate_low, hit_rate_high, mean_reciprocal_rank.
+    arguments: [
+      *source, *basket, *item, *min_support, *min_count, *min_len, *recommend_max_len, *require, *exclude,
+      *recommend_top_k, *max_itemsets, *min_confidence, *min_lift, *significance, *redundant, *min_customers,
+      *require_antecedent, *require_consequent, *exclude_antecedent, *exclude_consequent, *max_rules,
+      *recommend_rank_by,
+      &holdout {name: holdout, description: "The share of baskets to test on."},
+      &seed {name: seed, description: "Decides which baskets and items are drawn."},
+      *sep, *where, *quantity, *ignore, *fold_case, *order_fields, *customer, *value, *by, *period,
+      *attributes, *bins, *products, *product_id, *names, *level, *lists, *timezone,
+    ]

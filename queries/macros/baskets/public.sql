@@ -1,122 +1,227 @@
-{# The tables that dbt models call. baskets.yml documents them. #}
+{#
+  The tables that dbt models call; baskets.yml documents them. Do not edit.
+  Written by tools/macro_interface.py from basket_sql/options/baskets.py.
+#}
 
-{% macro itemsets(source, basket, item) %}
-  {% set plan = basket_sql._new_plan() %}
-  {% do return(basket_sql._chain(plan, basket_sql._plan_itemsets(plan, source, basket, item, **kwargs))) %}
-{% endmacro %}
-
-{% macro _plan_itemsets(plan, source, basket, item) %}
-  {% set encoded, settings, _ = basket_sql._open_baskets(plan, source, basket, item, kwargs, 'itemsets') %}
-  {% do return(basket_sql._itemsets_table(plan, encoded, settings).select) %}
-{% endmacro %}
-
-
-{% macro rules(source, basket, item) %}
-  {% set plan = basket_sql._new_plan() %}
-  {% do return(basket_sql._chain(plan, basket_sql._plan_rules(plan, source, basket, item, **kwargs))) %}
-{% endmacro %}
-
-{% macro _plan_rules(plan, source, basket, item) %}
-  {% set encoded, settings, _ = basket_sql._open_baskets(plan, source, basket, item, kwargs, 'rules') %}
-  {% do return(basket_sql._rules_table(plan, encoded, settings).select) %}
-{% endmacro %}
-
-
-{% macro check(source, basket, item) %}
-  {% set plan = basket_sql._new_plan() %}
-  {% do return(basket_sql._chain(plan, basket_sql._plan_check(plan, source, basket, item, **kwargs))) %}
-{% endmacro %}
-
-{% macro _plan_check(plan, source, basket, item) %}
-  {% set encoded, settings, _ = basket_sql._open_baskets(plan, source, basket, item, kwargs, 'check') %}
-  {% do return(basket_sql._check_table(plan, encoded, settings).select) %}
-{% endmacro %}
-
-
-{% macro compare(source, basket, item) %}
-  {% set plan = basket_sql._new_plan() %}
-  {% do return(basket_sql._chain(plan, basket_sql._plan_compare(plan, source, basket, item, **kwargs))) %}
-{% endmacro %}
-
-{% macro _plan_compare(plan, source, basket, item) %}
-  {% set encoded, settings, _ = basket_sql._open_baskets(plan, source, basket, item, kwargs, 'compare') %}
-  {% do return(basket_sql._compare_table(plan, encoded, settings).select) %}
-{% endmacro %}
-
-
-{% macro substitutes(source, basket, item) %}
-  {% set plan = basket_sql._new_plan() %}
-  {% do return(basket_sql._chain(plan, basket_sql._plan_substitutes(plan, source, basket, item, **kwargs))) %}
-{% endmacro %}
-
-{% macro _plan_substitutes(plan, source, basket, item) %}
-  {% set encoded, settings, _ = basket_sql._open_baskets(plan, source, basket, item, kwargs, 'substitutes') %}
-  {% do return(basket_sql._substitutes_table(plan, encoded, settings).select) %}
-{% endmacro %}
-
-
-{% macro preview(source, basket, item) %}
-  {% set plan = basket_sql._new_plan() %}
-  {% do return(basket_sql._chain(plan, basket_sql._plan_preview(plan, source, basket, item, **kwargs))) %}
-{% endmacro %}
-
-{% macro _plan_preview(plan, source, basket, item) %}
-  {% set encoded, settings, _ = basket_sql._open_baskets(plan, source, basket, item, kwargs, 'preview') %}
-  {% do return(basket_sql._preview_table(plan, encoded, settings).select) %}
-{% endmacro %}
-
-
-{% macro evaluate(source, basket, item) %}
-  {% set plan = basket_sql._new_plan() %}
-  {% do return(basket_sql._chain(plan, basket_sql._plan_evaluate(plan, source, basket, item, **kwargs))) %}
-{% endmacro %}
-
-{% macro _plan_evaluate(plan, source, basket, item) %}
-  {% set encoded, settings, _ = basket_sql._open_baskets(plan, source, basket, item, kwargs, 'evaluate') %}
-  {% do return(basket_sql._evaluate_table(plan, encoded, settings).select) %}
-{% endmacro %}
-
-
-{% macro recommend(source, basket, item, carts) %}
-  {% set plan = basket_sql._new_plan() %}
-  {% do return(basket_sql._chain(plan, basket_sql._plan_recommend(plan, source, basket, item, carts, **kwargs))) %}
-{% endmacro %}
-
-{% macro _plan_recommend(plan, source, basket, item, carts, cart_quantity=none) %}
-  {% set encoded, settings, details = basket_sql._open_baskets(plan, source, basket, item, kwargs, 'recommend') %}
-  {% if carts is undefined %}
-    {% do exceptions.raise_compiler_error('Name a table with the same columns as the source in carts=.') %}
-  {% endif %}
-  {% do details.update(customer=none, value=none) %}
-  {% set quantity = false if cart_quantity is none and kwargs.get('quantity') is false else cart_quantity %}
-  {% set quantity = basket_sql._quantity_column(plan, carts, basket, item, 'cart_quantity', quantity) %}
-  {% set lines = basket_sql._basket_lines(
-    carts, basket, item, quantity, sep=kwargs.get('sep'), lists=kwargs.get('lists'),
-    order_fields=kwargs.get('order_fields'), carry=basket_sql._carried_columns(details), keep_empty=true
+{% macro itemsets(
+  source, basket, item, min_support=none, min_count=none, min_len=none, max_len=none, require=none,
+  exclude=none, top_k=none, max_itemsets=5000000, kind='all', sep=none, where=none, quantity=none,
+  ignore=none, fold_case=false, order_fields=none, customer=none, value=none, by=none, period=none,
+  attributes=none, bins=none, products=none, product_id=none, names=none, level=none, lists=false,
+  timezone=none
+) %}
+  {% set reading = dict(
+    basket=basket, item=item, sep=sep, where=where, quantity=quantity, ignore=ignore, fold_case=fold_case,
+    order_fields=order_fields, customer=customer, value=value, by=by, period=period, attributes=attributes,
+    bins=bins, products=products, product_id=product_id, names=names, level=level, lists=lists,
+    timezone=timezone
   ) %}
-  {% set recommender = basket_sql._recommender(plan, encoded, settings) %}
-  {% set carts = basket_sql._encode_carts(plan, encoded, lines, details) %}
-  {% do return(basket_sql._recommendations(plan, encoded, recommender, carts, settings.top_k)) %}
+  {% set plan, encoded, settings = basket_sql._open_baskets('itemsets', source, reading, dict(
+    min_support=min_support, min_count=min_count, min_len=min_len, max_len=max_len, require=require,
+    exclude=exclude, top_k=top_k, max_itemsets=max_itemsets, kind=kind
+  ), unknown=kwargs) %}
+  {% do return(basket_sql._chain(plan, basket_sql._itemsets_table(plan, encoded, settings).select)) %}
 {% endmacro %}
 
 
-{# Check a macro's options and encode its source. Returns the encoded baskets, the settings and the details. #}
-{% macro _open_baskets(plan, source, basket, item, options, table) %}
-  {% if basket is undefined or not (item is defined and item or item is false and basket and options.get('attributes')) %}
-    {% do exceptions.raise_compiler_error("Name the columns, as in basket='order_id', item='product'. For attributes= alone, set item=False.") %}
-  {% endif %}
-  {% set item = item or none %}
-  {% set details = basket_sql._basket_details(options) %}
-  {% set reading, rest = {'order_fields': none, 'keep_empty': not item}, {} %}
-  {% for name, value in options.items() if name not in details %}
-    {% set is_reading = name in ['quantity', 'ignore', 'sep', 'where', 'order_fields', 'lists', 'fold_case'] %}
-    {% do (reading if is_reading else rest).update({name: value}) %}
-  {% endfor %}
-  {% do reading.update(quantity=basket_sql._quantity_column(plan, source, basket, item, 'quantity', reading.get('quantity'))) %}
-  {% do details.update(product_id=details.product_id or basket_sql._as_list(item)[:1] | join, fold_case=reading.get('fold_case'), has_items=item is not none) %}
-  {% set lines = basket_sql._basket_lines(source, basket, item, carry=basket_sql._carried_columns(details), **reading) %}
-  {% set doubts = basket_sql._order_field_doubts(source, basket, item, reading.get('where'), details.by, reading.order_fields) %}
-  {% set encoded = basket_sql._encode_with_details(plan, lines, details, doubts) %}
-  {% do encoded.update(id_parts=basket_sql._as_list(basket) | length) %}
-  {% do return([encoded, basket_sql._basket_settings(rest, table, encoded), details]) %}
+{% macro rules(
+  source, basket, item, min_support=none, min_count=none, min_len=none, max_len=none, require=none,
+  exclude=none, top_k=none, max_itemsets=5000000, min_confidence=0, min_lift=0, significance=none,
+  redundant=true, min_customers=none, require_antecedent=none, require_consequent=none,
+  exclude_antecedent=none, exclude_consequent=none, max_rules=10000000, max_consequent=1, mirrored=true,
+  rank_by='lift', measures=none, sep=none, where=none, quantity=none, ignore=none, fold_case=false,
+  order_fields=none, customer=none, value=none, by=none, period=none, attributes=none, bins=none,
+  products=none, product_id=none, names=none, level=none, lists=false, timezone=none
+) %}
+  {% set reading = dict(
+    basket=basket, item=item, sep=sep, where=where, quantity=quantity, ignore=ignore, fold_case=fold_case,
+    order_fields=order_fields, customer=customer, value=value, by=by, period=period, attributes=attributes,
+    bins=bins, products=products, product_id=product_id, names=names, level=level, lists=lists,
+    timezone=timezone
+  ) %}
+  {% set plan, encoded, settings = basket_sql._open_baskets('rules', source, reading, dict(
+    min_support=min_support, min_count=min_count, min_len=min_len, max_len=max_len, require=require,
+    exclude=exclude, top_k=top_k, max_itemsets=max_itemsets, min_confidence=min_confidence, min_lift=min_lift,
+    significance=significance, redundant=redundant, min_customers=min_customers,
+    require_antecedent=require_antecedent, require_consequent=require_consequent,
+    exclude_antecedent=exclude_antecedent, exclude_consequent=exclude_consequent, max_rules=max_rules,
+    max_consequent=max_consequent, mirrored=mirrored, rank_by=rank_by, measures=measures
+  ), unknown=kwargs) %}
+  {% do return(basket_sql._chain(plan, basket_sql._rules_table(plan, encoded, settings).select)) %}
+{% endmacro %}
+
+
+{% macro containing(
+  source, basket, item, items, sep=none, where=none, quantity=none, ignore=none, fold_case=false,
+  order_fields=none, customer=none, value=none, by=none, period=none, attributes=none, bins=none,
+  products=none, product_id=none, names=none, level=none, lists=false, timezone=none
+) %}
+  {% set reading = dict(
+    basket=basket, item=item, sep=sep, where=where, quantity=quantity, ignore=ignore, fold_case=fold_case,
+    order_fields=order_fields, customer=customer, value=value, by=by, period=period, attributes=attributes,
+    bins=bins, products=products, product_id=product_id, names=names, level=level, lists=lists,
+    timezone=timezone
+  ) %}
+  {% set plan, encoded, settings = basket_sql._open_baskets('containing', source, reading, dict(
+    items=items
+  ), unknown=kwargs) %}
+  {% do return(basket_sql._chain(plan, basket_sql._containing_table(plan, encoded, settings).select)) %}
+{% endmacro %}
+
+
+{% macro check(
+  source, basket, item, min_support=none, min_count=none, min_len=none, max_len=none, require=none,
+  exclude=none, top_k=none, max_itemsets=5000000, min_confidence=0, min_lift=0, significance=none,
+  redundant=true, min_customers=none, require_antecedent=none, require_consequent=none,
+  exclude_antecedent=none, exclude_consequent=none, max_rules=10000000, max_consequent=1, mirrored=true,
+  rank_by='lift', measures=none, groups=none, sep=none, where=none, quantity=none, ignore=none,
+  fold_case=false, order_fields=none, customer=none, value=none, by=none, period=none, attributes=none,
+  bins=none, products=none, product_id=none, names=none, level=none, lists=false, timezone=none
+) %}
+  {% set reading = dict(
+    basket=basket, item=item, sep=sep, where=where, quantity=quantity, ignore=ignore, fold_case=fold_case,
+    order_fields=order_fields, customer=customer, value=value, by=by, period=period, attributes=attributes,
+    bins=bins, products=products, product_id=product_id, names=names, level=level, lists=lists,
+    timezone=timezone
+  ) %}
+  {% set plan, encoded, settings = basket_sql._open_baskets('check', source, reading, dict(
+    min_support=min_support, min_count=min_count, min_len=min_len, max_len=max_len, require=require,
+    exclude=exclude, top_k=top_k, max_itemsets=max_itemsets, min_confidence=min_confidence, min_lift=min_lift,
+    significance=significance, redundant=redundant, min_customers=min_customers,
+    require_antecedent=require_antecedent, require_consequent=require_consequent,
+    exclude_antecedent=exclude_antecedent, exclude_consequent=exclude_consequent, max_rules=max_rules,
+    max_consequent=max_consequent, mirrored=mirrored, rank_by=rank_by, measures=measures, groups=groups
+  ), unknown=kwargs) %}
+  {% do return(basket_sql._chain(plan, basket_sql._check_table(plan, encoded, settings).select)) %}
+{% endmacro %}
+
+
+{% macro compare(
+  source, basket, item, min_support=none, min_count=none, min_len=none, max_len=none, require=none,
+  exclude=none, top_k=none, max_itemsets=5000000, min_confidence=0, min_lift=0, significance=none,
+  redundant=true, min_customers=none, require_antecedent=none, require_consequent=none,
+  exclude_antecedent=none, exclude_consequent=none, max_rules=10000000, max_consequent=1, groups=none,
+  sep=none, where=none, quantity=none, ignore=none, fold_case=false, order_fields=none, customer=none,
+  value=none, by=none, period=none, attributes=none, bins=none, products=none, product_id=none, names=none,
+  level=none, lists=false, timezone=none
+) %}
+  {% set reading = dict(
+    basket=basket, item=item, sep=sep, where=where, quantity=quantity, ignore=ignore, fold_case=fold_case,
+    order_fields=order_fields, customer=customer, value=value, by=by, period=period, attributes=attributes,
+    bins=bins, products=products, product_id=product_id, names=names, level=level, lists=lists,
+    timezone=timezone
+  ) %}
+  {% set plan, encoded, settings = basket_sql._open_baskets('compare', source, reading, dict(
+    min_support=min_support, min_count=min_count, min_len=min_len, max_len=max_len, require=require,
+    exclude=exclude, top_k=top_k, max_itemsets=max_itemsets, min_confidence=min_confidence, min_lift=min_lift,
+    significance=significance, redundant=redundant, min_customers=min_customers,
+    require_antecedent=require_antecedent, require_consequent=require_consequent,
+    exclude_antecedent=exclude_antecedent, exclude_consequent=exclude_consequent, max_rules=max_rules,
+    max_consequent=max_consequent, groups=groups
+  ), unknown=kwargs) %}
+  {% do return(basket_sql._chain(plan, basket_sql._compare_table(plan, encoded, settings).select)) %}
+{% endmacro %}
+
+
+{% macro substitutes(
+  source, basket, item, require=none, exclude=none, top_k=none, max_itemsets=5000000, min_expected=5,
+  max_lift=1, significance=none, sep=none, where=none, quantity=none, ignore=none, fold_case=false,
+  order_fields=none, customer=none, value=none, by=none, period=none, attributes=none, bins=none,
+  products=none, product_id=none, names=none, level=none, lists=false, timezone=none
+) %}
+  {% set reading = dict(
+    basket=basket, item=item, sep=sep, where=where, quantity=quantity, ignore=ignore, fold_case=fold_case,
+    order_fields=order_fields, customer=customer, value=value, by=by, period=period, attributes=attributes,
+    bins=bins, products=products, product_id=product_id, names=names, level=level, lists=lists,
+    timezone=timezone
+  ) %}
+  {% set plan, encoded, settings = basket_sql._open_baskets('substitutes', source, reading, dict(
+    require=require, exclude=exclude, top_k=top_k, max_itemsets=max_itemsets, min_expected=min_expected,
+    max_lift=max_lift, significance=significance
+  ), unknown=kwargs) %}
+  {% do return(basket_sql._chain(plan, basket_sql._substitutes_table(plan, encoded, settings).select)) %}
+{% endmacro %}
+
+
+{% macro preview(
+  source, basket, item, max_itemsets=5000000, supports=none, sep=none, where=none, quantity=none, ignore=none,
+  fold_case=false, order_fields=none, customer=none, value=none, by=none, period=none, attributes=none,
+  bins=none, products=none, product_id=none, names=none, level=none, lists=false, timezone=none
+) %}
+  {% set reading = dict(
+    basket=basket, item=item, sep=sep, where=where, quantity=quantity, ignore=ignore, fold_case=fold_case,
+    order_fields=order_fields, customer=customer, value=value, by=by, period=period, attributes=attributes,
+    bins=bins, products=products, product_id=product_id, names=names, level=level, lists=lists,
+    timezone=timezone
+  ) %}
+  {% set plan, encoded, settings = basket_sql._open_baskets('preview', source, reading, dict(
+    max_itemsets=max_itemsets, supports=supports
+  ), unknown=kwargs) %}
+  {% do return(basket_sql._chain(plan, basket_sql._preview_table(plan, encoded, settings).select)) %}
+{% endmacro %}
+
+
+{% macro recommend(
+  source, basket, item, carts, min_support=none, min_count=none, min_len=none, max_len=3, require=none,
+  exclude=none, top_k=5, max_itemsets=5000000, min_confidence=0, min_lift=1, significance=none,
+  redundant=false, min_customers=none, require_antecedent=none, require_consequent=none,
+  exclude_antecedent=none, exclude_consequent=none, max_rules=10000000, rank_by='confidence_low',
+  cart_quantity=none, sep=none, where=none, quantity=none, ignore=none, fold_case=false, order_fields=none,
+  customer=none, value=none, by=none, period=none, attributes=none, bins=none, products=none, product_id=none,
+  names=none, level=none, lists=false, timezone=none
+) %}
+  {% set reading = dict(
+    basket=basket, item=item, sep=sep, where=where, quantity=quantity, ignore=ignore, fold_case=fold_case,
+    order_fields=order_fields, customer=customer, value=value, by=by, period=period, attributes=attributes,
+    bins=bins, products=products, product_id=product_id, names=names, level=level, lists=lists,
+    timezone=timezone
+  ) %}
+  {% set plan, encoded, settings = basket_sql._open_baskets('recommend', source, reading, dict(
+    carts=carts, min_support=min_support, min_count=min_count, min_len=min_len, max_len=max_len,
+    require=require, exclude=exclude, top_k=top_k, max_itemsets=max_itemsets, min_confidence=min_confidence,
+    min_lift=min_lift, significance=significance, redundant=redundant, min_customers=min_customers,
+    require_antecedent=require_antecedent, require_consequent=require_consequent,
+    exclude_antecedent=exclude_antecedent, exclude_consequent=exclude_consequent, max_rules=max_rules,
+    rank_by=rank_by, cart_quantity=cart_quantity
+  ), unknown=kwargs) %}
+  {% do return(basket_sql._chain(plan, basket_sql._recommend_table(plan, encoded, settings, reading).select)) %}
+{% endmacro %}
+
+
+{% macro evaluate(
+  source, basket, item, min_support=none, min_count=none, min_len=none, max_len=3, require=none, exclude=none,
+  top_k=5, max_itemsets=5000000, min_confidence=0, min_lift=1, significance=none, redundant=false,
+  min_customers=none, require_antecedent=none, require_consequent=none, exclude_antecedent=none,
+  exclude_consequent=none, max_rules=10000000, rank_by='confidence_low', holdout=0.2, seed=0, sep=none,
+  where=none, quantity=none, ignore=none, fold_case=false, order_fields=none, customer=none, value=none,
+  by=none, period=none, attributes=none, bins=none, products=none, product_id=none, names=none, level=none,
+  lists=false, timezone=none
+) %}
+  {% set reading = dict(
+    basket=basket, item=item, sep=sep, where=where, quantity=quantity, ignore=ignore, fold_case=fold_case,
+    order_fields=order_fields, customer=customer, value=value, by=by, period=period, attributes=attributes,
+    bins=bins, products=products, product_id=product_id, names=names, level=level, lists=lists,
+    timezone=timezone
+  ) %}
+  {% set plan, encoded, settings = basket_sql._open_baskets('evaluate', source, reading, dict(
+    min_support=min_support, min_count=min_count, min_len=min_len, max_len=max_len, require=require,
+    exclude=exclude, top_k=top_k, max_itemsets=max_itemsets, min_confidence=min_confidence, min_lift=min_lift,
+    significance=significance, redundant=redundant, min_customers=min_customers,
+    require_antecedent=require_antecedent, require_consequent=require_consequent,
+    exclude_antecedent=exclude_antecedent, exclude_consequent=exclude_consequent, max_rules=max_rules,
+    rank_by=rank_by, holdout=holdout, seed=seed
+  ), unknown=kwargs) %}
+  {% do return(basket_sql._chain(plan, basket_sql._evaluate_table(plan, encoded, settings).select)) %}
+{% endmacro %}
+
+
+{# Every setting, so that a table has a value for those that it does not take. #}
+{% macro _default_settings() %}
+  {% do return(dict(
+    min_support=none, min_count=none, min_len=none, max_len=none, require=none, exclude=none, top_k=none,
+    max_itemsets=5000000, kind='all', min_confidence=0, min_lift=0, significance=none, redundant=true,
+    min_customers=none, require_antecedent=none, require_consequent=none, exclude_antecedent=none,
+    exclude_consequent=none, max_rules=10000000, max_consequent=1, mirrored=true, rank_by='lift',
+    measures=none, items=none, groups=none, min_expected=5, max_lift=1, supports=none, holdout=0.2, seed=0
+  )) %}
 {% endmacro %}
