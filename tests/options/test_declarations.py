@@ -66,7 +66,7 @@ METHODS, COMMANDS, MACROS = methods_with_declarations(), dict(commands()), publi
 @pytest.mark.parametrize("name", METHODS)
 def test_a_method_lists_each_option_with_its_type_and_default(name):
     method = METHODS[name]
-    parameters = inspect.signature(method, eval_str=True).parameters
+    parameters = inspect.signature(method).parameters
     assert not [each for each in parameters.values() if each.kind is each.VAR_KEYWORD]
     assert declared(method).keys() <= parameters.keys()
     for option in declared(method).values():
