@@ -2,8 +2,10 @@
 
 import re
 from importlib.util import find_spec
+from pathlib import Path
 from typing import Any
 
+from basket_sql.core import messages
 from basket_sql.core.errors import InputError
 from basket_sql.engines.base import NUMBERS, TIMES, Engine, Kind
 
@@ -48,9 +50,30 @@ def connect(
             "or a SparkSession or sc:// URL. For another database, pass an Arrow stream of the "
             "table as the source."
         )
-    from basket_sql.engines.duckdb import open_duckdb
+    return _open_duckdb(con, memory_limit, threads, timezone)
 
-    return open_duckdb(con, memory_limit, threads, timezone)
+
+def _open_duckdb(
+    con: Any, memory_limit: str | None, threads: int | None, timezone: str | None
+) -> Engine:
+    from duckdb import DuckDBPyConnection
+
+    from basket_sql.engines.duckdb import DuckDB
+    from basket_sql.engines.duckdb_borrowed import BorrowedDuckDB
+    from basket_sql.engines.duckdb_file import open_file
+
+    if con is None or (isinstance(con, str) and con == ":memory:"):
+        return DuckDB(memory_limit, threads, timezone)
+    if isinstance(con, str | Path):
+        return open_file(Path(con).expanduser(), memory_limit, threads, timezone)
+    if not isinstance(con, DuckDBPyConnection):
+        raise InputError(
+            "con= takes a DuckDB connection or file, a psycopg connection or PostgreSQL URL, or a "
+            f"SparkSession, not a {type(con).__name__}."
+        )
+    if memory_limit or threads:
+        messages.notices.warning("Your connection keeps its own memory limit and threads.")
+    return BorrowedDuckDB(con, timezone)
 
 
 def _require(library: str, extra: str) -> None:

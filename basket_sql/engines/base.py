@@ -22,6 +22,15 @@ NUMBERS: frozenset[Kind] = frozenset({"integer", "decimal", "float"})
 TIMES: frozenset[Kind] = frozenset({"date", "timestamp"})
 
 
+def quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def literal(text: object) -> str:
+    """Text as SQL. Unlike a parameter, this does not make DuckDB import pandas."""
+    return "'" + str(text).replace("'", "''") + "'"
+
+
 def table_exists(step: str) -> InputError:
     return InputError(f"Cannot {step}: it exists already. Set replace=True to write over it.")
 
@@ -39,6 +48,8 @@ class Engine(ABC):
 
     dialect: str
     driver_errors: tuple[type[Exception], ...]
+    # Statements that begin each transaction of ours, on an engine that has settings to tune.
+    tuning = ""
 
     def __init__(self, timezone: str | None, connection: object = None) -> None:
         """Engines that are given the same `connection` take turns on it."""

@@ -14,7 +14,6 @@ from psycopg.rows import tuple_row
 from psycopg.types.json import Jsonb
 
 from basket_sql.core.errors import EngineError, InputError
-from basket_sql.core.garbage import garbage_collection_paused
 from basket_sql.engines.base import Engine, Kind, table_exists
 from basket_sql.engines.postgres_types import (
     Column,
@@ -24,7 +23,6 @@ from basket_sql.engines.postgres_types import (
     plain_field,
     to_batch,
 )
-from basket_sql.sql.macros import load_macros
 
 Cursor = psycopg.Cursor[tuple[Any, ...]]
 
@@ -54,7 +52,6 @@ class Postgres(Engine):
         else:
             raise InputError("con must be a psycopg.Connection, not a cursor or an async one.")
         self._connection = con
-        self._tuning = "".join(load_macros("postgres")._tuning(local=True))
         self._settings = _TEXT_FORMS | {"TimeZone": self.timezone}
 
     def allows_work_tables(self) -> bool:
@@ -74,7 +71,7 @@ class Postgres(Engine):
             psycopg.Cursor(self._connection, row_factory=tuple_row) as cursor,
         ):
             if is_ours:
-                _execute(cursor, self._tuning + _setting_locally(self._settings))
+                _execute(cursor, self.tuning + _setting_locally(self._settings))
                 yield cursor
                 return
             # In a transaction of the user's, settings outlast a savepoint that ends well.
@@ -129,9 +126,7 @@ class Postgres(Engine):
             columns = self._columns(cursor, select)
             _execute(cursor, f"declare basket_sql_rows no scroll cursor for {select}")
             while _execute(cursor, f"fetch {_BATCH_ROWS} from basket_sql_rows").rowcount:
-                with garbage_collection_paused():
-                    batch = to_batch(cursor.fetchall(), columns)
-                yield batch
+                yield to_batch(cursor.fetchall(), columns)
             _execute(cursor, "close basket_sql_rows")
             yield to_batch([], columns)
 

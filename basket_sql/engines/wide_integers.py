@@ -4,7 +4,7 @@ import re
 from decimal import Decimal
 from typing import TYPE_CHECKING
 
-from basket_sql.sql.macros import load_macros
+from basket_sql.engines.base import quoted
 
 if TYPE_CHECKING:
     import duckdb
@@ -25,7 +25,7 @@ def with_exact_integers(session: "duckdb.DuckDBPyConnection", select: str) -> st
     source = f"({select}\n) as result"
     for name, stored in zip(rows.columns, map(str, rows.types), strict=True):
         if _WIDE.search(stored):
-            column = load_macros("duckdb")._quote(name)
+            column = quoted(name)
             exact = f"cast({column} as {_WIDE.sub('varchar', stored)})"
             is_long = f"regexp_matches(cast({column} as varchar), '[0-9]{{39}}')"
             if not session.sql(f"select 1 from {source} where {is_long} limit 1").fetchall():

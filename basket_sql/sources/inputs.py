@@ -39,6 +39,7 @@ class Inputs:
     def add_source(self, source: Any, columns: Mapping[str, Kind], engine: Engine) -> None:
         """Note an opened source. Files and tables that are given by name are noted when found."""
         self.columns.append(columns)
+        self.files += engine.database_files()
         kind = type(source)
         if isinstance(source, str | os.PathLike):
             # What comes through a pipe may come from any file.

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, cast
 
 from basket_sql.core.errors import EngineError, InputError
 from basket_sql.engines import Kind
-from basket_sql.engines.duckdb import BorrowedDuckDB, DuckDBFile
+from basket_sql.engines.duckdb_borrowed import BorrowedDuckDB
+from basket_sql.engines.duckdb_file import DuckDBFile
 from basket_sql.engines.replica import Replica
 from basket_sql.options.sources import Options
 from basket_sql.sources.copied import CopiedSource, FilteredAtHome

@@ -7,7 +7,6 @@ from typing import Self
 from basket_sql.core.errors import InputError
 from basket_sql.engines import connect
 from basket_sql.options.sources import Options
-from basket_sql.sources.inputs import inputs_of
 from basket_sql.sql.macros import load_macros
 from basket_sql.sql.plan import Plan
 
@@ -22,8 +21,9 @@ class Analysis:
         """Connect. The steps added to this plan are kept for every later call."""
         bounds = options.memory_limit, options.threads
         engine = connect(options.con, *bounds, options.timezone)
-        inputs_of(engine).files += engine.database_files()
-        with Plan(engine, load_macros(engine.dialect, options.macros)) as plan:
+        macros = load_macros(engine.dialect, options.macros)
+        engine.tuning = "".join(macros._dialect("tuning", True, False))
+        with Plan(engine, macros) as plan:
             yield plan
             self._snapshot = plan.branch()
 

@@ -113,7 +113,7 @@ class Plan:
             self.drop_own_tables()
             # A search that stopped part-way has not put this back.
             with suppress(BasketSQLError):
-                self.macros._keep_row_order(self, True)
+                self.macros._dialect("keep_row_order", self, True)
         self._tables.clear()
 
     def drop_own_tables(self) -> None:

@@ -12,7 +12,7 @@ import duckdb
 import pytest
 
 import basket_sql as bs
-from basket_sql.engines import duckdb as duckdb_engine
+from basket_sql.engines import duckdb_file
 from tests.processes import start, wait_for
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals")
@@ -161,14 +161,14 @@ def test_processes_on_one_database_file(database):
 
 
 def test_the_words_of_windows_for_a_held_file_are_known():
-    assert duckdb_engine._FILE_IS_HELD.search(
+    assert duckdb_file._FILE_IS_HELD.search(
         'IO Error: Cannot open file "shop.duckdb": Der Prozess kann nicht auf die Datei zugreifen.'
         "\n\nFile is already open in \npython.exe (PID 4242)"
     )
 
 
 def test_a_database_that_another_program_holds(database, monkeypatch):
-    monkeypatch.setattr(duckdb_engine, "LOCK_WAIT_SECONDS", 0.1)
+    monkeypatch.setattr(duckdb_file, "LOCK_WAIT_SECONDS", 0.1)
     holding = "import duckdb, sys; con = duckdb.connect(sys.argv[1]); print(flush=True); input()"
     with start(database, code=holding, stdin=-1) as process:
         process.stdout.readline()
