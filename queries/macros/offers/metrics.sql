@@ -1,22 +1,25 @@
-{# `scores` has a row a held-out receipt: consumer, offer, moment, used, probability and predicted. #}
+{#
+  How well a model predicts each coupon's use, on receipts that it was not fitted on:
 
-{% macro _coupon_holdout(data, scores) %}
-select consumers.consumer_id, offers.offer_id, received_at, used, probability, predicted
-from {{ scores }} as scores
-inner join {{ data.consumers }} as consumers on consumers.consumer = scores.consumer
-inner join {{ data.offers }} as offers on offers.offer = scores.offer
-order by scores.consumer, scores.moment, scores.offer
-{% endmacro %}
+    roc_auc    the chance that a used receipt has a higher probability than an unused one; a tie counts half
+    recall     predicted and used / used
+    precision  predicted and used / predicted
+    accuracy   right predictions / receipts
+    brier      the mean of (probability - outcome)^2, where the outcome is 1 if used and otherwise 0
 
+  ROC AUC is computed from ranks, as the Mann-Whitney statistic: with u used and n unused receipts, it is
+  (the sum of the used ones' ranks - u * (u + 1) / 2) / (u * n). Tied receipts share their mean rank.
 
-{# A row a coupon. ROC AUC is the Mann-Whitney statistic, in which ties count half. #}
+  `scores` has one row per test receipt: offer, used, probability, threshold and predicted.
+#}
+
+{# One row per coupon: its metrics. #}
 {% macro _coupon_metrics(data, scores) -%}
-{% set ratio = basket_sql._offer_ratio %}
 with ranked as (
   select
     scores.*,
     rank() over (partition by offer order by probability)
-      + {{ basket_sql._double('count(*) over (partition by offer, probability) - 1') }} / 2 as mid_rank
+      + {{ basket_sql._double('count(*) over (partition by offer, probability) - 1') }} / 2 as mean_rank
   from {{ scores }} as scores
 ),
 
@@ -24,11 +27,11 @@ counts as (
   select
     offer,
     count(*) as receipts,
-    count(*) filter (where used) as uses,
-    count(*) filter (where predicted) as predictions,
-    count(*) filter (where used and predicted) as hits,
-    count(*) filter (where used = predicted) as correct,
-    sum(mid_rank) filter (where used) as rank_sum,
+    count(case when used then 1 end) as uses,
+    count(case when predicted then 1 end) as predictions,
+    {{ basket_sql._double('count(case when used and predicted then 1 end)') }} as hits,
+    {{ basket_sql._double('count(case when used = predicted then 1 end)') }} as correct,
+    sum(case when used then mean_rank end) as rank_sum,
     avg(power(probability - case when used then 1 else 0 end, 2)) as brier,
     max(threshold) as threshold
   from ranked
@@ -37,10 +40,10 @@ counts as (
 
 select
   offers.offer_id,
-  {{ ratio('2 * rank_sum - uses * (uses + 1)', '2 * uses * (receipts - uses)') }} as roc_auc,
-  {{ ratio('hits', 'uses') }} as recall,
-  {{ ratio('hits', 'predictions') }} as {{ basket_sql._quote('precision') }},
-  {{ ratio('correct', 'receipts') }} as accuracy,
+  (2 * rank_sum - uses * (uses + 1)) / nullif(2 * uses * (receipts - uses), 0) as roc_auc,
+  hits / nullif(uses, 0) as recall,
+  hits / nullif(predictions, 0) as {{ basket_sql._quote('precision') }},
+  correct / receipts as accuracy,
   brier,
   threshold,
   receipts,
@@ -48,23 +51,4 @@ select
 from counts
 inner join {{ data.offers }} as offers on offers.offer = counts.offer
 order by offers.offer
-{% endmacro %}
-
-
-{# A row a model, best first: the mean of each figure over the coupons. #}
-{% macro _model_comparison(data, models) -%}
-select *
-from (
-  {%- for model, features, scores in models %}
-  select
-    {{ basket_sql._literal(model) }} as model,
-    {{ basket_sql._literal(features) }} as features
-    {%- for figure in ['roc_auc', 'recall', 'precision', 'accuracy', 'brier'] %},
-    avg({{ basket_sql._quote(figure) }}) as {{ basket_sql._quote(figure) }}
-    {%- endfor %}
-  from ({{ basket_sql._coupon_metrics(data, scores) }}) as metrics
-  {{ 'union all' if not loop.last }}
-  {%- endfor %}
-) as means
-order by roc_auc desc nulls last, model, features
 {% endmacro %}

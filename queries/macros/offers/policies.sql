@@ -1,90 +1,86 @@
 {#
-  A row a policy: the net spend a consumer that it would have brought, estimated from the log.
+  A policy is a rule for choosing each consumer's coupon. Its value is the mean net spend that it would
+  have brought in the logged decisions (see uplift.sql). The log shows only the choice that was made,
+  so every choice is valued by the doubly robust estimate (Dudík, Langford and Li, 2011):
 
-  `estimates` has a row a decision and choice (offer 0 is nothing): what was `sent`, the `net_spend`
-  that followed, that choice's `propensity`, and this choice's `estimate` and `uplift`, from models
-  that never saw the consumer. `scores`, if given, has each coupon's `probability` likewise.
+    value = estimate + (net_spend - estimate) / propensity   for the choice that was sent
+    value = estimate                                         for the others
+
+  `estimate` is a model's prediction of net spend, and `propensity` is the chance of the logged choice.
+  Both come from models that never saw the consumer. The offer 0 stands for sending nothing.
 #}
-{% macro _policies(plan, data, estimates, scores=none, metrics=none) %}
-  {% set values = basket_sql._step(plan, 'choice_values', basket_sql._choice_values(estimates)) %}
-  {% set choices = basket_sql._step(
-    plan, 'policy_values', basket_sql._policy_values(data, values, scores, metrics)
-  ) %}
-  {% do return(basket_sql._policy_intervals(data, choices)) %}
-{% endmacro %}
 
-
-{# The doubly robust estimate (Dudík, Langford and Li, 2011) of each choice's net spend. #}
-{% macro _choice_values(estimates) %}
+{# One row per decision and choice: its value. #}
+{% macro _choice_values(estimates) -%}
 select
-  consumer,
-  cutoff,
-  offer,
-  uplift,
+  consumer, cutoff, offer, uplift,
   estimate + case when offer = sent then (net_spend - estimate) / propensity else 0 end as net_spend
 from {{ estimates }} as estimates
 {% endmacro %}
 
 
-{# A row a policy and decision. `offer` is set where the policy sends everyone the same coupon. #}
-{% macro _policy_values(data, values, scores, metrics) -%}
+{#
+  One row per policy and decision: the value of its choice. `offer` is set if everyone gets the same coupon.
+
+  `valued`, if given, has the rankings of ranking.sql for each decision and coupon.
+#}
+{% macro _policy_values(choices, valued) -%}
 with best_single as (
-  select offer from {{ values }} where offer <> 0 group by offer order by avg(net_spend) desc, offer limit 1
+  select offer from {{ choices }} where offer <> 0 group by offer order by avg(net_spend) desc, offer limit 1
 )
 
 select 1 as listed_at, 'nothing' as policy, cast(null as integer) as offer, consumer, cutoff, net_spend
-from {{ values }}
+from {{ choices }}
 where offer = 0
 union all
 select 2, 'random coupon', null, consumer, cutoff, avg(net_spend)
-from {{ values }}
+from {{ choices }}
 where offer <> 0
 group by consumer, cutoff
 union all
 select 3, 'best single coupon', offer, consumer, cutoff, net_spend
-from {{ values }}
+from {{ choices }}
 where offer in (select offer from best_single)
-{%- for ranking in (['expected_spend', 'auc_weighted'] if scores else []) %}
+{%- for ranking in ['expected_spend', 'auc_weighted'] if valued %}
 union all
-select {{ 3 + loop.index }}, '{{ ranking }}', null, top.consumer, top.cutoff, net_spend
-from (
-  {{ basket_sql._top_coupon('(' ~ basket_sql._valued_coupons(data, scores, metrics) ~ ')', 'consumer, cutoff', ranking) }}
-) as top
-inner join {{ values }} as choices
-  on choices.consumer = top.consumer and choices.cutoff = top.cutoff and choices.offer = top.offer
+select {{ 3 + loop.index }}, '{{ ranking }}', null, best.consumer, best.cutoff, net_spend
+from ({{ basket_sql._top_coupon(valued, 'consumer, cutoff', ranking) }}) as best
+inner join {{ choices }} as choices
+  on choices.consumer = best.consumer and choices.cutoff = best.cutoff and choices.offer = best.offer
 {%- endfor %}
 union all
 select 6, 'uplift', null, consumer, cutoff, net_spend
-from ({{ basket_sql._top_coupon(values, 'consumer, cutoff', 'uplift') }}) as top
+from ({{ basket_sql._top_coupon(choices, 'consumer, cutoff', 'uplift') }}) as best
 {% endmacro %}
 
 
-{# 95% intervals for paired differences, in which a consumer's decisions count as one cluster. #}
-{% macro _policy_intervals(data, choices) %}
-{% set baselines = {'gain': 'nothing', 'over_best_single': 'best single coupon'} %}
+{#
+  One row per policy: its value, and its gains over sending nothing and over the best single coupon.
+  The 95% intervals are for paired differences, and treat each consumer's decisions as one cluster.
+#}
+{% macro _policy_intervals(data, policy_values) -%}
 with by_consumer as (
   select listed_at, policy, offer, consumer, count(*) as decisions, sum(net_spend) as net_spend
-  from {{ choices }} as choices
+  from {{ policy_values }}
   group by listed_at, policy, offer, consumer
 ),
 
 differences as (
   select
-    by_consumer.*
-    {%- for name, policy in baselines.items() %},
-    net_spend - max(case when policy = '{{ policy }}' then net_spend end) over (partition by consumer) as {{ name }}
-    {%- endfor %}
+    by_consumer.*,
+    net_spend - max(case when policy = 'nothing' then net_spend end) over (partition by consumer) as gain,
+    net_spend - max(case when policy = 'best single coupon' then net_spend end) over (partition by consumer)
+      as over_best
   from by_consumer
 ),
 
-centred as (
+residuals as (
   select
-    differences.*
-    {%- for name in baselines %},
-    {{ name }} - decisions * sum({{ name }}) over (partition by policy)
-      / {{ basket_sql._double('sum(decisions) over (partition by policy)') }} as {{ name }}_residual
-    {%- endfor %}
+    differences.*,
+    gain - decisions * sum(gain) over everyone / sum(decisions) over everyone as gain_residual,
+    over_best - decisions * sum(over_best) over everyone / sum(decisions) over everyone as over_best_residual
   from differences
+  window everyone as (partition by policy)
 ),
 
 means as (
@@ -93,24 +89,25 @@ means as (
     policy,
     offer,
     cast(sum(decisions) as bigint) as decisions,
-    {{ basket_sql._offer_ratio('sum(net_spend)', 'sum(decisions)') }} as net_spend
-    {%- for name in baselines %},
-    {{ basket_sql._offer_ratio('sum(' ~ name ~ ')', 'sum(decisions)') }} as {{ name }},
-    1.96 * sqrt(count(*) * var_samp({{ name }}_residual)) / sum(decisions) as {{ name }}_margin
-    {%- endfor %}
-  from centred
+    sum(net_spend) / sum(decisions) as net_spend,
+    sum(gain) / sum(decisions) as gain,
+    sum(over_best) / sum(decisions) as over_best,
+    1.96 * sqrt(count(*) * var_samp(gain_residual)) / sum(decisions) as gain_margin,
+    1.96 * sqrt(count(*) * var_samp(over_best_residual)) / sum(decisions) as over_best_margin
+  from residuals
   group by listed_at, policy, offer
 )
 
 select
   policy,
   offers.offer_id,
-  net_spend
-  {%- for name in baselines %},
-  {{ name }},
-  {{ name }} - {{ name }}_margin as {{ name }}_low,
-  {{ name }} + {{ name }}_margin as {{ name }}_high
-  {%- endfor %},
+  net_spend,
+  gain,
+  gain - gain_margin as gain_low,
+  gain + gain_margin as gain_high,
+  over_best as over_best_single,
+  over_best - over_best_margin as over_best_single_low,
+  over_best + over_best_margin as over_best_single_high,
   decisions
 from means
 left join {{ data.offers }} as offers on offers.offer = means.offer

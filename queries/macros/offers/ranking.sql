@@ -1,43 +1,34 @@
-{# `scores` has a row a consumer and coupon: consumer, offer, probability and predicted. #}
+{#
+  Each consumer is recommended the coupon with the highest score, by one of three rankings:
 
-{% macro _coupon_predictions(data, scores) %}
-select consumers.consumer_id, coupons.offer_id, probability, predicted
-from {{ scores }} as scores
-inner join {{ data.consumers }} as consumers on consumers.consumer = scores.consumer
-inner join {{ data.coupons }} as coupons on coupons.offer = scores.offer
-order by scores.consumer, scores.offer
-{% endmacro %}
+    expected_spend  the probability of use * the difficulty (the spend that the coupon requires)
+    auc_weighted    expected_spend * the model's ROC AUC for that coupon
+    uplift          the net spend that the coupon adds (see uplift.sql); nothing is sent unless it is above 0
 
+  `scores` has one row per consumer and coupon, with the probability of use.
+#}
 
-{# The same rows, with what they can be ranked by. A coupon that was not tested has the mean AUC. #}
-{% macro _valued_coupons(data, scores, metrics) %}
-with weights as (
+{# One row per row of `scores`, with its rankings. A coupon that was not tested gets the mean ROC AUC. #}
+{% macro _valued_coupons(data, scores, metrics) -%}
+with terms as (
   select
-    coupons.offer,
-    coupons.offer_id,
-    difficulty,
-    reward,
+    coupons.offer, coupons.offer_id, difficulty, reward,
     coalesce(roc_auc, avg(roc_auc) over (), 1) as roc_auc
   from {{ data.coupons }} as coupons
-  left join {{ metrics }} as metrics
-    on {{ basket_sql._id_text('metrics.offer_id') }} = coupons.id_text
+  left join {{ metrics }} as metrics on {{ basket_sql._id_text('metrics.offer_id') }} = coupons.id_text
 )
 
 select
-  scores.*,
-  offer_id,
-  difficulty,
-  reward,
-  roc_auc,
+  scores.*, offer_id, difficulty, reward, roc_auc,
   probability * difficulty as expected_spend,
   probability * difficulty * roc_auc as auc_weighted
 from {{ scores }} as scores
-inner join weights on weights.offer = scores.offer
+inner join terms on terms.offer = scores.offer
 {% endmacro %}
 
 
-{# For each value of the keys, the row with the highest score. Ties go to the first coupon. #}
-{% macro _top_coupon(rows, keys, score) %}
+{# One row per value of the keys: the one with the highest score. Ties go to the first coupon. #}
+{% macro _top_coupon(rows, keys, score) -%}
 select *
 from (
   select candidates.*, row_number() over (partition by {{ keys }} order by {{ score }} desc, offer) as place
@@ -47,80 +38,46 @@ where place = 1
 {% endmacro %}
 
 
-{# A row a consumer. With uplift, offer_id is null for those who are best sent nothing. #}
-{% macro _best_coupons(data, scores, metrics, rank_by, uplifts=none, budget=none) -%}
-with valued as (
-  select valued.*{{ ', uplift' if uplifts }}
-  from ({{ basket_sql._valued_coupons(data, scores, metrics) }}) as valued
-  inner join {{ data.consumers }} as consumers on consumers.consumer = valued.consumer
-  {%- if uplifts %}
-  inner join {{ uplifts }} as uplifts on uplifts.consumer = valued.consumer and uplifts.offer = valued.offer
-  where uplift > 0
-  {%- endif %}
-),
-
-chosen as (
-  {%- if budget is none %}
-  {{ basket_sql._top_coupon('valued', 'consumer', rank_by) }}
-  {%- else %}
-  {{ basket_sql._top_coupon('(' ~ basket_sql._affordable('valued', budget) ~ ')', 'consumer', rank_by) }}
-  {%- endif %}
-)
-
-select
-  consumers.consumer_id,
-  offer_id,
-  probability,
-  difficulty,
-  expected_spend
-  {%- if rank_by == 'auc_weighted' %},
-  roc_auc,
-  auc_weighted
-  {%- elif rank_by == 'uplift' %},
-  coalesce(reward, 0) as reward,
-  coalesce(uplift, 0) as uplift
-  {%- endif %}
-from {{ data.consumers }} as consumers
-left join chosen on chosen.consumer = consumers.consumer
-order by consumers.consumer
-{% endmacro %}
-
-
 {#
-  The rows that a budget for rewards pays for. A consumer's coupons form steps from nothing to ever
-  dearer and better ones; the budget buys the steps that add most uplift for their added reward.
-  This is the greedy solution of the multiple-choice knapsack problem.
+  One row per consumer and coupon that a budget for rewards pays for.
+
+  This is the greedy solution of the multiple-choice knapsack problem. A consumer's coupons form steps
+  from nothing to ever dearer and better ones. A step's return is its added uplift / its added cost, and
+  the budget buys the steps with the highest return first.
 #}
-{% macro _affordable(rows, budget) %}
+{% macro _affordable(rows, budget) -%}
 with priced as (
-  select candidates.*, {{ basket_sql._cents('reward') }} as cost
+  select consumer, offer, uplift, {{ basket_sql._cents('reward') }} as cost
   from ({{ basket_sql._top_coupon(rows, 'consumer, reward', 'uplift') }}) as candidates
 ),
 
-{# A coupon is the best buy while a cent of budget is worth between these two returns. #}
-slopes as (
+compared as (
   select
-    this.consumer,
-    this.offer,
-    this.cost,
-    coalesce(least(
-      this.uplift / nullif(this.cost, 0),
-      min((this.uplift - other.uplift) / nullif(this.cost - other.cost, 0))
-        filter (where other.cost < this.cost)
-    ), {{ basket_sql._infinity() }}) as return_of_step,
-    greatest(
-      0,
-      max((this.uplift - other.uplift) / nullif(this.cost - other.cost, 0))
-        filter (where other.cost > this.cost)
-    ) as return_of_next
+    this.*,
+    other.cost as other_cost,
+    (this.uplift - other.uplift) / nullif(this.cost - other.cost, 0) as slope
   from priced as this
   inner join priced as other on other.consumer = this.consumer
-  group by this.consumer, this.offer, this.cost, this.uplift
+),
+
+-- A coupon is the best buy while a cent of budget is worth between these two returns.
+bounded as (
+  select
+    consumer,
+    offer,
+    cost,
+    least(
+      coalesce(uplift / nullif(cost, 0), {{ basket_sql._infinity() }}),
+      coalesce(min(case when other_cost < cost then slope end), {{ basket_sql._infinity() }})
+    ) as return_of_step,
+    max(case when other_cost > cost and slope > 0 then slope else 0 end) as return_of_next
+  from compared
+  group by consumer, offer, cost, uplift
 ),
 
 steps as (
-  select slopes.*, cost - coalesce(lag(cost) over (partition by consumer order by cost), 0) as added_cost
-  from slopes
+  select bounded.*, cost - coalesce(lag(cost) over (partition by consumer order by cost), 0) as added_cost
+  from bounded
   where return_of_step > return_of_next
 ),
 

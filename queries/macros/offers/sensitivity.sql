@@ -1,66 +1,34 @@
-{# A row a consumer and coupon: daily spend in the coupon's window, against days free of coupons. #}
-{% macro sensitivity(portfolio, profile, transcript, window='view', wide=false, coupons=none) %}
-  {% set plan = basket_sql._new_plan() %}
-  {% set select = basket_sql._plan_sensitivity(plan, portfolio, profile, transcript, window, wide, coupons, **kwargs) %}
-  {{ basket_sql._chain(plan, select) }}
-{% endmacro %}
+{#
+  Coupon sensitivity is how much more a consumer spends per day while a coupon is open, for each
+  unit of money that the coupon asks them to spend (its difficulty):
 
+    sensitivity     = (effective_spend - baseline_spend) / difficulty
+    effective_spend = spend on the days in this coupon's windows / the number of those days
+    baseline_spend  = spend on the days outside every coupon's windows / the number of those days
 
-{% macro _plan_sensitivity(plan, portfolio, profile, transcript, window='view', wide=false, coupons=none) %}
-  {% set data = basket_sql._offer_data(plan, portfolio, profile, transcript, kwargs) %}
-  {% do return(basket_sql._sensitivity(plan, data, window, wide, coupons)) %}
-{% endmacro %}
+  A window opens on the day that the consumer views the coupon. For example, someone who spends 12 a
+  day in the window and 2 on other days has sensitivity (12 - 2) / 5 = 2 to a coupon of difficulty 5.
+  It is null if the coupon was never viewed, no day is free of coupons, or the difficulty is 0.
+  It describes spending; uplift.sql estimates what a coupon causes.
 
+  The four queries below find the windows, add up their days and spend, and work out the baseline and
+  then the sensitivity. They do so for each history: a consumer's whole period or, in the training
+  set, the time before a `cutoff`.
+#}
 
-{% macro _sensitivity(plan, data, window='view', wide=false, coupons=none) %}
-  {% do basket_sql._check_wide(wide, coupons) %}
-  {% set figures = basket_sql._sensitivity_steps(plan, data, basket_sql._whole_histories(data), window) %}
-  {% if wide %}
-    {% do return(basket_sql._column_a_coupon(plan, data, figures.viewed, 'sensitivity', coupons)) %}
-  {% endif %}
-select
-  consumers.consumer_id,
-  coupons.offer_id,
-  coalesce(viewed.window_days, 0) as window_days,
-  viewed.effective_spend,
-  baselines.baseline_spend,
-  viewed.sensitivity
-from {{ data.consumers }} as consumers
-inner join {{ figures.baselines }} as baselines on baselines.consumer = consumers.consumer
-cross join {{ data.coupons }} as coupons
-left join {{ figures.viewed }} as viewed
-  on viewed.consumer = consumers.consumer and viewed.offer = coupons.offer
-order by consumers.consumer, coupons.offer
-{% endmacro %}
+{#
+  One row per view of a coupon: the first and last day of its window, cut at the period's end.
 
-
-{# Returns `baselines`, with a row a history, and `viewed`, with a row a history and viewed coupon. #}
-{% macro _sensitivity_steps(plan, data, histories, window) %}
-  {% set windows = basket_sql._step(plan, 'windows', basket_sql._coupon_windows(data, window)) %}
-  {% set baselines = basket_sql._step(plan, 'baselines', basket_sql._baseline_spend(data, histories, windows)) %}
-  {% set viewed = basket_sql._step(
-    plan, 'sensitivities', basket_sql._effective_spend(data, histories, windows, baselines)
-  ) %}
-  {% do basket_sql._release(plan, [windows]) %}
-  {% do return({'baselines': baselines, 'viewed': viewed}) %}
-{% endmacro %}
-
-
-{# A row a view of a coupon: the days from the view on, cut at the period's end. #}
+  The window lasts the coupon's duration or, with window='valid', until the received coupon expires.
+#}
 {% macro _coupon_windows(data, window) -%}
-{% do basket_sql._offer_choice('window', window, ['view', 'valid']) %}
-with spans as (
+with uncut as (
   {%- if window == 'view' %}
   select consumer, views.offer, moment, day, day + cast(ceil(duration) as integer) - 1 as last_day
   from {{ data.views }} as views
   inner join {{ data.coupons }} as coupons on coupons.offer = views.offer
   {%- else %}
-  select
-    views.consumer,
-    views.offer,
-    views.moment,
-    views.day,
-    {{ basket_sql._day_of(data.settings, '(receipts.expiry - 1)') }} as last_day
+  select views.consumer, views.offer, views.moment, views.day, receipts.last_day
   from {{ data.views }} as views
   inner join ({{ basket_sql._receipts(data, data.coupons) }}) as receipts
     on receipts.consumer = views.consumer
@@ -70,92 +38,111 @@ with spans as (
   {%- endif %}
 )
 
-select consumer, offer, moment, day as first_day, least(spans.last_day, period.last_day) as last_day
-from spans
+select consumer, offer, moment, day as first_day, least(uncut.last_day, period.last_day) as last_day
+from uncut
 cross join {{ data.period }} as period
 {% endmacro %}
 
 
 {#
-  A row a span of days that a view adds to the windows with these keys, and a row a transaction on
-  such a day. Both count from that view, so a view later in the day is not known at a receipt.
+  One row per history and viewed coupon: the number of days in its windows, and the spend on them.
+  The offer 0 stands for all coupons together.
 #}
-{% macro _window_facts(data, windows, keys) -%}
-{% set listed = keys | join(', ') %}
-{% set block = 'cast(floor(' ~ basket_sql._double('%s') ~ ' / 16) as integer)' %}
-with trimmed as (
-  select
-    {{ listed }},
-    moment,
-    first_day as day,
-    greatest(first_day, 1 + max(last_day) over (
-      partition by {{ listed }} order by moment, last_day
-      rows between unbounded preceding and 1 preceding
-    )) as first_day,
-    last_day
-  from {{ windows }} as windows
+{% macro _window_totals(data, histories, windows) -%}
+with windows as (
+  select consumer, offer, moment, first_day, last_day from {{ windows }}
+  union all
+  select consumer, 0, moment, first_day, last_day from {{ windows }}
 ),
 
-spans as (select * from trimmed where first_day <= last_day),
+-- Windows can overlap, and a day counts once. A span is the part of a window that no earlier one covers.
+compared as (
+  select
+    windows.*,
+    max(last_day) over (
+      partition by consumer, offer order by moment, last_day
+      rows between unbounded preceding and 1 preceding
+    ) as covered_until
+  from windows
+),
 
--- Spans meet transactions in blocks of 16 days, so that the work grows in step with the period.
-blocks as (
-  select spans.*, {{ basket_sql._each_integer(block % 'first_day', block % 'last_day') }} as block from spans
-)
-
-select {{ listed }}, day, moment, last_day - first_day + 1 as days, last_day as open_until, 0 as cents
-from spans
-union all
-select blocks.{{ keys | join(', blocks.') }}, purchases.day, greatest(blocks.moment, purchases.moment), 0, null, cents
-from blocks
-inner join {{ data.purchases }} as purchases
-  on purchases.consumer = blocks.consumer
-  and {{ block % 'purchases.day' }} = block
-  and purchases.day between first_day and last_day
-{% endmacro %}
-
-
-{# A row a history with a view, or a history and coupon: the days in windows, and their spend. #}
-{% macro _window_totals(data, histories, windows, keys) -%}
-{% set facts = basket_sql._window_facts(data, windows, keys) %}
-{% set figures = {'days': ['sum', 'days'], 'open_until': ['max', 'open_until'], 'cents': ['sum', 'cents']} %}
-select
-  {{ keys | join(', ') }},
-  cutoff,
-  -- A window that is still open counts up to the history's last day.
-  cast(days - greatest(open_until - last_day, 0) as bigint) as window_days,
-  cents as window_cents
-from ({{ basket_sql._history_totals(data, histories, facts, figures, keys) }}) as totals
-{% endmacro %}
-
-
-{# A row a history: the mean spend on the days outside every coupon's window. #}
-{% macro _baseline_spend(data, histories, windows) -%}
-{% set purchases = 'select * from ' ~ data.purchases ~ ' as purchases' %}
-select
-  histories.consumer,
-  histories.cutoff,
-  {{ basket_sql._offer_ratio(
-    'coalesce(cents, 0) - coalesce(window_cents, 0)', '100 * (days - coalesce(window_days, 0))'
-  ) }} as baseline_spend
-from {{ histories.rows }} as histories
-left join ({{ basket_sql._history_totals(data, histories, purchases, {'cents': ['sum', 'cents']}) }}) as spent
-  on spent.consumer = histories.consumer and spent.cutoff = histories.cutoff
-left join ({{ basket_sql._window_totals(data, histories, windows, ['consumer']) }}) as covered
-  on covered.consumer = histories.consumer and covered.cutoff = histories.cutoff
-{% endmacro %}
-
-
-{# A row a history and viewed coupon. #}
-{% macro _effective_spend(data, histories, windows, baselines) -%}
-with effective as (
+spans as (
   select
     consumer,
-    cutoff,
     offer,
-    window_days,
-    {{ basket_sql._offer_ratio('window_cents', '100 * window_days') }} as effective_spend
-  from ({{ basket_sql._window_totals(data, histories, windows, ['consumer', 'offer']) }}) as totals
+    moment as view_moment,
+    first_day as view_day,
+    case when covered_until >= first_day then covered_until + 1 else first_day end as first_day,
+    last_day
+  from compared
+  where covered_until is null or covered_until < last_day
+),
+
+-- Spans are joined to transactions in blocks of 16 days, so that a long period does not slow the join.
+in_blocks as (
+  select
+    spans.*,
+    cast(floor(first_day / 16.0) as integer) as first_block,
+    cast(floor(last_day / 16.0) as integer) as last_block
+  from spans
+),
+
+-- Each span adds its days, and each transaction in it adds its cents. Neither is known before the view.
+facts as (
+  select
+    consumer, offer, view_day as day, view_moment as moment,
+    last_day - first_day + 1 as days, last_day as open_until, 0 as cents
+  from spans
+  union all
+  select
+    blocks.consumer, blocks.offer, purchases.day, greatest(view_moment, purchases.moment),
+    0, last_day, purchases.cents
+  from {{ basket_sql._each_number('in_blocks', 'first_block', 'last_block', 'block') }} as blocks
+  inner join {{ data.purchases }} as purchases
+    on purchases.consumer = blocks.consumer
+    and cast(floor(purchases.day / 16.0) as integer) = blocks.block
+    and purchases.day between first_day and last_day
+)
+
+select
+  consumer,
+  cutoff,
+  offer,
+  -- A window that is still open counts only up to the history's last day.
+  cast(case when open_until > last_day then days - (open_until - last_day) else days end as bigint)
+    as window_days,
+  {{ basket_sql._double('cents') }} as window_cents
+from ({{ basket_sql._history_totals(
+  data, histories, 'facts', per='consumer, offer', sums=['days', 'cents'], maxima=['open_until']
+) }}) as totals
+{% endmacro %}
+
+
+{# One row per history: the mean daily spend outside every coupon's windows. #}
+{% macro _baseline_spend(data, histories, window_totals) -%}
+with outside_windows as (
+  select
+    histories.consumer,
+    histories.cutoff,
+    coalesce(spent.cents, 0) - coalesce(any_coupon.window_cents, 0) as free_cents,
+    histories.days - coalesce(any_coupon.window_days, 0) as free_days
+  from {{ histories }} as histories
+  left join ({{ basket_sql._history_totals(data, histories, data.purchases, sums=['cents']) }}) as spent
+    on spent.consumer = histories.consumer and spent.cutoff = histories.cutoff
+  left join (select * from {{ window_totals }} where offer = 0) as any_coupon
+    on any_coupon.consumer = histories.consumer and any_coupon.cutoff = histories.cutoff
+)
+
+select consumer, cutoff, free_cents / nullif(100 * free_days, 0) as baseline_spend
+from outside_windows
+{% endmacro %}
+
+
+{# One row per history and viewed coupon: the mean daily spend in its windows, and the sensitivity. #}
+{% macro _coupon_sensitivity(data, window_totals, baselines) -%}
+with effective as (
+  select consumer, cutoff, offer, window_days, window_cents / nullif(100 * window_days, 0) as effective_spend
+  from {{ window_totals }}
 )
 
 select effective.*, (effective_spend - baseline_spend) / nullif(difficulty, 0) as sensitivity

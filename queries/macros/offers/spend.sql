@@ -1,120 +1,69 @@
-{# A row a consumer: daily spend's mean, extremes and spread, and the days in each band. #}
-{% macro spend(portfolio, profile, transcript, bands=none) %}
-  {% set plan = basket_sql._new_plan() %}
-  {% set select = basket_sql._plan_spend(plan, portfolio, profile, transcript, bands, **kwargs) %}
-  {{ basket_sql._chain(plan, select) }}
-{% endmacro %}
+{#
+  The spend features summarize a consumer's daily spend x (see daily_spend.sql) over n days:
 
+    avg_daily_spend   sum(x) / n
+    max_daily_spend   the largest x
+    min_daily_spend   the smallest x above 0
+    std_daily_spend   the sample standard deviation: sqrt((n * sum(x^2) - sum(x)^2) / (n * (n - 1)))
+    days_no_spend     the number of days with x <= 0
+    days_5_to_10 ...  the number of days in each band, here with 5 < x <= 10
 
-{% macro _plan_spend(plan, portfolio, profile, transcript, bands=none) %}
-  {% set data = basket_sql._offer_data(plan, portfolio, profile, transcript, kwargs) %}
-  {% do return(basket_sql._spend(plan, data, bands)) %}
-{% endmacro %}
+  The n days are a history: the whole period or, in the training set, the time before a `cutoff`.
+  Days without a transaction count as x = 0 but have no rows. So the first query says what each day
+  with a transaction adds to a few totals, and the second works the features out from those totals.
+#}
 
-
-{% macro _spend(plan, data, bands=none) %}
+{# One row per day with a transaction: what it adds to each total. #}
+{% macro _day_figures(days, bands) -%}
 select
-  consumers.consumer_id
-  {%- for column in basket_sql._spend_columns(bands) %},
-  spend.{{ column }}
+  days.*,
+  1 as active_days,
+  case when cents > 0 then 1 else 0 end as spending_days,
+  {{ basket_sql._double('cents') }} * cents as squares,
+  cents as most,
+  case when cents > 0 then cents end as least_positive
+  {%- for name, (low, high) in bands.items() %},
+  case when cents > {{ low }}{{ ' and cents <= ' ~ high if not loop.last }} then 1 else 0 end as {{ name }}
   {%- endfor %}
-from ({{ basket_sql._spend_figures(data, basket_sql._whole_histories(data), bands) }}) as spend
-inner join {{ data.consumers }} as consumers on consumers.consumer = spend.consumer
-order by consumers.consumer
+from ({{ days }}) as days
 {% endmacro %}
 
 
-{# A row a consumer and day with a transaction. A refund counts against the day it was logged. #}
-{% macro _daily_spend(data) -%}
-select consumer, day, max(moment) as moment, cast(sum(cents) as bigint) as cents
-from {{ data.purchases }} as purchases
-group by consumer, day
-{% endmacro %}
+{#
+  One row per history: its spend features.
 
-
-{# A row a history whose cutoff falls among a day's transactions: the spend of the earlier ones. #}
-{% macro _cut_day_spend(data, histories) -%}
-select histories.consumer, cutoff, cast(sum(cents) filter (where moment < cutoff) as bigint) as cents
-from {{ histories.rows }} as histories
-inner join {{ data.purchases }} as purchases
-  on purchases.consumer = histories.consumer and purchases.day = histories.last_day
-group by histories.consumer, cutoff
-having min(moment) < cutoff and max(moment) >= cutoff
-{% endmacro %}
-
-
-{# A row a history. Days without a transaction have no row to read, and count as 0. #}
-{% macro _spend_figures(data, histories, bands) -%}
-{% set bands = basket_sql._spend_bands(bands) %}
-{% set figures = {
-  'active_days': ['sum', '1'],
-  'spending_days': ['sum', 'case when cents > 0 then 1 end'],
-  'cents': ['sum', basket_sql._double('cents')],
-  'squares': ['sum', basket_sql._double('cents') ~ ' * cents'],
-  'most': ['max', 'cents'],
-  'fewest': ['min', 'case when cents > 0 then cents end'],
-} %}
-{% for column, condition in bands.items() %}
-  {% do figures.update({column: ['sum', 'case when ' ~ condition ~ ' then 1 end']}) %}
-{% endfor %}
-{% set whole_days = basket_sql._history_totals(data, histories, basket_sql._daily_spend(data), figures) %}
+  A row of `figures` holds the figures of one of the history's days, or the totals of several.
+#}
+{% macro _spend_features(histories, figures, bands) -%}
 with totals as (
-  {%- if histories.are_whole %}
-  {{ whole_days }}
-  {%- else %}
-  select consumer, cutoff{% for name, (total, value) in figures.items() %}, {{ total }}({{ name }}) as {{ name }}{% endfor %}
-  from (
-    select consumer, cutoff, {{ figures | join(', ') }} from ({{ whole_days }}) as whole_days
-    union all
-    select consumer, cutoff, {{ figures.values() | map('last') | join(', ') }}
-    from ({{ basket_sql._cut_day_spend(data, histories) }}) as cut_days
-  ) as parts
-  group by consumer, cutoff
-  {%- endif %}
+  select
+    histories.consumer,
+    histories.cutoff,
+    days,
+    sum(active_days) as active_days,
+    cast(coalesce(sum(spending_days), 0) as bigint) as spending_days,
+    {{ basket_sql._double('coalesce(sum(cents), 0)') }} as cents,
+    coalesce(sum(squares), 0) as squares,
+    {{ basket_sql._double('max(most)') }} as most,
+    {{ basket_sql._double('min(least_positive)') }} as least_positive
+    {%- for name in bands %},
+    cast(coalesce(sum({{ name }}), 0) as bigint) as {{ name }}
+    {%- endfor %}
+  from {{ histories }} as histories
+  left join ({{ figures }}) as figures
+    on figures.consumer = histories.consumer and figures.cutoff = histories.cutoff
+  group by histories.consumer, histories.cutoff, days
 )
 
 select
-  histories.consumer,
-  histories.cutoff,
-  {{ basket_sql._offer_ratio('coalesce(cents, 0)', '100 * days') }} as avg_daily_spend,
-  case
-    when active_days = days then {{ basket_sql._double('most') }} / 100
-    when days > 0 then {{ basket_sql._double('greatest(most, 0)') }} / 100
-  end as max_daily_spend,
-  {{ basket_sql._double('fewest') }} / 100 as min_daily_spend,
-  sqrt({{ basket_sql._offer_ratio('greatest(days * squares - cents * cents, 0)', 'days * (days - 1)') }}) / 100
-    as std_daily_spend,
-  days - cast(coalesce(spending_days, 0) as bigint) as days_no_spend
-  {%- for column in bands %},
-  cast(coalesce({{ column }}, 0) as bigint) as {{ column }}
-  {%- endfor %}
-from {{ histories.rows }} as histories
-left join totals on totals.consumer = histories.consumer and totals.cutoff = histories.cutoff
-{% endmacro %}
-
-
-{# Each band's column and condition. A band holds its upper edge. #}
-{% macro _spend_bands(edges) %}
-  {% set edges = basket_sql._offer_edges('bands', edges, [5, 10, 15, 20]) %}
-  {% set bands = {} %}
-  {% for low in [0] + edges %}
-    {% set name, above = basket_sql._edge_name(low), 'cents > ' ~ (low * 100) | round | int %}
-    {% if loop.last %}
-      {% do bands.update({'days_over_' ~ name: above}) %}
-    {% else %}
-      {% do bands.update({
-        'days_' ~ name ~ '_to_' ~ basket_sql._edge_name(loop.nextitem):
-          above ~ ' and cents <= ' ~ (loop.nextitem * 100) | round | int
-      }) %}
-    {% endif %}
-  {% endfor %}
-  {% do return(bands) %}
-{% endmacro %}
-
-
-{% macro _spend_columns(bands) %}
-  {% do return(
-    ['avg_daily_spend', 'max_daily_spend', 'min_daily_spend', 'std_daily_spend', 'days_no_spend']
-    + basket_sql._spend_bands(bands) | list
-  ) %}
+  consumer,
+  cutoff,
+  cents / nullif(100 * days, 0) as avg_daily_spend,
+  -- A day without transactions has spend 0, which is more than a day of refunds.
+  case when most > 0 or active_days = days then most / 100 when days > 0 then 0 end as max_daily_spend,
+  least_positive / 100 as min_daily_spend,
+  sqrt(greatest(days * squares - cents * cents, 0) / nullif(days * (days - 1), 0)) / 100 as std_daily_spend,
+  days - spending_days as days_no_spend,
+  {{ bands | join(', ') }}
+from totals
 {% endmacro %}

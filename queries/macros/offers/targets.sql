@@ -1,58 +1,26 @@
-{# A row a consumer and coupon: whether it was received, and whether it was used. #}
-{% macro targets(portfolio, profile, transcript, wide=false, coupons=none) %}
-  {% set plan = basket_sql._new_plan() %}
-  {% set select = basket_sql._plan_targets(plan, portfolio, profile, transcript, wide, coupons, **kwargs) %}
-  {{ basket_sql._chain(plan, select) }}
-{% endmacro %}
-
-
-{% macro _plan_targets(plan, portfolio, profile, transcript, wide=false, coupons=none) %}
-  {% set data = basket_sql._offer_data(plan, portfolio, profile, transcript, kwargs) %}
-  {% do return(basket_sql._targets(plan, data, wide, coupons)) %}
-{% endmacro %}
-
-
-{% macro _targets(plan, data, wide=false, coupons=none) %}
-  {% do basket_sql._check_wide(wide, coupons) %}
-  {% set select %}
-    select consumer, offer, count(used_moment) > 0 as used
-    from ({{ basket_sql._receipt_outcomes(data, data.coupons) }}) as outcomes
-    group by consumer, offer
-  {% endset %}
-  {% set received = basket_sql._step(plan, 'received', select) %}
-  {% if wide %}
-    {% do return(basket_sql._column_a_coupon(plan, data, received, 'used', coupons)) %}
-  {% endif %}
-select
-  consumers.consumer_id,
-  coupons.offer_id,
-  pairs.consumer is not null as received,
-  coalesce(pairs.used, false) as used
-from {{ data.consumers }} as consumers
-cross join {{ data.coupons }} as coupons
-left join {{ received }} as pairs on pairs.consumer = consumers.consumer and pairs.offer = coupons.offer
-order by consumers.consumer, coupons.offer
-{% endmacro %}
-
-
-{# A row a line that logs the receipt of one of these offers. #}
-{% macro _receipts(data, offers) -%}
-select
-  consumer,
-  offers.offer,
-  logged_at,
-  moment,
-  day,
-  moment + cast(round(offers.duration * {{ basket_sql._microseconds_in('days') }}) as bigint) as expiry
-from {{ data.receipts }} as receipts
-inner join {{ offers }} as offers on offers.offer = receipts.offer
-{% endmacro %}
-
-
 {#
-  A row a receipt, with the moments of its first view and of its use. A coupon is used when
-  received <= viewed <= completed <= expiry; a completion counts for the earliest receipt it fits.
+  The target that the models predict is whether a coupon was used. A receipt of a coupon is used when
+
+    received <= viewed <= completed <= expiry,  where expiry = received + the coupon's duration
+
+  So completing a coupon without having seen it is not using it. If a consumer holds the same coupon
+  twice, a completion counts for the earliest receipt that it fits.
 #}
+
+{# One row per logged receipt of one of these offers, with the moment and the day that it expires. #}
+{% macro _receipts(data, offers) -%}
+select received.*, {{ basket_sql._day_of(data.settings, '(expiry - 1)') }} as last_day
+from (
+  select
+    consumer, offers.offer, is_coupon, logged_at, moment, day,
+    moment + cast(round(duration * {{ basket_sql._microseconds_in('days') }}) as bigint) as expiry
+  from {{ data.receipts }} as receipts
+  inner join {{ offers }} as offers on offers.offer = receipts.offer
+) as received
+{% endmacro %}
+
+
+{# One row per receipt, with the moments of its first view and of its use, or null if there was none. #}
 {% macro _receipt_outcomes(data, offers) -%}
 with seen as (
   select
@@ -71,7 +39,7 @@ with seen as (
 ),
 
 credits as (
-  select seen.consumer, seen.offer, completions.moment as used_moment, min(seen.moment) as moment
+  select seen.consumer, seen.offer, completions.moment as completed, min(seen.moment) as received
   from seen
   inner join {{ data.completions }} as completions
     on completions.consumer = seen.consumer
@@ -81,12 +49,20 @@ credits as (
 ),
 
 uses as (
-  select consumer, offer, moment, min(used_moment) as used_moment
+  select consumer, offer, received, min(completed) as used_moment
   from credits
-  group by consumer, offer, moment
+  group by consumer, offer, received
 )
 
 select seen.*, uses.used_moment
 from seen
-left join uses on uses.consumer = seen.consumer and uses.offer = seen.offer and uses.moment = seen.moment
+left join uses on uses.consumer = seen.consumer and uses.offer = seen.offer and uses.received = seen.moment
+{% endmacro %}
+
+
+{# One row per consumer and coupon that they received: whether any of its receipts was used. #}
+{% macro _coupon_targets(data) -%}
+select consumer, offer, count(used_moment) > 0 as used
+from ({{ basket_sql._receipt_outcomes(data, data.coupons) }}) as outcomes
+group by consumer, offer
 {% endmacro %}

@@ -1,10 +1,21 @@
 {#
-  A wave is a day on which coupons went out. A decision is one consumer in one wave: they were sent
-  one coupon or nothing (offer 0). Those sent several offers, or an informational one, are left out.
-  `net_spend` is their spend over the horizon, less every reward paid, for coupons seen or not.
+  A coupon's uplift is the net spend that sending it causes:
+
+    uplift    = expected net spend if sent the coupon - expected net spend if sent nothing
+    net spend = purchases in the next `horizon` days - the rewards paid in them, for coupons seen or not
+
+  The query reads the log as an experiment, and basket_sql/offers/uplift.py fits the two expectations
+  to its rows. A wave is a day on which coupons went out. A decision is one consumer in one wave, who
+  was sent either one coupon or nothing. Those sent several offers at once are left out.
 #}
-{% macro _send_decisions(data, horizon, most_waves, one_in) %}
-{% set span = (horizon * basket_sql._microseconds_in('days')) | int %}
+
+{#
+  One row per decision: the coupon that was sent, or 0 for none, and the net spend that followed.
+
+  It takes the `most_waves` largest waves, and one consumer in `one_in`.
+#}
+{% macro _send_decisions(data, horizon, most_waves, one_in) -%}
+{%- set span = (horizon * basket_sql._microseconds_in('days')) | int -%}
 with sending_days as (
   select day, min(moment) as cutoff, count(*) as coupons
   from ({{ basket_sql._receipts(data, data.coupons) }}) as receipts
@@ -20,37 +31,32 @@ waves as (
   limit {{ most_waves }}
 ),
 
-sent as (
+received as (
   select
-    receipts.consumer,
+    consumer,
     waves.day,
-    min(offers.offer) filter (where receipts.day = waves.day) as offer,
-    max(offers.offer) filter (where receipts.day = waves.day) as last_offer,
-    bool_or(not is_coupon and receipts.day = waves.day) as was_informed,
-    bool_or(is_coupon and receipts.day <> waves.day) as has_nearby_coupon
+    min(case when receipts.day = waves.day then offer end) as first_offer,
+    max(case when receipts.day = waves.day then offer end) as last_offer,
+    max(case when receipts.day = waves.day and not is_coupon then 1 else 0 end) as informed,
+    max(case when receipts.day <> waves.day and is_coupon then 1 else 0 end) as nearby
   from ({{ basket_sql._receipts(data, data.offers) }}) as receipts
-  inner join {{ data.offers }} as offers on offers.offer = receipts.offer
   inner join waves on abs(receipts.day - waves.day) < {{ horizon }}
-  group by receipts.consumer, waves.day
+  group by consumer, waves.day
 ),
 
 decisions as (
-  select
-    consumers.consumer,
-    waves.cutoff,
-    coalesce(sent.offer, 0) as sent,
-    case when has_nearby_coupon then 1 else 0 end as nearby
+  select consumers.consumer, cutoff, coalesce(first_offer, 0) as sent, coalesce(nearby, 0) as nearby
   from {{ data.consumers }} as consumers
   cross join waves
-  left join sent on sent.consumer = consumers.consumer and sent.day = waves.day
-  where (sent.offer is null or (sent.offer = last_offer and not was_informed))
-    and consumers.consumer % {{ one_in }} = 0
+  left join received on received.consumer = consumers.consumer and received.day = waves.day
+  where (first_offer is null or (first_offer = last_offer and informed = 0))
+    and mod(consumers.consumer, {{ one_in }}) = 0
     {%- if data.settings.dated %}
-    and (sent.offer is not null or coalesce({{ basket_sql._day_of_date('joined') }} <= waves.day, true))
+    and (first_offer is not null or joined_day is null or joined_day <= waves.day)
     {%- endif %}
 ),
 
-{# Where one campaign takes several days to go out, those whose turn is another day are not untreated. #}
+-- If a campaign takes several days to go out, those who get their coupon on a nearby day are not untreated.
 staggered as (
   select
     decisions.*,
@@ -59,7 +65,7 @@ staggered as (
   from decisions
 ),
 
-{# A wave teaches nothing about sending nothing unless 2% of consumers were left out of it. #}
+-- A wave shows the effect of sending nothing only if at least 2% of consumers were left out of it.
 compared as (
   select
     consumer,
@@ -80,37 +86,9 @@ money as (
 )
 
 select
-  compared.consumer,
-  compared.cutoff,
-  compared.sent,
-  compared.has_untreated,
-  {{ basket_sql._double('coalesce(sum(money.cents), 0)') }} / 100 as net_spend
+  compared.consumer, cutoff, sent, has_untreated,
+  {{ basket_sql._double('coalesce(sum(cents), 0)') }} / 100 as net_spend
 from compared
-left join money
-  on money.consumer = compared.consumer
-  and money.moment >= compared.cutoff
-  and money.moment < compared.cutoff + {{ span }}
-group by compared.consumer, compared.cutoff, compared.sent, compared.has_untreated
-{% endmacro %}
-
-
-{# The coupons that were sent often enough to learn from. #}
-{% macro _tried_coupons(data, decisions, fewest) %}
-select coupons.offer, id_text as offer_id
-from {{ decisions }} as decisions
-inner join {{ data.coupons }} as coupons on coupons.offer = decisions.sent
-where has_untreated
-group by coupons.offer, id_text
-having count(*) >= {{ fewest }}
-{% endmacro %}
-
-
-{# Each decision with each coupon that it could have been. #}
-{% macro _decision_cases(decisions, tried) %}
-(
-  select consumer, cutoff, tried.offer, sent, net_spend
-  from {{ decisions }} as decisions
-  cross join {{ tried }} as tried
-  where has_untreated and (sent = 0 or sent in (select offer from {{ tried }}))
-)
+left join money on money.consumer = compared.consumer and moment >= cutoff and moment < cutoff + {{ span }}
+group by compared.consumer, cutoff, sent, has_untreated
 {% endmacro %}

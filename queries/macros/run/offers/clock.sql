@@ -4,8 +4,7 @@
 #}
 
 {% macro _microseconds_in(unit) %}
-  {% set seconds = {'seconds': 1, 'minutes': 60, 'hours': 3600, 'days': 86400}[unit] %}
-  {% do return(seconds * 1000000) %}
+  {% do return({'seconds': 1, 'minutes': 60, 'hours': 3600, 'days': 86400}[unit] * 1000000) %}
 {% endmacro %}
 
 
@@ -13,10 +12,8 @@
   {% if settings.dated %}
     {% set moment = basket_sql._dialect('epoch_microseconds', time) %}
     {# A date begins at its own midnight, in any zone. #}
-    {% do return(
-      'case when %s then %s else %s end' % (basket_sql._has_type(time, 'date'), basket_sql._moment_at(settings, moment), moment)
-      if settings.timezone else moment
-    ) %}
+    {% set is_date, midnight = basket_sql._has_type(time, 'date'), basket_sql._moment_at(settings, moment) %}
+    {% do return('case when %s then %s else %s end' % (is_date, midnight, moment) if settings.timezone else moment) %}
   {% endif %}
   {% set exact = basket_sql._double(time) ~ ' * ' ~ basket_sql._microseconds_in(settings.time_unit) %}
   {# A time in the wrong unit must not overflow before it can be reported. #}
@@ -34,6 +31,9 @@
 
 {# The moment at which the local clock shows a time. It takes two looks, as the clocks may change near it. #}
 {% macro _moment_at(settings, local) %}
+  {% if not settings.timezone %}
+    {% do return(local) %}
+  {% endif %}
   {% set guess = '(2 * %s - %s)' % (local, basket_sql._local_moment(settings, local)) %}
   {% do return('(%s + %s - %s)' % (local, guess, basket_sql._local_moment(settings, guess))) %}
 {% endmacro %}
@@ -76,7 +76,7 @@
   {% set year, month, day = text.split('-') | map('int') | list %}
   {% set is_leap = year % 4 == 0 and (year % 100 != 0 or year % 400 == 0) %}
   {% set last = (29 if is_leap else 28) if month == 2 else 30 if month in [4, 6, 9, 11] else 31 %}
-  {% do return(year > 0 and 1 <= month <= 12 and 1 <= day <= last) %}
+  {% do return(year > 0 and month in range(1, 13) and day in range(1, last + 1)) %}
 {% endmacro %}
 
 
@@ -87,11 +87,17 @@
 {% endmacro %}
 
 
+{# A relation: each of `rows` once for every number from `first` to `last`, which is in the column `name`. #}
+{% macro _each_number(rows, first, last, name) %}
+  {% do return(basket_sql._dialect('unnested', rows, basket_sql._dialect('integers', first, last), name)) %}
+{% endmacro %}
+
+
 {# A day as text that `start` and `end` take. #}
 {% macro _day_argument(settings, day) %}
   {% if settings.dated %}
-    {% set quote = basket_sql._literal("'") %}
-    {% do return(quote ~ ' || ' ~ basket_sql._dialect('portable_text', basket_sql._shown_day(settings, day)) ~ ' || ' ~ quote) %}
+    {% set date = basket_sql._dialect('portable_text', basket_sql._shown_day(settings, day)) %}
+    {% do return([basket_sql._literal("'"), date, basket_sql._literal("'")] | join(' || ')) %}
   {% endif %}
   {% set units = basket_sql._microseconds_in('days') // basket_sql._microseconds_in(settings.time_unit) %}
   {% do return(basket_sql._text('cast(' ~ day ~ ' as bigint) * ' ~ units)) %}

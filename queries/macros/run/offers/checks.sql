@@ -1,25 +1,7 @@
-{# Input that would give wrong figures is refused. A guard works on every route; a check needs a look at the data. #}
-
-{% macro _check_joining_dates(plan, profile, settings) %}
-  {% set day = 'cast(substr(digits, 7, 2) as integer)' %}
-  {% set select %}
-    select digits
-    from (select distinct {{ basket_sql._joined_digits(settings) }} as digits from {{ profile }} as profile) as joinings
-    where case
-      when {{ basket_sql._first_group('digits', '^([1-9][0-9]{3}(0[1-9]|1[0-2])[0-3][0-9])([^0-9]|$)') }} is null
-        then digits is not null
-      else extract(day from {{ basket_sql._date_of_digits('digits', 1) }} + ({{ day }} - 1)) <> {{ day }}
-    end
-    order by 1 limit 1
-  {% endset %}
-  {% for (digits,) in basket_sql._fetch(plan, select) or [] %}
-    {% do exceptions.raise_compiler_error(
-      'A consumer joined on ' ~ digits ~ ', which is not a date such as 20170212. Mend it in the
-      profile, or leave it empty.'
-    ) %}
-  {% endfor %}
-{% endmacro %}
-
+{#
+  Input that would give wrong figures is refused. A guard is a condition that stops a query, so it works
+  on every route. A check works only where the plan can look at the data.
+#}
 
 {% macro _guard_offer_lists(plan, offers, consumers) %}
   {% set faults %}
@@ -42,21 +24,23 @@
     select 'The consumer ' || id_text
       || ' has an age or income of 10 trillion or more. Mend it in the profile, or leave it empty.'
     from {{ consumers }} where abs(age) >= 1e13 or abs(income) >= 1e13
-  {% endset %}
-  {% do return(basket_sql._guard(plan, faults)) %}
-{% endmacro %}
-
-
-{% macro _check_offer_lists(plan, offers, consumers) %}
-  {% set faults %}
-    select 'The portfolio has no coupon: it is empty, or every offer is informational.'
-    from {{ offers }} having count(*) filter (where is_coupon) = 0
     union all
-    select 'The profile has no consumer. It needs a row for each.' from {{ consumers }} having count(*) = 0
+    select 'A consumer joined on ' || joined_text
+      || ', which is not a date such as 20170212. Mend it in the profile, or leave it empty.'
+    from {{ consumers }}
+    where joined_text is not null and (digits is null or extract(day from joined) <> cast(substr(digits, 7) as integer))
   {% endset %}
-  {% for (fault,) in basket_sql._fetch(plan, faults) or [] %}
+  {% set guard = basket_sql._guard(plan, faults) %}
+  {% set empty %}
+    select 'The portfolio has no coupon: it is empty, or every offer is informational.'
+    from {{ offers }} having count(case when is_coupon then 1 end) = 0
+    union all
+    select 'The profile has no consumer. It needs one row for each.' from {{ consumers }} having count(*) = 0
+  {% endset %}
+  {% for (fault,) in basket_sql._fetch(plan, empty) or [] %}
     {% do exceptions.raise_compiler_error(fault) %}
   {% endfor %}
+  {% do return(guard) %}
 {% endmacro %}
 
 
@@ -65,11 +49,12 @@
   {% set faults %}
     with short_log as (
       select
-        'Read as hours, the log is shorter than the coupon ' || id_text || ', which lasts ' || {{ basket_sql._as_text('duration') }}
+        'Read as hours, the log is shorter than the coupon ' || id_text || ', which lasts '
+        || {{ basket_sql._as_text('duration') }}
         || {{ basket_sql._literal(" days. Say what its time holds, as in time_unit='days' or time_unit='hours'.") }} as message
       from (
         select max(day) - min(day) + 1 as days from {{ tallies }}
-        where fault is null or fault = {{ basket_sql._log_faults().index('outside_period') }}
+        where fault is null or fault = {{ basket_sql._log_faults().outside_period }}
       ) as extent
       cross join (select id_text, duration from {{ offers }} where is_coupon order by duration desc, offer limit 1) as longest
       where {{ 'days < duration' if settings.unit_is_assumed else 'false' }}
@@ -97,7 +82,8 @@ with days as (
     sum(sum(events)) over (order by day) as up_to_here,
     sum(sum(events)) over (order by day desc) as from_here,
     greatest(sum(sum(events)) over () / 100.0, least(3, sum(sum(events)) over () / 5.0)) as few
-  from ({{ basket_sql._used_tallies(settings, tallies) }}) as used
+  from {{ tallies }}
+  where is_used
   group by day
 ),
 
@@ -119,7 +105,8 @@ select
   'The consumer ' || id_text || ' has an event '
   || {{ "'on ' || " ~ basket_sql._day_argument(settings, 'stray_day') if settings.dated
     else "'at the time ' || " ~ basket_sql._as_text('logged_at') }}
-  || ', ' || {{ basket_sql._text('abs(next_day - stray_day)') }} || ' days ' || side || ' the rest of the log. Mend it, or set '
+  || ', ' || {{ basket_sql._text('abs(next_day - stray_day)') }} || ' days ' || side
+  || ' the rest of the log. Mend it, or set '
   || bound || '=' || {{ basket_sql._day_argument(settings, 'next_day') }} || ' to leave it out or '
   || bound || '=' || {{ basket_sql._day_argument(settings, 'stray_day') }} || ' to keep it.' as message
 from gaps
@@ -178,7 +165,7 @@ inner join {{ consumers }} as consumers on consumers.consumer = log_lines.consum
 {% macro _check_amounts(plan, lines) %}
   {% set select %}
     select odd_value from {{ lines }} as lines
-    where fault = {{ basket_sql._log_faults().index('no_amount') }} and lower(trim(odd_value)) not in ('', 'nan')
+    where fault = {{ basket_sql._log_faults().no_amount }} and lower(trim(odd_value)) not in ('', 'nan')
     order by 1 limit 1
   {% endset %}
   {% for (amount,) in basket_sql._fetch(plan, select) %}
@@ -205,7 +192,7 @@ inner join {{ consumers }} as consumers on consumers.consumer = log_lines.consum
   {% set names = missing and basket_sql._fetch(plan, select) | map('first') | list %}
   {% if names %}
     {% do exceptions.raise_compiler_error(
-      'The transcript has no event of the kind ' ~ missing | join(' or ') ~ ', but it has ' ~ names ~ ".
+      'The transcript has no event of the kind ' ~ missing | join(' or ') ~ ', but it has ' ~ basket_sql._shown(names) ~ ".
       Give the name of each kind, as in events={'" ~ missing[0] ~ "': 'NAME'}, or
       events={'" ~ missing[0] ~ "': ''} if the log has none."
     ) %}

@@ -1,21 +1,31 @@
 {# The user's three tables, under our column names and in our types. #}
 
-{# A row an offer, numbered in the order of the ids. #}
+{# One row per row of the portfolio or profile that has an id, with each role's column under the role's name. #}
+{% macro _by_role(table, columns, id) -%}
+select
+  {%- for role, column in columns.items() %}
+  {{ basket_sql._quote(column) if column else basket_sql._text('null') }} as {{ role }}{{ ',' if not loop.last }}
+  {%- endfor %}
+from {{ table }} as given
+where {{ basket_sql._known_id(basket_sql._quote(columns[id])) }} is not null
+{% endmacro %}
+
+
+{# One row per offer, numbered in the order of the ids. #}
 {% macro _read_portfolio(portfolio, settings) -%}
-{% set columns = settings.columns.portfolio %}
-{% set channels = basket_sql._offer_label(columns.channels) %}
 with listed as (
   select distinct
-    {{ basket_sql._quote(columns.offer_id) }} as offer_id,
-    {{ basket_sql._id_text(basket_sql._quote(columns.offer_id)) }} as id_text,
-    {{ basket_sql._offer_label(columns.offer_type) }} as offer_type,
-    {# A list, or text such as "['web', 'email']" or "web; email", becomes ",web,email,". #}
-    ',' || translate({{ channels }}, {{ basket_sql._literal(';|[]{}"\' ') }}, ',,') || ',' as channels,
-    {{ basket_sql._offer_number(columns.reward) }} as reward,
-    {{ basket_sql._offer_number(columns.difficulty) }} as difficulty,
-    {{ basket_sql._offer_number(columns.duration) }} as duration
-  from {{ portfolio }} as portfolio
-  where {{ basket_sql._known_id(basket_sql._quote(columns.offer_id)) }} is not null
+    offer_id,
+    {{ basket_sql._id_text('offer_id') }} as id_text,
+    nullif(lower(trim({{ basket_sql._text('offer_type') }})), '') as offer_type,
+    {#- A list, or text such as "['web', 'email']" or "web; email", becomes ",web,email,". #}
+    ',' || translate(
+      nullif(lower(trim({{ basket_sql._text('channels') }})), ''), {{ basket_sql._literal(';|[]{}"\' ') }}, ',,'
+    ) || ',' as channels,
+    {{ basket_sql._offer_number('reward') }} as reward,
+    {{ basket_sql._offer_number('difficulty') }} as difficulty,
+    {{ basket_sql._offer_number('duration') }} as duration
+  from ({{ basket_sql._by_role(portfolio, settings.columns.portfolio, 'offer_id') }}) as portfolio
 )
 
 select
@@ -26,63 +36,46 @@ from listed
 {% endmacro %}
 
 
-{# A row a consumer, numbered in the order of the ids. #}
+{# One row per consumer, numbered in the order of the ids. `_guard_offer_lists` refuses impossible dates. #}
 {% macro _read_profile(profile, settings) -%}
-{% set columns = settings.columns.profile %}
+{%- set date_pattern = '^([1-9][0-9]{3}(?:0[1-9]|1[0-2])[0-3][0-9])(?:[^0-9]|$)' -%}
 with listed as (
   select distinct
-    {{ basket_sql._quote(columns.consumer_id) }} as consumer_id,
-    {{ basket_sql._id_text(basket_sql._quote(columns.consumer_id)) }} as id_text,
-    {{ basket_sql._offer_label(columns.gender) }} as gender,
-    nullif({{ basket_sql._offer_number(columns.age) }}, {{ basket_sql._literal(settings.unknown_age) }}) as age,
-    {{ basket_sql._offer_number(columns.income) }} as income,
-    {{ basket_sql._joined_digits(settings) }} as joined_digits
-  from {{ profile }} as profile
-  where {{ basket_sql._known_id(basket_sql._quote(columns.consumer_id)) }} is not null
+    consumer_id,
+    {{ basket_sql._id_text('consumer_id') }} as id_text,
+    nullif(lower(trim({{ basket_sql._text('gender') }})), '') as gender,
+    nullif({{ basket_sql._offer_number('age') }}, {{ basket_sql._literal(settings.unknown_age) }}) as age,
+    {{ basket_sql._offer_number('income') }} as income,
+    -- A date, a timestamp and 20170212 all begin with the same eight digits.
+    replace(nullif(trim({{ basket_sql._as_text('joined') }}), ''), '-', '') as joined_text
+  from ({{ basket_sql._by_role(profile, settings.columns.profile, 'consumer_id') }}) as profile
 ),
 
-typed as (
+dated as (
   select
-    consumer_id,
-    id_text,
-    gender,
-    age,
-    income,
-    {{ basket_sql._date_of_digits('joined_digits', 'substr(joined_digits, 7, 2)') }} as joined
-  from listed
+    matched.*,
+    {{ basket_sql._dialect('make_date', 'cast(substr(digits, 1, 4) as integer)', 'cast(substr(digits, 5, 2) as integer)', 1) }}
+      + (cast(substr(digits, 7, 2) as integer) - 1) as joined
+  from (select listed.*, {{ basket_sql._first_group('joined_text', date_pattern) }} as digits from listed) as matched
 )
 
 select
   cast(row_number() over (order by {{ basket_sql._id_order('id_text') }}) as integer) as consumer,
-  typed.*,
-  true
-  {%- for role in ['gender', 'age', 'income', 'joined'] if columns[role] %}
-    and {{ role }} is not null
-  {%- endfor %} as complete_profile
-from typed
+  dated.*,
+  {{ basket_sql._day_of_date('joined') }} as joined_day,
+  {% for role in ['gender', 'age', 'income', 'joined'] if settings.columns.profile[role] -%}
+  {{ role }} is not null{{ ' and ' if not loop.last }}
+  {%- else %}true{% endfor %} as complete_profile
+from dated
 {% endmacro %}
 
 
-{# A date, a timestamp and 20170212 all begin with the same eight digits. #}
-{% macro _joined_digits(settings) -%}
-  {%- set column = settings.columns.profile.joined -%}
-  replace(nullif(trim({{ basket_sql._as_text(basket_sql._quote(column)) if column else basket_sql._text('null') }}), ''), '-', '')
-{%- endmacro %}
-
-
-{% macro _date_of_digits(digits, day) -%}
-  make_date(
-    cast(substr({{ digits }}, 1, 4) as integer), cast(substr({{ digits }}, 5, 2) as integer), cast({{ day }} as integer)
-  )
-{%- endmacro %}
-
-
 {#
-  A row a line of the log. `event` is the code of its kind's initial, and `fault` a number for why
-  the line is not used: as text, the two would double the log. `odd_value` is what stood there.
+  One row per line of the log. `event` is the code of its kind's first letter, and `fault` says why the
+  line is not used. As text, the two would double the log's size. `odd_value` is what could not be read.
 #}
 {% macro _read_transcript(transcript, settings, offers, consumers, is_checked) -%}
-{% set fault = basket_sql._log_faults().index %}
+{% set fault = basket_sql._log_faults() %}
 {% set columns = settings.columns.transcript %}
 {% set time = basket_sql._quote(columns.time) %}
 {# Where no check follows, text that is no number must stop the query. #}
@@ -132,16 +125,16 @@ select
   case when odd_amount is null then {{ basket_sql._cents('amount') }} end as cents,
   case when event is null then event_name else odd_amount end as odd_value,
   cast(case
-    when event is null then {{ fault('unknown_event') }}
-    when moment is null then {{ fault('no_time') }}
-    when consumers.consumer is null then {{ fault('unknown_consumer') }}
-    when event <> ascii('transaction') and offers.offer is null then {{ fault('unknown_offer') }}
-    when event = ascii('transaction') and (amount is null or odd_amount is not null) then {{ fault('no_amount') }}
+    when event is null then {{ fault.unknown_event }}
+    when moment is null then {{ fault.no_time }}
+    when consumers.consumer is null then {{ fault.unknown_consumer }}
+    when event <> ascii('transaction') and offers.offer is null then {{ fault.unknown_offer }}
+    when event = ascii('transaction') and (amount is null or odd_amount is not null) then {{ fault.no_amount }}
     {%- if settings.complete_only %}
-    when not consumers.complete_profile then {{ fault('incomplete_profile') }}
+    when not consumers.complete_profile then {{ fault.incomplete_profile }}
     {%- endif %}
     {%- for option, beyond in [('start', '<'), ('end', '>')] if settings[option] is not none %}
-    when day {{ beyond }} {{ basket_sql._period_day(settings, option) }} then {{ fault('outside_period') }}
+    when day {{ beyond }} {{ basket_sql._period_day(settings, option) }} then {{ fault.outside_period }}
     {%- endfor %}
   end as smallint) as fault
 from classed
@@ -152,12 +145,12 @@ left join ({{ basket_sql._id_spellings(offers) }}) as offers
 {% endmacro %}
 
 
-{# Why a line of the log may go unused. Its `fault` is a place in this list. #}
+{# Why a line of the log may go unused, and its `fault` then. #}
 {% macro _log_faults() %}
-  {% do return([
-    'unknown_event', 'no_time', 'unknown_consumer', 'unknown_offer', 'no_amount',
-    'incomplete_profile', 'outside_period',
-  ]) %}
+  {% do return({
+    'unknown_event': 0, 'no_time': 1, 'unknown_consumer': 2, 'unknown_offer': 3, 'no_amount': 4,
+    'incomplete_profile': 5, 'outside_period': 6,
+  }) %}
 {% endmacro %}
 
 
@@ -209,31 +202,16 @@ left join ({{ basket_sql._id_spellings(offers) }}) as offers
 {% endmacro %}
 
 
-{% macro _is_whole_number(id) %}
-  {% do return(basket_sql._first_group(basket_sql._text(id), '^([0-9]{1,18})([.]0)?$') ~ ' is not null') %}
-{% endmacro %}
-
-
 {# Ids of any type get one order on every engine, in which 9 comes before 10. #}
 {% macro _id_order(id) %}
-  {% set text = basket_sql._text(id) %}
-  case when {{ basket_sql._is_whole_number(id) }} then length({{ text }}) else 1000 end,
+  {%- set text = basket_sql._text(id) -%}
+  case when {{ basket_sql._first_match(text, '^[0-9]{1,18}(?:[.]0)?$') }} is null then 1000 else length({{ text }}) end,
   {{ basket_sql._dialect('binary_order', text) }}
 {% endmacro %}
 
 
-{% macro _offer_label(column) %}
-  {% set text = basket_sql._text(basket_sql._quote(column) if column else 'null') %}
-  {% do return('nullif(lower(trim(' ~ text ~ ")), '')") %}
-{% endmacro %}
-
-
-{% macro _offer_number(column) %}
-  {% do return(basket_sql._number_or_null(basket_sql._quote(column) if column else 'null')) %}
-{% endmacro %}
-
-
-{% macro _number_or_null(value) %}
+{# A column of any type as a double, with null for NaN. #}
+{% macro _offer_number(value) %}
   {% do return('nullif(' ~ basket_sql._dialect('column_as_double', value) ~ ', ' ~ basket_sql._double("'NaN'") ~ ')') %}
 {% endmacro %}
 
