@@ -23,7 +23,7 @@ TABLES = [
     *(declared.PreviewOptions, declared.RecommendOptions, declared.EvaluateOptions),
 ]
 _WIDTH = 110
-_REQUIRED = ("source", "basket", "item", "carts", "items")
+_REQUIRED = ("source", "basket", "item", "carts")
 _RELATIONS = {
     "source": "A table of order lines, or a SELECT in parentheses.",
     "carts": "A table of carts, with the same columns as the source.",

@@ -46,7 +46,8 @@ class LineOptions(Declaration):
         off="Mine the attributes alone.",
     )
     layout: Layout = option(
-        "long", "One row per line (long), one row per basket (rows), or one column per item."
+        "long",
+        "One row per line (long), one row per basket (rows), or one column per item (onehot).",
     )
     sep: str | None = option(None, "Split the item column at this text.", metavar="TEXT")
     where: str | None = option(None, "Keep only the rows that meet this condition.", metavar="SQL")
@@ -198,10 +199,18 @@ class SiftingOptions(SearchOptions):
     significance: float | None = _significance(None)
     redundant: bool = _redundant(True)
     min_customers: int | None = option(None, "The minimum number of distinct customers.")
-    require_antecedent: Items | None = option(None, "As require, on the left.", metavar="ITEM")
-    require_consequent: Items | None = option(None, "As require, on the right.", metavar="ITEM")
-    exclude_antecedent: Items | None = option(None, "As exclude, on the left.", metavar="ITEM")
-    exclude_consequent: Items | None = option(None, "As exclude, on the right.", metavar="ITEM")
+    require_antecedent: Items | None = option(
+        None, "Require any of these on the left.", metavar="ITEM"
+    )
+    require_consequent: Items | None = option(
+        None, "Require any of these on the right.", metavar="ITEM"
+    )
+    exclude_antecedent: Items | None = option(
+        None, "Allow none of these on the left.", metavar="ITEM"
+    )
+    exclude_consequent: Items | None = option(
+        None, "Allow none of these on the right.", metavar="ITEM"
+    )
     max_rules: int = option(MAX_RULES, "Refuse a search that finds more rules.")
 
 

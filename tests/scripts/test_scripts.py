@@ -82,6 +82,7 @@ def test_a_script_reads_parquet_runs_twice_and_stores_a_new_table(tmp_path, on_d
         ("rules orders --item b --min-count 5 --max-len 2", "--basket"),
         ("itemsets orders --basket a --min-count 5 --max-len 2", "--item"),
         ("rules orders.csv --basket a --item b --min-count 5 --max-len 2", "Parquet"),
+        ("containing orders --basket a --item b --no-quantity", "--with"),
         ("segments customers --segment segment", "--attributes"),
         ("offers spend portfolio profile", "transcript"),
         ("offers targets portfolio profile transcript --wide", "--coupons"),

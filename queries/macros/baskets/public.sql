@@ -52,7 +52,7 @@
 
 
 {% macro containing(
-  source, basket, item, items, sep=none, where=none, quantity=none, ignore=none, fold_case=false,
+  source, basket, item, items=none, sep=none, where=none, quantity=none, ignore=none, fold_case=false,
   order_fields=none, customer=none, value=none, by=none, period=none, attributes=none, bins=none,
   products=none, product_id=none, names=none, level=none, lists=false, timezone=none
 ) %}
