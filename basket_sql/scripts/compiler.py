@@ -3,10 +3,12 @@
 import re
 import secrets
 from collections.abc import Iterable
+from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, get_args
 
+from pyarrow import ArrowInvalid
 from pyarrow.parquet import read_schema
 
 from basket_sql.core.errors import InputError, unknown
@@ -117,8 +119,10 @@ def _relation(plan: _Recorder, source: object, dialect: str, macros: Macros) -> 
     if dialect == "duckdb" and re.search(r"\.(parquet|pq)$", source, re.IGNORECASE):
         relation: str = macros._parquet_rows([source])
         if found := matching_paths(source):
-            if not plan.timezone and (zones := zones_in(read_schema(found[0]))):
-                relation = macros._in_own_zones(relation, zones)
+            # A damaged file is for the script to refuse, as an absent one is.
+            with suppress(ArrowInvalid):
+                if not plan.timezone and (zones := zones_in(read_schema(found[0]))):
+                    relation = macros._in_own_zones(relation, zones)
             plan.local_files.add(relation)
         return relation
     raise InputError(
