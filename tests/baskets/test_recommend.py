@@ -138,7 +138,9 @@ def test_a_category_stays_in_the_cart_if_another_product_brings_it():
     baskets = [[n, n + 1] for n in range(0, 400, 2)]
     shop = open_baskets(baskets, products=products, level=["item", "category"])
     with shop._plan() as plan:
-        select = plan.macros._held_out_carts(plan, shop._encoded, "true", "cast(basket as text)")
+        encoded = shop._encoded
+        drawn = plan.macros._drawn_baskets(encoded["baskets"], "basket", seed=0, holdout=1)
+        select = plan.macros._held_out_carts(f"({drawn})", encoded["item_counts"], encoded)
         carts = plan.fetch(f"select size from ({select}) as carts")
     assert carts == [(2,)] * 200
 

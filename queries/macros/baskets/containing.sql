@@ -25,7 +25,7 @@ holders as (
 
 select
   grp,
-  basket,
+  basket as basket_key,
   {{ basket_sql._dialect('collect_sorted', 'item') }} as items
 from {{ basket_sql._dialect('unnested', 'holders', 'codes', 'code') }} as lines
 join {{ item_counts }} as item_counts using (code)

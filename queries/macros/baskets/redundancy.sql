@@ -1,78 +1,84 @@
 {#
-  A rule is more general than another if it has the same consequent and a proper subset of the
-  antecedent. `improvement` is a rule's confidence less that of the best more general one among
-  `rules`, and a rule is redundant unless it is above 0 (Bayardo, Agrawal and Gunopulos).
+  Does every item on a rule's left side earn its place? One rule is more general than another if it has
+  the same consequent and only some of the antecedent: bread -> jam is more general than
+  {bread, milk} -> jam.
 
-  Adds a step of the rules with their improvement, the redundant ones only if `keep_redundant`.
+    improvement     confidence - the highest confidence of a more general rule
+    weakest_item_z  the lowest z-score of an item on the left against the consequent, among the baskets
+                    that hold the rest of the left side
+
+  A rule is redundant unless its improvement is above 0 (Bayardo, Agrawal and Gunopulos). Rather than
+  list all subsets of each rule, the query goes up one length at a time: each itemset takes the best
+  confidence from the itemsets with one item fewer, which have taken it from theirs.
 #}
-{% macro _judge_redundancy(plan, found, rules, keep_redundant) %}
-  {% set own = 'select id, consequent_id, confidence as best from %s as measured' % basket_sql._measured(rules) %}
-  {% set levels = [] %}
-  {% for length in range(3, [found.longest, 3] | max + 1) %}
-    {% set shorter = own ~ (' union all select * from ' ~ levels[-1] if levels else '') %}
-    {% do levels.append(basket_sql._step(plan, 'best_general_%d' % length, basket_sql._best_general(found, shorter, length))) %}
-  {% endfor %}
 
-  {% set select -%}
-with judged as (
-  select rules.*, own.best - coalesce(general.best, 0) as improvement
-  from {{ rules }} as rules
-  join ({{ own }}) as own using (id, consequent_id)
-  left join (select * from {{ levels | join(' union all select * from ') }}) as general using (id, consequent_id)
+{# One row per itemset of this length and consequent, with the best confidence of a more general rule. #}
+{% macro _best_general(rules, previous_level, itemsets, frequent_items, length) -%}
+with shorter as (
+  select id, consequent_id, confidence as best
+  from {{ basket_sql._measured(rules) }} as rules
+  {%- if previous_level %}
+  union all
+  select id, consequent_id, best
+  from {{ previous_level }}
+  {%- endif %}
 )
 
-select * from judged{{ ' where improvement > 0' if not keep_redundant }}
-  {%- endset %}
-  {% set judged = basket_sql._step(plan, 'judged_rules', select) %}
-  {% do basket_sql._release(plan, levels) %}
-  {% do return(judged) %}
-{% endmacro %}
-
-
-{# A row is an itemset and a consequent, with the best confidence that its subsets hand up. #}
-{% macro _best_general(found, shorter, length) -%}
-with subsets as (
-  select members.id, {{ basket_sql._dialect('exclusive_or', 'members.id', 'items.id') }} as subset_id
-  from (select id, {{ basket_sql._dialect('each', 'codes') }} as code from {{ found.itemsets }} where length = {{ length }}) as members
-  join {{ found.frequent }} as items using (code)
-)
-
-select subsets.id, consequent_id, max(best) as best
-from subsets
-join ({{ shorter }}) as shorter on shorter.id = subset_id
-group by subsets.id, consequent_id
+select members.id, consequent_id, max(best) as best
+from {{ basket_sql._dialect('unnested', itemsets, 'codes', 'code') }} as members
+join {{ frequent_items }} as items using (code)
+join shorter on shorter.id = {{ basket_sql._dialect('exclusive_or', 'members.id', 'items.id') }}
+where length = {{ length }}
+group by members.id, consequent_id
 {%- endmacro %}
 
 
-{#
-  Add a step of rules with `weakest_item_z`. Each item on the left is tested against the consequent
-  among the baskets that hold the rest of the left side, and the lowest score is the rule's.
-#}
-{% macro _add_weakest_item(plan, encoded, found, rules, settings) %}
-  {% set counted = basket_sql._look_up_step(plan, found.itemsets, 'id, baskets') %}
-  {% set select -%}
-with members as (
-  select id as antecedent_id, {{ basket_sql._dialect('each', 'codes') }} as code
-  from {{ found.itemsets }}
+{# One row per rule, with its improvement. `levels` come from _best_general. #}
+{% macro _with_improvement(rules, levels) -%}
+with general as (
+  select * from {{ levels | join('\n  union all\n  select * from ') }}
+)
+
+select
+  id, antecedent_id, consequent_id, baskets, antecedent_baskets, consequent_baskets, grp, total,
+  confidence - coalesce(best, 0) as improvement
+from {{ basket_sql._measured(rules) }} as rules
+left join general using (id, consequent_id)
+{%- endmacro %}
+
+
+{# One row per rule, with its weakest_item_z. That is null if the left side has only one item. #}
+{% macro _with_weakest_item(rules, itemsets, frequent_items, counts) -%}
+with antecedents as (
+  select id as antecedent_id, codes
+  from {{ itemsets }}
   where length > 1 and id in (select antecedent_id from {{ rules }})
 ),
 
-counts as (
-  select rules.id, consequent_id, rules.baskets, antecedent_baskets, others.baskets as consequent_baskets, rest.baskets as total
+item_tests as (
+  select
+    rules.id,
+    consequent_id,
+    rules.baskets,
+    antecedent_baskets,
+    without_item.baskets as consequent_baskets,
+    rest_of_left.baskets as total
   from {{ rules }} as rules
-  join members using (antecedent_id)
-  join {{ found.frequent }} as items using (code)
-  join {{ counted }} as others on others.id = {{ basket_sql._dialect('exclusive_or', 'rules.id', 'items.id') }}
-  join {{ counted }} as rest on rest.id = {{ basket_sql._dialect('exclusive_or', 'antecedent_id', 'items.id') }}
+  join {{ basket_sql._dialect('unnested', 'antecedents', 'codes', 'code') }} as members using (antecedent_id)
+  join {{ frequent_items }} as items using (code)
+  join {{ counts }} as without_item
+    on without_item.id = {{ basket_sql._dialect('exclusive_or', 'rules.id', 'items.id') }}
+  join {{ counts }} as rest_of_left
+    on rest_of_left.id = {{ basket_sql._dialect('exclusive_or', 'antecedent_id', 'items.id') }}
 ),
 
 weakest as (
   select id, consequent_id, min(coalesce(z_score, 0)) as weakest_item_z
-  from {{ basket_sql._measured('counts', ['z_score']) }} as measured
+  from {{ basket_sql._measured('item_tests', ['z_score']) }} as measured
   group by id, consequent_id
 )
 
-select * from {{ rules }} as rules left join weakest using (id, consequent_id)
-  {%- endset %}
-  {% do return(basket_sql._step(plan, 'weighed_rules', select)) %}
-{% endmacro %}
+select *
+from {{ rules }} as rules
+left join weakest using (id, consequent_id)
+{%- endmacro %}

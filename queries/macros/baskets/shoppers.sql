@@ -1,79 +1,65 @@
-{# Add a step of rules with their customers, their value or both: whichever the baskets have. #}
-{% macro _add_shoppers(plan, encoded, found, rules, settings) %}
-  {% set holdings = basket_sql._rule_holdings(plan, encoded, found, rules) %}
-  {% if encoded.customers %}
-    {% set rules = basket_sql._step(plan, 'rules_with_customers', basket_sql._with_customers(encoded, rules, holdings, settings)) %}
-  {% endif %}
-  {% if encoded.line_values %}
-    {% set rules = basket_sql._step(plan, 'rules_with_values', basket_sql._with_values(encoded, found, rules, holdings)) %}
-  {% endif %}
-  {% do basket_sql._release(plan, [holdings]) %}
-  {% do return(rules) %}
-{% endmacro %}
+{#
+  Who is behind a rule, and what it is worth. Both are taken over the baskets that hold all its items:
 
+    customers           how many different customers those baskets belong to
+    top_customer_share  the share of those baskets that belong to the customer with the most
+    value               the sum of the lines of the rule's items in those baskets
+    consequent_value    the same, for the items on its right side
 
-{# Add a step of the rules' itemsets, each with every basket that holds it. #}
-{% macro _rule_holdings(plan, encoded, found, rules) %}
-  {% set most = 200000000 %}
-  {% set itemsets = '(select * from %s where id in (select id from %s))' % (found.itemsets, rules) %}
-  {% set size = basket_sql._fetch(plan, 'select coalesce(sum(baskets), 0) from %s as itemsets' % itemsets) %}
-  {% if size and size[0][0] > most %}
-    {% do basket_sql._too_large(
-      'customer= and value= look at each basket of each rule, and these rules have more than {:,} in all.
-      Keep fewer rules with min_confidence, significance= or redundant=False, or set top_k with a rank_by
-      that needs neither.'.format(most)
-    ) %}
-  {% endif %}
-  {% set baskets = basket_sql._spread(plan, encoded.baskets, encoded.threads) %}
-  {% do return(basket_sql._step(plan, 'holdings', basket_sql._holdings(itemsets, baskets))) %}
-{% endmacro %}
+  A row of `holdings` is an itemset (id) and a basket that holds it: see holdings.sql.
+#}
 
-
-{# A row is a rule that reaches min_customers. A basket without a customer counts for nobody. #}
-{% macro _with_customers(encoded, rules, holdings, settings) -%}
-with visits as (
+{# One row per rule that reaches min_customers. A basket without a customer counts for nobody. #}
+{% macro _rule_customers(rules, holdings, basket_customers, min_customers) -%}
+with per_customer as (
   select id, count(*) as visits
   from {{ holdings }} as holdings
-  join {{ encoded.customers }} as customers using (basket, grp)
+  join {{ basket_customers }} as basket_customers using (basket, grp)
   group by id, customer
 ),
 
-reach as (select id, count(*) as customers, max(visits) as most_visits from visits group by id)
+per_itemset as (
+  select id, count(*) as customers, max(visits) as most_visits
+  from per_customer
+  group by id
+)
 
 select
   rules.*,
   coalesce(customers, 0) as customers,
   {{ basket_sql._double('most_visits') }} / baskets as top_customer_share
 from {{ rules }} as rules
-left join reach using (id)
-{%- if settings.min_customers %}
-where customers >= {{ settings.min_customers }}
-{%- endif %}
+left join per_itemset using (id)
+where coalesce(customers, 0) >= {{ min_customers }}
 {%- endmacro %}
 
 
-{# A row is a rule, with the value of its items, and of its consequent's, in its baskets. #}
-{% macro _with_values(encoded, found, rules, holdings) -%}
-with members as (select id, {{ basket_sql._dialect('each', 'codes') }} as code from {{ found.itemsets }}),
+{# One row per rule, with its value and that of its consequent. #}
+{% macro _rule_values(rules, holdings, itemsets, line_values) -%}
+with held as (
+  select id, basket, codes
+  from {{ holdings }} as holdings
+  join {{ itemsets }} as itemsets using (id)
+),
 
-item_values as (
+per_item as (
   select id, code, sum(line_value) as item_value
-  from (
-    select id, basket, {{ basket_sql._dialect('each', 'codes') }} as code
-    from {{ holdings }} as holdings
-    join {{ found.itemsets }} as itemsets using (id)
-  ) as lines
-  join {{ encoded.line_values }} as line_values using (basket, code)
+  from {{ basket_sql._dialect('unnested', 'held', 'codes', 'code') }} as lines
+  join {{ line_values }} as line_values using (basket, code)
   group by id, code
 ),
 
-whole as (select id, sum(item_value) as whole_value from item_values group by id),
+whole as (
+  select id, sum(item_value) as whole_value
+  from per_item
+  group by id
+),
 
 right_side as (
   select rules.id, consequent_id, sum(item_value) as right_value
   from {{ rules }} as rules
-  join members on members.id = consequent_id
-  join item_values on item_values.id = rules.id and item_values.code = members.code
+  join {{ basket_sql._dialect('unnested', itemsets, 'codes', 'code') }} as members on members.id = consequent_id
+  join per_item on per_item.id = rules.id and per_item.code = members.code
   group by rules.id, consequent_id
 )
 

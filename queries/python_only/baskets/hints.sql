@@ -19,7 +19,7 @@ from (
 {%- endmacro %}
 
 
-{# A row is a name that several items share but for case or no-break spaces: two of its spellings. #}
+{# One row per name that several items share but for case or no-break spaces: two of its spellings. #}
 {% macro _look_alikes(encoded) -%}
 {%- set name = basket_sql._text('item') -%}
 select min({{ name }}) as first_spelling, max({{ name }})
@@ -30,7 +30,7 @@ order by first_spelling
 {%- endmacro %}
 
 
-{# A row is an item's name: all of them, or those among `names`. #}
+{# One row per item, commonest first, with its name: all items, or those among `names`. #}
 {% macro _item_names(encoded, names=none) -%}
 select {{ basket_sql._as_text('item') }} from {{ encoded.item_counts }}
 {%- if names is not none %} where {{ basket_sql._item_is_among(names) }}{% endif %}
@@ -39,7 +39,7 @@ order by sum(baskets) desc, item
 {%- endmacro %}
 
 
-{# A row is a group's name. #}
+{# One row per group, with its name. #}
 {% macro _group_names(encoded) -%}
 select {{ basket_sql._as_text('label') }} from {{ encoded.groups }} order by grp
 {%- endmacro %}
@@ -47,7 +47,8 @@ select {{ basket_sql._as_text('label') }} from {{ encoded.groups }} order by grp
 
 {# One row: the carts' lines with an unknown item, and the carts of an unknown group. #}
 {% macro _cart_gaps(carts) -%}
-select sum(unknown_lines) filter (where grp is not null), count(*) - count(grp) from {{ carts }}
+select sum(case when grp is not null then unknown_lines end), count(*) - count(grp)
+from {{ carts }}
 {%- endmacro %}
 
 

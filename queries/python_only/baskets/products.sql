@@ -19,7 +19,7 @@ left join ({{ basket_sql._product_facts(column, details) }}) as facts using (pro
   column, the number of those names, and the one that is split most.
 #}
 {% macro _shared_names(products, level, columns) -%}
-with parents as (
+with per_name as (
   {%- for column in columns %}
   select
     {{ basket_sql._literal(column) }} as above,
@@ -37,7 +37,7 @@ splits as (
     *,
     count(*) over (partition by above) as names,
     count(case when parents > 1 then 1 end) over (partition by above) as shared
-  from parents
+  from per_name
 )
 
 select above, shared, name

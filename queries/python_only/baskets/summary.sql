@@ -3,17 +3,12 @@
   became of them, from when the source was read.
 #}
 {% macro _basket_summary(plan, encoded, counts) %}
-  {% set placeholders = [
-    '', '-', '--', '?', '.', 'n/a', '#n/a', 'na', 'nan', 'none', 'null', 'nil', 'unknown',
-    'missing', 'undefined', 'blank', '(blank)',
-  ] %}
-
   {% set distinct_lines %}
     {%- if encoded.purchases %}
 select distinct basket, item from {{ encoded.purchases }}
     {%- else %}
 select distinct basket, item
-from (select basket, {{ basket_sql._dialect('each_element', 'codes') }} as code from {{ encoded.baskets }}) as lines
+from {{ basket_sql._dialect('unnested_or_null', encoded.baskets, 'codes', 'code') }} as lines
 left join {{ encoded.item_counts }} as items using (code)
     {%- endif %}
   {% endset %}
@@ -65,7 +60,10 @@ select
   ) as ubiquitous_items,
   (
     select {{ basket_sql._dialect('collect_text', 'name') }} from item_counts
-    where lower(trim(name)) in ('{{ placeholders | join("', '") }}')
+    where lower(trim(name)) in (
+      '', '-', '--', '?', '.', 'n/a', '#n/a', 'na', 'nan', 'none', 'null', 'nil', 'unknown',
+      'missing', 'undefined', 'blank', '(blank)'
+    )
   ) as placeholder_items
 from sizes
   {% endset %}

@@ -7,14 +7,12 @@
   {% set holders = basket_sql._step(plan, 'containing', basket_sql._baskets_containing(
     encoded.baskets, encoded.item_counts, basket_sql._item_is_among(names), names | length
   )) %}
-  {% set group = basket_sql._group_clauses(encoded) %}
   {% set parts = basket_sql._parts_of_id(encoded, 'basket_key') %}
-  {% set select -%}
-select {{ group.column }}{{ basket_sql._list(parts) if parts[1:] else parts[0] }} as basket, items
-from (select grp, basket as basket_key, items from {{ holders }}) as holders{{ group.join }}
-order by grp{% for part in parts %}, {{ basket_sql._dialect('any_type_order', part) }}{% endfor %}
+  {% set order -%}
+    {% for part in parts %}{{ basket_sql._dialect('any_type_order', part) }}{{ ', ' if not loop.last }}{% endfor %}
   {%- endset %}
-  {% do return({'select': select, 'rows': holders}) %}
+  {% set id = basket_sql._list(parts) if parts[1:] else parts[0] %}
+  {% do return(basket_sql._shown_table(encoded, holders, id ~ ' as basket, items', order)) %}
 {% endmacro %}
 
 

@@ -1,36 +1,41 @@
-{#
-  Narrow a step of rules as the settings ask, and add the columns that need more than a rule's own
-  counts. Returns the last step. A setting that is not used adds nothing.
-#}
+{# The steps that narrow, extend and rank mined rules. A setting that is not used adds none. #}
+
+{# Returns the last step: the rules that the settings ask for, with the columns that they show. #}
 {% macro _sift_rules(plan, encoded, found, rules, settings) %}
   {% set shown = basket_sql._shown_measures(encoded, settings) %}
   {% set steps = [rules] %}
 
-  {# First, because a rule that a side constraint hides still makes others redundant. #}
+  {# First, because a rule that a constraint hides still makes others redundant. #}
   {% if not settings.redundant or 'improvement' in shown %}
-    {% do steps.append(basket_sql._judge_redundancy(plan, found, rules, settings.redundant)) %}
+    {% set levels = [none] %}
+    {% for length in range(3, [found.longest, 3] | max + 1) %}
+      {% set level = basket_sql._best_general(rules, levels[-1], found.itemsets, found.frequent, length) %}
+      {% do levels.append(basket_sql._step(plan, 'best_general_%d' % length, level)) %}
+    {% endfor %}
+    {% set judged = basket_sql._with_improvement(rules, levels[1:]) %}
+    {% set judged = basket_sql._where(judged, [not settings.redundant and 'improvement > 0']) %}
+    {% do steps.append(basket_sql._step(plan, 'judged_rules', judged)) %}
+    {% do basket_sql._release(plan, levels[1:]) %}
   {% endif %}
 
-  {% set conditions = basket_sql._side_conditions(encoded, found, settings) %}
-  {% if conditions %}
-    {% set allowed = 'select * from %s as candidates\nwhere %s' % (steps[-1], conditions | join('\n  and ')) %}
+  {% set constraints = basket_sql._constraints(settings, encoded.attributes) %}
+  {% if constraints %}
+    {% set allowed = basket_sql._meeting_constraints(steps[-1], found.itemsets, found.frequent, constraints) %}
     {% do steps.append(basket_sql._step(plan, 'allowed_rules', allowed)) %}
   {% endif %}
 
   {% if settings.significance %}
-    {% do steps.append(basket_sql._significant_rules(plan, encoded, found, steps[-1], settings)) %}
+    {% do steps.append(basket_sql._add_fisher_p(plan, encoded, steps[-1])) %}
+    {% do steps.append(basket_sql._step(plan, 'significant_rules', basket_sql._significant_rules(
+      steps[-1], found.itemsets, encoded.item_counts,
+      found.longest, settings.max_consequent or found.longest, settings.significance
+    ))) %}
   {% endif %}
 
   {# Costly columns wait for the top_k cut, unless the cut depends on them. #}
-  {% set costly = [
-    (basket_sql._add_fisher_p, [] if settings.significance else ['fisher_p']),
-    (basket_sql._add_weakest_item, ['weakest_item_z']),
-    (basket_sql._add_shoppers, ['customers', 'top_customer_share', 'value', 'consequent_value']),
-  ] %}
-  {% set deciding = [settings.rank_by, 'customers' if settings.min_customers] %}
-  {% for add, columns in costly if columns | select('in', deciding) | list %}
-    {% do steps.append(add(plan, encoded, found, steps[-1], settings)) %}
-  {% endfor %}
+  {% set shoppers = ['customers', 'top_customer_share', 'value', 'consequent_value'] %}
+  {% set deciding = [settings.rank_by] + (shoppers if settings.min_customers or settings.rank_by in shoppers else []) %}
+  {% do basket_sql._add_columns(plan, encoded, found, steps, shown | select('in', deciding) | list, settings) %}
   {% do steps.extend(basket_sql._hide_short_and_mirrored(plan, found, steps[-1], settings)) %}
   {% if settings.top_k %}
     {% set measured = basket_sql._measured(steps[-1], [settings.rank_by]) %}
@@ -38,35 +43,89 @@
     {% set top = 'select rules.* from %s as rules\njoin (%s) as best using (id, consequent_id)' % (steps[-1], top) %}
     {% do steps.append(basket_sql._step(plan, 'top_rules', top)) %}
   {% endif %}
-  {% for add, columns in costly if columns | select('in', shown) | list and not columns | select('in', deciding) | list %}
-    {% do steps.append(add(plan, encoded, found, steps[-1], settings)) %}
-  {% endfor %}
+  {% do basket_sql._add_columns(plan, encoded, found, steps, shown | reject('in', deciding) | list, settings) %}
 
   {% do basket_sql._release(plan, steps[:-1]) %}
   {% do return(steps[-1]) %}
 {% endmacro %}
 
 
+{# Extend a list of steps of rules with those of the `columns` that need more than a rule's own counts. #}
+{% macro _add_columns(plan, encoded, found, steps, columns, settings) %}
+  {% if 'fisher_p' in columns and not settings.significance %}
+    {% do steps.append(basket_sql._add_fisher_p(plan, encoded, steps[-1])) %}
+  {% endif %}
+  {% if 'weakest_item_z' in columns %}
+    {% set counts = basket_sql._look_up_step(plan, found.itemsets, 'id, baskets') %}
+    {% set select = basket_sql._with_weakest_item(steps[-1], found.itemsets, found.frequent, counts) %}
+    {% do steps.append(basket_sql._step(plan, 'weighed_rules', select)) %}
+  {% endif %}
+  {% if 'customers' not in columns and 'value' not in columns %}
+    {% do return(none) %}
+  {% endif %}
+
+  {% set most = 200000000 %}
+  {% set itemsets = '(select * from %s where id in (select id from %s))' % (found.itemsets, steps[-1]) %}
+  {% set size = basket_sql._fetch(plan, 'select coalesce(sum(baskets), 0) from %s as itemsets' % itemsets) %}
+  {% if size and size[0][0] > most %}
+    {% do basket_sql._too_large(
+      'customer= and value= look at each basket of each rule, and these rules have more than %s in all.
+      Keep fewer rules with min_confidence, significance= or redundant=False, or set top_k with a rank_by
+      that needs neither.' % basket_sql._thousands(most)
+    ) %}
+  {% endif %}
+  {% set baskets = basket_sql._spread(plan, encoded.baskets, encoded.threads) %}
+  {% set holdings = basket_sql._step(plan, 'holdings', basket_sql._holdings(itemsets, baskets)) %}
+  {% if 'customers' in columns %}
+    {% set select = basket_sql._rule_customers(steps[-1], holdings, encoded.customers, settings.min_customers or 0) %}
+    {% do steps.append(basket_sql._step(plan, 'rules_with_customers', select)) %}
+  {% endif %}
+  {% if 'value' in columns %}
+    {% set select = basket_sql._rule_values(steps[-1], holdings, found.itemsets, encoded.line_values) %}
+    {% do steps.append(basket_sql._step(plan, 'rules_with_values', select)) %}
+  {% endif %}
+  {% do basket_sql._release(plan, [holdings]) %}
+{% endmacro %}
+
+
+{# Add a step of rules with `fisher_p`. Python supplies the test, as `encoded.fisher_test`. #}
+{% macro _add_fisher_p(plan, encoded, rules) %}
+  {% if not encoded.fisher_test %}
+    {% do basket_sql._refuse(
+      "significance and fisher_p need Fisher's test, which SQL alone lacks. Use Python or the
+      basket-sql command, or ask for measures=['lift_low'] and keep the rules where it is above 1."
+    ) %}
+  {% endif %}
+  {% set counts = 'baskets, antecedent_baskets, consequent_baskets, total' %}
+  {% set p_values = encoded.fisher_test(plan, 'select distinct %s from %s as rules' % (counts, rules)) %}
+  {% set select = 'select * from %s as rules join %s as tests using (%s)' % (rules, p_values, counts) %}
+  {% set tested = basket_sql._step(plan, 'tested_rules', select) %}
+  {% do basket_sql._release(plan, [p_values]) %}
+  {% do return(tested) %}
+{% endmacro %}
+
+
 {# Narrow a step of itemsets by require, exclude and top_k. Returns the last step. #}
 {% macro _sift_itemsets(plan, encoded, found, itemsets, order, settings) %}
-  {% set conditions = basket_sql._side_conditions(encoded, found, settings, of_rules=false) %}
-  {% if not (conditions or settings.top_k) %}
+  {% set constraints = basket_sql._constraints(settings) %}
+  {% if not (constraints or settings.top_k) %}
     {% do return(itemsets) %}
   {% endif %}
   {% set allowed -%}
-select candidates.*, grp
-from {{ itemsets }} as candidates
-join (select code, grp from {{ found.frequent }}) as items on items.code = {{ basket_sql._dialect('element', 'codes', 1) }}
-where {{ conditions | join('\n  and ') or 'true' }}
+(
+  select allowed.*, grp
+  from ({{ basket_sql._meeting_constraints(itemsets, found.itemsets, found.frequent, constraints) }}) as allowed
+  join {{ found.frequent }} as items on items.code = {{ basket_sql._dialect('element', 'codes', 1) }}
+)
   {%- endset %}
-  {% set kept = basket_sql._top_rows('(%s)' % allowed, order, settings.top_k, encoded) if settings.top_k else allowed %}
-  {% do return(basket_sql._step(plan, 'allowed_itemsets', 'select id, length, codes, baskets from (%s) as kept' % kept)) %}
+  {% set top = basket_sql._top_rows(allowed, order, settings.top_k, encoded) %}
+  {% do return(basket_sql._step(plan, 'allowed_itemsets', 'select id, length, codes, baskets from (%s) as kept' % top)) %}
 {% endmacro %}
 
 
 {# The names of the measures in the rules table. #}
 {% macro _shown_measures(encoded, settings) %}
-  {% set names = basket_sql._rule_measures() | list + settings.measures + [settings.rank_by] %}
+  {% set names = basket_sql._rule_measures() + settings.measures + [settings.rank_by] %}
   {% do names.extend(['fisher_p'] if settings.significance else []) %}
   {% do names.extend(['customers', 'top_customer_share'] if encoded.customers else []) %}
   {% do names.extend(['value', 'consequent_value'] if encoded.line_values else []) %}
@@ -80,36 +139,45 @@ where {{ conditions | join('\n  and ') or 'true' }}
 
 
 {# Sort keys that put the best rule first, with ties in a fixed order. Short keys sort faster. #}
-{% macro _rule_order(settings) %}
-  {% set direction = basket_sql._best_first(settings.rank_by) %}
-  {% do return(
-    '%s %s nulls last, cast(least(baskets, 2000000000) as integer) desc, antecedent_id - consequent_id'
-    % (settings.rank_by, direction)
-  ) %}
-{% endmacro %}
+{% macro _rule_order(settings) -%}
+{{ settings.rank_by }} {{ basket_sql._best_first(settings.rank_by) }} nulls last,
+  cast(least(baskets, 2000000000) as integer) desc, antecedent_id - consequent_id
+{%- endmacro %}
 
 
-{# The first rows of a relation in some order, for each group if the baskets have groups. #}
-{% macro _top_rows(relation, order, rows, encoded) -%}
-{%- if encoded.groups -%}
-select * from (
-  select *, row_number() over (partition by grp order by {{ order }}) as place from {{ relation }} as candidates
+{# The first top_k rows of a relation, for each group if the baskets have groups. Without top_k, all. #}
+{% macro _top_rows(relation, order, top_k, encoded) -%}
+{%- if top_k and encoded.groups -%}
+select *
+from (
+  select *, row_number() over (partition by grp order by {{ order }}) as place
+  from {{ relation }} as candidates
 ) as ranked
-where place <= {{ rows }}
+where place <= {{ top_k }}
 {%- else -%}
-select * from {{ relation }} as candidates order by {{ order }} limit {{ rows }}
+select * from {{ relation }} as candidates{{ '\norder by %s limit %d' % (order, top_k) if top_k }}
 {%- endif -%}
 {%- endmacro %}
 
 
+{# What a `_NAME_table` macro returns: its `rows`, and a SELECT of their columns, after any group's label. #}
+{% macro _shown_table(encoded, rows, columns, order) %}
+  {% set group = basket_sql._group_clauses(encoded) %}
+  {% set select -%}
+select {{ group.column }}{{ columns }}
+from {{ rows }} as shown{{ group.join }}
+order by {{ group.order }}{{ order }}
+  {%- endset %}
+  {% do return({'select': select, 'rows': rows}) %}
+{% endmacro %}
+
+
 {# The encoded baskets without the customers and values that no setting selects rules by. #}
 {% macro _without_unused_details(encoded, settings) %}
-  {% set lean = dict(encoded) %}
-  {% if not (settings.min_customers or settings.rank_by in ['customers', 'top_customer_share']) %}
-    {% do lean.update(customers=none) %}
-  {% endif %}
-  {% if settings.rank_by not in ['value', 'consequent_value'] %}
-    {% do lean.update(line_values=none) %}
-  {% endif %}
-  {% do return(lean) %}
+  {% set uses_customers = settings.min_customers or settings.rank_by in ['customers', 'top_customer_share'] %}
+  {% do return(dict(
+    encoded,
+    customers=encoded.customers if uses_customers else none,
+    line_values=encoded.line_values if settings.rank_by in ['value', 'consequent_value'] else none,
+  )) %}
 {% endmacro %}

@@ -1,0 +1,58 @@
+{# The steps of check and compare. baskets/comparisons.sql holds the formulas. #}
+
+{% macro _check_table(plan, encoded, settings) %}
+  {% set first, second = basket_sql._two_groups(plan, encoded, settings) %}
+  {% set rules, sides = basket_sql._mine_and_recount(plan, first, second, settings) %}
+  {% set columns = basket_sql._shown_measures(first, settings) + [
+    'other_baskets as later_baskets', 'other_confidence as later_confidence', 'other_lift as later_lift', 'holds'
+  ] %}
+  {% set select = basket_sql._shown_rules(plan, first, rules, columns, basket_sql._rule_order(settings), sides) %}
+  {% do return({'select': select, 'rows': rules}) %}
+{% endmacro %}
+
+
+{% macro _compare_table(plan, encoded, settings) %}
+  {% set lean = basket_sql._without_unused_details(encoded, settings) %}
+  {% set first, second = basket_sql._two_groups(plan, lean, settings) %}
+  {% set uncut = dict(settings, top_k=none) %}
+  {% set first_rules, first_sides = basket_sql._mine_and_recount(plan, first, second, uncut) %}
+  {% set second_rules, second_sides = basket_sql._mine_and_recount(plan, second, first, uncut) %}
+  {% set compared = '(%s)' % basket_sql._compared_rules(first_rules, first_sides, second_rules, second_sides) %}
+  {% set order = 'abs(z) desc nulls last, first_baskets + second_baskets desc, id, consequent_id' %}
+  {% set rows = basket_sql._step(plan, 'compared_rules', basket_sql._top_rows(compared, order, settings.top_k, first)) %}
+  {% set columns = 'antecedent, consequent, first_baskets, second_baskets, first_confidence, second_confidence,
+  first_lift, second_lift, difference, z' %}
+  {% do return(basket_sql._shown_table(first, rows, columns, order)) %}
+{% endmacro %}
+
+
+{# The two groups that `settings.groups` names, or the only two with a label. #}
+{% macro _two_groups(plan, encoded, settings) %}
+  {% if not encoded.groups %}
+    {% do basket_sql._refuse(
+      "This needs two groups of baskets. Set by= to a column such as the store, or to a date column with
+      period='2026-04-01'."
+    ) %}
+  {% endif %}
+  {% set count = '(select count(label) from %s)' % encoded.groups %}
+  {% set refusal = basket_sql._dialect('fail', "'There are ' || %s || ' groups. Name two in groups='" % count) %}
+  {% set groups = [] %}
+  {% for name in settings.groups or [1, 2] %}
+    {% set condition = 'case when %s = 2 then grp = %d else %s end' % (count, name, refusal) if not settings.groups
+      else 'label is null' if name is none
+      else basket_sql._item_is_among([name], 'label') %}
+    {% do groups.append(basket_sql._one_group(plan, encoded, condition)) %}
+  {% endfor %}
+  {% do return(groups[:2]) %}
+{% endmacro %}
+
+
+{# Mine `own`. Returns two steps: its rules, with their figures in `other`, and their sides. #}
+{% macro _mine_and_recount(plan, own, other, settings) %}
+  {% set found, rules = basket_sql._mine_rules(plan, own, settings) %}
+  {% set recoded = basket_sql._recoded_itemsets(found.itemsets, found.frequent, other.item_counts) %}
+  {% set recoded = basket_sql._step(plan, 'recoded_itemsets', recoded) %}
+  {% set counted = basket_sql._count_itemsets(plan, other, recoded, found.longest, settings) %}
+  {% set recounted = basket_sql._recounted_rules(rules, counted.itemsets, other.baskets) %}
+  {% do return([basket_sql._step(plan, 'recounted_rules', recounted), basket_sql._rule_sides(plan, own, found, rules)]) %}
+{% endmacro %}
