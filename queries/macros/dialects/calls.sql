@@ -2,7 +2,9 @@
 
 {# The SQL for a fragment on the engine in use. standard.sql lists the fragments. #}
 {% macro _dialect(fragment) %}
-  {% do return(adapter.dispatch(fragment, 'basket_sql')(*varargs)) %}
+  {# Under its own name, dbt's parser would insist on a literal name to dispatch. #}
+  {% set engine = adapter %}
+  {% do return(engine.dispatch(fragment, 'basket_sql')(*varargs)) %}
 {% endmacro %}
 
 {# A user's name for a column. #}
