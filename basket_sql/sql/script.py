@@ -3,10 +3,10 @@
 import zlib
 from collections.abc import Sequence
 
-from basket_sql.sql.layout import lay_out
 from basket_sql.sql.macros import Macros
 from basket_sql.sql.plan import Step
-from basket_sql.sql.same_data import same_data_checks
+from basket_sql.sql.same_data import same_data_check
+from basket_sql.sql.tidy import tidy
 
 
 def script(
@@ -27,7 +27,6 @@ def script(
         prefix = f"basket_sql_{_fingerprint(statements, select)}_"
         parts.append(f"-- Steps are tables in the current schema, named {prefix}step_*.")
     renamed: dict[str, str] = {}
-    checks, check_table = same_data_checks(statements, select, macros), f"{prefix}step_check"
     for number, (table, rows, *_) in enumerate(statements, start=1):
         name = table.rpartition("_")[0]
         renamed[table] = f"{prefix}step_{number}_{name}"
@@ -38,20 +37,22 @@ def script(
         if not isinstance(rows, str):
             title += ", computed in Python"
             rows = macros._values(rows.column_names, [[*row.values()] for row in rows.to_pylist()])
-        parts.append(
-            f"{title}\n{macros._dialect('store', renamed[table], lay_out(rows, dialect, renamed))}"
-        )
-        if table in checks:
-            # Stored, because some clients run a SELECT only when its rows are asked for.
-            check = macros._dialect("store", check_table, lay_out(checks[table], dialect, renamed))
-            parts.append(
-                f"-- Stop if the data is not that which the steps were fitted to.\n{check}"
-            )
+        text = tidy(rows, dialect, renamed)
+        if text.startswith("-- "):
+            # The query's own note says more than its name, which the next line shows anyway.
+            note, text = text.removeprefix("-- ").split("\n", 1)
+            title = f"-- Step {number}: {note}"
+        parts.append(f"{title}\n{macros._dialect('store', renamed[table], text)}")
+    tables = [*renamed.values()]
+    if check := same_data_check(statements, select, macros):
+        # Stored, because some clients run a SELECT only when its rows are asked for.
+        tables.append(f"{prefix}step_check")
+        stored = macros._dialect("store", tables[-1], tidy(check, dialect, renamed))
+        parts.append(f"-- Stop if the data is not that which the steps were fitted to.\n{stored}")
     storing = f"create table {into} as\n" if into else ""
-    parts.append(f"-- The result\n{storing}{lay_out(select, dialect, renamed)};")
+    parts.append(f"-- The result\n{storing}{tidy(select, dialect, renamed)};")
     if prefix:
         remark = "" if into else "-- "
-        tables = [*renamed.values(), *([check_table] if checks else [])]
         drops = [f"{remark}drop table {table};" for table in tables]
         parts.append("\n".join(["-- Once the result has been read, the steps can go.", *drops]))
     return "\n\n".join(parts) + "\n"

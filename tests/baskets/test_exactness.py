@@ -105,3 +105,71 @@ def test_groceries_rules_are_those_of_arules(shared):
         ours = found[tuple(sorted(rule["antecedent"])), tuple(rule["consequent"])]
         for column in ["baskets", "support", "confidence", "lift", "leverage", "conviction"]:
             assert ours[column] == pytest.approx(rule[column])
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_min_len_hides_short_itemsets_of_each_kind(seed):
+    baskets = [*random_baskets(seed), list("wxyz"), list("wxyz"), ["w"], ["v"], ["v"]]
+    opened = open_baskets(baskets)
+    for kind in ["all", "closed", "maximal", "generators"]:
+        every = enumeration.itemsets(baskets, 2, 4, kind)
+        long = {items: count for items, count in every.items() if len(items) >= 2}
+        options = {"min_count": 2, "min_len": 2, "max_len": 4, "kind": kind}
+        assert itemsets_of(opened.itemsets(**options)) == long != every
+        top = itemsets_of(opened.itemsets(**options, top_k=3))
+        assert top.items() <= long.items()
+        assert [*top.values()] == sorted(long.values(), reverse=True)[:3]
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_min_len_hides_short_rules_which_still_make_others_redundant(seed):
+    baskets = [*random_baskets(seed), list("wxyz"), list("wxyz")]
+    opened, every = open_baskets(baskets), enumeration.rules(baskets, 2, max_consequent=2)
+    long = {rule: row for rule, row in every.items() if len(rule[0] + rule[1]) >= 3}
+    options = {"min_count": 2, "min_len": 3, "max_consequent": 2}
+    assert rules_of(opened.rules(**options)).keys() == long.keys()
+
+    lifts = sorted((float(row["lift"]) for row in long.values()), reverse=True)
+    assert opened.rules(**options, top_k=4).arrow()["lift"].to_pylist() == lifts[:4]
+
+    improving = {
+        (left, right)
+        for (left, right), row in long.items()
+        if all(
+            every[fewer, right]["confidence"] < row["confidence"]
+            for fewer in enumeration.subsets(left, range(1, len(left)))
+        )
+    }
+    assert rules_of(opened.rules(**options, redundant=False)).keys() == improving
+
+
+@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize(("max_consequent", "min_confidence"), [(1, 0), (None, 0.5)])
+def test_of_two_mirrored_rules_the_more_confident_stays(seed, max_consequent, min_confidence):
+    baskets = [*random_baskets(seed, most_items=6), list("xyz"), list("xyz"), ["x"]]
+    options = {"min_count": 2, "max_consequent": max_consequent, "min_confidence": min_confidence}
+    best = {}
+    for rule, row in enumeration.rules(baskets, **options).items():
+        best[frozenset(rule)] = max(best.get(frozenset(rule), 0), float(row["confidence"]))
+    opened = open_baskets(baskets)
+    found = rules_of(opened.rules(**options, mirrored=False))
+    assert len(found) == len(best)
+    assert {frozenset(rule): row["confidence"] for rule, row in found.items()} == best
+    assert [*rules_of(opened.rules(**options, mirrored=False, top_k=3))] == [*found][:3]
+
+
+def test_a_rule_stays_if_its_better_mirror_is_filtered_out():
+    opened = open_baskets([["a", "b"], ["b"]])
+    found = opened.rules(min_count=1, mirrored=False, require_consequent="a")
+    assert [*rules_of(found)] == [(("b",), ("a",))]
+
+
+@pytest.mark.parametrize("engine", ["postgres", "spark"])
+def test_every_engine_keeps_the_same_of_two_tied_mirrors(request, engine):
+    lines = as_lines([["a", "B", "é", "1"]] * 2)
+    ours, theirs = (
+        rules_of(bs.Baskets(lines, "basket", "item", con=con).rules(1, max_len=2, mirrored=False))
+        for con in (None, request.getfixturevalue(engine))
+    )
+    assert len(ours) == 6
+    assert [*ours] == [*theirs]

@@ -33,11 +33,11 @@ def test_batches_and_shared_counters_change_nothing(tmp_path, seed, counters):
 
 @pytest.mark.parametrize("seed", range(8))
 def test_a_dense_batch_of_the_commonest_items_changes_nothing(tmp_path, seed):
-    override(tmp_path, "_counter_limits()", {"most": 100, "quick": 8})
+    override(tmp_path, "duckdb__counter_limits()", {"most": 100, "quick": 8})
     override(tmp_path, "_counters_for(batch)", "batch.pairs if batch.first_pair == 0 else 3")
     baskets = random_baskets(seed) + [list("stuvwxyz")] * 3
     result = bs.Baskets(as_lines(baskets), "basket", "item", macros=tmp_path).itemsets(min_count=3)
-    assert "BETWEEN 0 AND 3" in result.sql.upper()
+    assert re.search(r"between 0 and 3\b", result.sql)
     assert itemsets_of(result) == enumeration.itemsets(baskets, 3)
 
 

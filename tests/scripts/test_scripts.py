@@ -9,7 +9,7 @@ from sqlglot.optimizer.scope import traverse_scope
 
 import basket_sql as bs
 from basket_sql.cli import main
-from basket_sql.sql.layout import lay_out
+from basket_sql.sql.tidy import tidy
 from tests.engines.cases import BY_NAME, CASES, KNOWN, assert_same, shared_columns, tables
 from tests.engines.warehouses import DuckDBWarehouse
 
@@ -137,11 +137,11 @@ def test_scripts_parse_are_tidy_and_repeat_exactly(dialect):
 @pytest.mark.parametrize("dialect", ["duckdb", "postgres", "spark"])
 def test_the_layout_keeps_every_character_of_every_step(dialect, monkeypatch):
     def checked(sql, dialect, _renamed):
-        laid_out = lay_out(sql, dialect, {})
+        laid_out = tidy(sql, dialect, {})
         assert "".join(laid_out.split()) == "".join(sql.split())
         return laid_out
 
-    monkeypatch.setattr("basket_sql.sql.script.lay_out", checked)
+    monkeypatch.setattr("basket_sql.sql.script.tidy", checked)
     for case in CASES[len(KNOWN) :]:
         bs.compile(case.table, *case.sources, dialect=dialect, **case.arguments | case.spelled_out)
 
@@ -150,7 +150,7 @@ def test_the_layout_keeps_every_character_of_every_step(dialect, monkeypatch):
 def test_the_layout_keeps_odd_sql_of_the_users(source):
     text = f"select * from ({source}) as t"
     connection = duckdb.connect()
-    assert connection.sql(lay_out(text, "duckdb", {})).fetchall() == connection.sql(text).fetchall()
+    assert connection.sql(tidy(text, "duckdb", {})).fetchall() == connection.sql(text).fetchall()
 
 
 def test_the_layout_changes_only_white_space():
@@ -159,7 +159,7 @@ def test_the_layout_changes_only_white_space():
         f"t.end, left(b, 1), - -1, {'long_name + ' * 12}1 from t where c between 1 and 2 -- last\n"
         ") select old, 'old' from a"
     )
-    laid_out = lay_out(text, "postgres", {"old": "new"})
+    laid_out = tidy(text, "postgres", {"old": "new"})
     before, after = (
         [(token.token_type, token.text) for token in sqlglot.tokenize(sql, "postgres")]
         for sql in (text.replace("select old", "select new"), laid_out)

@@ -66,8 +66,7 @@ where antecedent_baskets < consequent_baskets
 {#- Grouped, because PostgreSQL would greatly overrate the size of a union in a chain. -#}
 {%- set used -%}
 (
-  select id
-  from (select antecedent_id as id from {{ rules }} union all select consequent_id from {{ rules }}) as sides
+  select id from (select antecedent_id as id from {{ rules }} union all select consequent_id from {{ rules }}) as ids
   group by id
 ) as used
 {%- endset -%}

@@ -1,6 +1,7 @@
 {#
-  Anchors are independent of each other, so the search takes them in batches, which bounds its
-  memory. A batch is a range of codes. Where the plan cannot look at the data, one batch has all.
+  Itemsets with different anchors (rarest items) are independent of each other, so the search takes
+  anchors in batches, which bounds its memory. A batch is a range of codes. Where the plan cannot look
+  at the data, there is one batch.
 #}
 
 {# What a batch may hold: pairings counted in a hash table, and bytes of lists and bit sets. #}
@@ -17,7 +18,8 @@
   {% set limits = basket_sql._dialect('counter_limits') %}
   {% set room = basket_sql._dialect('pairings_in_batch', basket_sql._batch_budget().pairings, 'sum(baskets) over ()') %}
   {% set anchors -%}
-    select code, baskets, pairings, min_count, 0 as frequent_pairs, {{ basket_sql._double('pairings') }} / ({{ room }}) as load,
+    select code, baskets, pairings, min_count, 0 as frequent_pairs,
+      {{ basket_sql._double('pairings') }} / ({{ room }}) as load,
       {% if limits -%}
       {{ basket_sql._first_pair('code') }} < {{ limits.quick // 2 }}
         and {{ basket_sql._first_pair('max(code) over ()') }} > {{ limits.quick }}
@@ -33,7 +35,8 @@
 {% macro _level_batches(plan, search, pairs) %}
   {% set anchors -%}
     select code, baskets, pairings, min_count, frequent_pairs, false as is_dense,
-      {{ basket_sql._double('40 * baskets + 8 * pairings + 3 * frequent_pairs * baskets') }} / {{ basket_sql._batch_budget().bytes }} as load
+      {{ basket_sql._double('40 * baskets + 8 * pairings + 3 * frequent_pairs * baskets') }}
+        / {{ basket_sql._batch_budget().bytes }} as load
     from {{ search.frequent }} as frequent
     join (
       select anchor as code, count(*) as frequent_pairs from {{ pairs }} group by anchor having count(*) > 1
@@ -45,10 +48,7 @@
 
 {# How many parts keep the level after one of `rows` itemsets within the budget. #}
 {% macro _parts_of_level(rows, batch) %}
-  {% if rows is none %}
-    {% do return(1) %}
-  {% endif %}
-  {# A bit set takes an eighth of a byte a basket, and a level may be four times the one before. #}
+  {# A bit set takes one bit per basket, and a level may be four times the one before. #}
   {% set parts = rows * batch.typical // 2 // basket_sql._batch_budget().bytes + 1 %}
   {% do return([parts, rows] | min) %}
 {% endmacro %}
@@ -64,7 +64,8 @@
     select min(code), max(code), count(*), cast(sum(pairings) as bigint), min(min_count), max(baskets),
       cast(avg(baskets) as bigint), cast(sum(frequent_pairs) as bigint)
     from (
-      select *, case when is_dense then -1 else floor(sum(load) over (partition by is_dense order by code) - load / 2) end as batch
+      select *, case when is_dense then -1
+        else floor(sum(load) over (partition by is_dense order by code) - load / 2) end as batch
       from ({{ anchors }}) as anchors
     ) as batched
     group by batch
@@ -73,8 +74,9 @@
   {% set extents = basket_sql._fetch(plan, extents) %}
   {% if extents is none %}
     {% do return([{
-      'anchors': 'true', 'has_gaps': true, 'type': 'bigint', 'pairings': none, 'largest': none,
+      'anchors': 'anchor > 0', 'has_gaps': true, 'type': 'bigint',
       'min_count': '(select min(min_count) from %s)' % search.frequent,
+      'first_pair': 0, 'pairs': none, 'frequent_pairs': none, 'pairings': none, 'largest': none, 'typical': none,
     }]) %}
   {% endif %}
 

@@ -1,7 +1,7 @@
 {#
   Counting pairs in a plain array of counters, which is several times as fast as a hash table. Only
-  DuckDB has such arrays. The macros that count return a SELECT as `_count_pairs` does, and append
-  the steps that it reads to `spent`.
+  DuckDB has such arrays. If there are too many pairs, several share a counter, which serves as a
+  sieve: only the pairs whose counter reaches min_count are counted again, one by one.
 #}
 
 {# How many counters a batch gets: one for each pair, fewer for a sieve, or none for a hash table. #}
@@ -19,51 +19,46 @@
 
   {# A sieve is best where the average counter ends two fifths full, and will do up to two thirds. #}
   {% set shared = [5 * batch.pairings // (2 * batch.min_count), 100000] | max %}
-  {% if limits.quick < shared < 1.6 * limits.quick %}
+  {% if limits.quick < shared and shared < 1.6 * limits.quick %}
     {% set shared = limits.quick %}
   {% endif %}
   {% do return(shared if shared <= most else none) %}
 {% endmacro %}
 
 
-{% macro _count_in_own_counters(plan, pairings, batch, spent) %}
-  {% do spent.append(basket_sql._counting_step(plan, 'full_counters', basket_sql._full_counters(pairings, batch, batch.pairs))) %}
-  {% set pair = '%d + (counter + %d) %% %d' % (batch.first_pair, (0 - batch.first_pair) % batch.pairs, batch.pairs) %}
-  {% do return('select %s as pair, baskets from %s' % (pair, spent[-1])) %}
-{% endmacro %}
-
-
-{# Pairs share counters, and only those in a full counter are counted again, one by one. #}
-{% macro _count_through_sieve(plan, pairings, batch, counters, spent) %}
-  {% if 8 * batch.pairings <= basket_sql._batch_budget().bytes %}
+{# Returns a SELECT as `_count_pairs` does, and appends the steps that it reads to `spent`. #}
+{% macro _count_in_counters(plan, pairings, batch, counters, spent) %}
+  {% set is_sieve = counters != batch.pairs %}
+  {% if is_sieve and 8 * batch.pairings <= basket_sql._batch_budget().bytes %}
     {% do spent.append(basket_sql._step(plan, 'pairings', pairings)) %}
     {% set pairings = 'select pair from ' ~ spent[-1] %}
   {% endif %}
-  {% do spent.append(basket_sql._counting_step(plan, 'full_counters', basket_sql._full_counters(pairings, batch, counters))) %}
-  {% do return(basket_sql._count_pairs(basket_sql._with_counter(pairings, batch, counters), batch, spent[-1], 'counter')) %}
-{% endmacro %}
 
-
-{# A row is a counter whose pairs, taken together, occur often enough. #}
-{% macro _full_counters(pairings, batch, counters) -%}
-select counter, count(*) as baskets
-from ({{ basket_sql._with_counter(pairings, batch, counters) }}) as pairings
-group by counter
-having count(*) >= {{ batch.min_count }}
-{%- endmacro %}
-
-
-{# Unsigned, so that DuckDB's planner sees the counter's range. #}
-{% macro _with_counter(pairings, batch, counters) -%}
-select pair, cast(pair as u{{ batch.type }}) % cast({{ counters }} as u{{ batch.type }}) as counter
-from ({{ pairings }}) as pairings
-{%- endmacro %}
-
-
-{# A step that groups by counter, with DuckDB told to keep the groups in an array. #}
-{% macro _counting_step(plan, name, sql) %}
+  {# Unsigned, so that DuckDB's planner sees the counter's range. #}
+  {% set with_counter -%}
+    select pair, mod(cast(pair as u{{ batch.type }}), cast({{ counters }} as u{{ batch.type }})) as counter
+    from (
+      {{ pairings }}
+    ) as pairings
+  {%- endset %}
+  {% set full_counters -%}
+    -- One row per counter whose pairs, taken together, occur often enough.
+    select counter, count(*) as baskets
+    from (
+      {{ with_counter }}
+    ) as pairings
+    group by counter
+    having count(*) >= {{ batch.min_count }}
+  {%- endset %}
+  {# The setting tells DuckDB to keep the groups in an array. #}
   {% do basket_sql._fetch(plan, 'set session perfect_ht_threshold = 23') %}
-  {% set relation = basket_sql._step(plan, name, sql) %}
+  {% do spent.append(basket_sql._step(plan, 'full_counters', full_counters)) %}
   {% do basket_sql._fetch(plan, 'reset session perfect_ht_threshold') %}
-  {% do return(relation) %}
+
+  {% if is_sieve %}
+    {% do return(basket_sql._count_pairs(with_counter, batch, spent[-1], 'counter')) %}
+  {% endif %}
+  {% set offset = counters - batch.first_pair % counters %}
+  {% set pair = '%d + mod(counter + %d, %d)' % (batch.first_pair, offset, counters) %}
+  {% do return('select %s as pair, baskets from %s' % (pair, spent[-1])) %}
 {% endmacro %}

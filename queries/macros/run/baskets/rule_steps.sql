@@ -22,7 +22,7 @@
 {# Returns what the search found, and the step of the rules that the settings ask for. #}
 {% macro _mine_rules(plan, encoded, settings) %}
   {% if settings.max_len == 1 %}
-    {% do exceptions.raise_compiler_error('max_len counts both sides of a rule, so it must be at least 2.') %}
+    {% do basket_sql._refuse('max_len counts both sides of a rule, so it must be at least 2.') %}
   {% endif %}
   {% set found = basket_sql._focused_search(plan, encoded, settings) %}
   {% set rules = basket_sql._find_rules(plan, encoded, found, settings) %}
@@ -120,12 +120,14 @@
   It brings working columns too, so a step that stores it should name the columns to keep.
 #}
 {% macro _measured(rules, names=[]) %}
-  {% set further = basket_sql._further_measures() %}
+  {% set intervals = ['confidence_low', 'confidence_high', 'lift_low', 'lift_high'] %}
+  {% set stored = ['fisher_p', 'improvement', 'weakest_item_z'] %}
+  {% set further = basket_sql._further_measures() | reject('in', intervals + stored) | list + ['z_score'] %}
   {% set select = basket_sql._with_measures(rules) %}
-  {% if names | select('in', further[:4]) | list %}
+  {% if names | select('in', intervals) | list %}
     {% set select = basket_sql._with_intervals('(\n%s\n)' % select) %}
   {% endif %}
-  {% if names | select('in', further[4:-3] + ['z_score']) | list %}
+  {% if names | select('in', further) | list %}
     {% set select = basket_sql._with_further_measures('(\n%s\n)' % select) %}
   {% endif %}
   {% do return('(\n%s\n)' % select) %}

@@ -28,9 +28,10 @@
     {% do return('cast(' ~ settings.min_count ~ ' as bigint)') %}
   {% endif %}
   {% set numerator, denominator = basket_sql._as_fraction(settings.min_support) %}
-  {# Rounds up, by way of a quotient that leaves no remainder. #}
-  {% set padded = '(' ~ (basket_sql._wide(numerator) if denominator > 1000000 else numerator) ~ ' * total + ' ~ (denominator - 1) ~ ')' %}
-  {% set whole = padded ~ ' - ' ~ padded ~ ' % ' ~ denominator %}
-  {% set count = 'cast(' ~ basket_sql._divide(whole, denominator) ~ ' as bigint)' %}
+  {% set is_wide = denominator > 1000000 %}
+  {# Adding all but one of the denominator rounds up. Wide numbers may be decimals, whose division rounds. #}
+  {% set padded = '%s * total + %s' % (basket_sql._wide(numerator) if is_wide else numerator, denominator - 1) %}
+  {% set whole = '%s - mod(%s, %s)' % (padded, padded, denominator) if is_wide else padded %}
+  {% set count = 'cast(%s as bigint)' % basket_sql._divide(whole, denominator) %}
   {% do return('greatest(%s, %d)' % (count, settings.min_count) if settings.min_count else count) %}
 {% endmacro %}
