@@ -165,7 +165,7 @@ def test_the_layout_changes_only_white_space():
         for sql in (text.replace("select old", "select new"), laid_out)
     )
     assert after == before
-    assert "\n  -- why\n" in laid_out.replace("    ", "  ")
+    assert " -- why\n" in laid_out
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@
 select
   members.id, antecedents.id as antecedent_id, items.id as consequent_id,
   members.baskets, antecedents.baskets as antecedent_baskets, items.baskets as consequent_baskets,
-  grp, total{{ ', codes, code as last_moved' if will_grow }}
+  grp, total{{ ', members.codes, code as last_moved' if will_grow }}
 from {{ basket_sql._dialect('unnested', itemsets, 'codes', 'code') }} as members
 join {{ frequent_items }} as items using (code)
 join {{ counts }} as antecedents
@@ -32,7 +32,7 @@ join {{ counts }} as antecedents
 select
   members.id, antecedents.id as antecedent_id, consequents.id as consequent_id,
   members.baskets, antecedents.baskets as antecedent_baskets, consequents.baskets as consequent_baskets,
-  items.grp, items.total{{ ', codes, code as last_moved' if will_grow }}
+  items.grp, items.total{{ ', members.codes, code as last_moved' if will_grow }}
 from {{ basket_sql._dialect('unnested', rules, 'codes', 'code') }} as members
 join {{ frequent_items }} as items using (code)
 join {{ counts }} as consequents
