@@ -103,10 +103,12 @@ def test_negative_bins_read_back_from_csv(tmp_path):
         assert "-10 to <-5" in labels
 
 
-@pytest.mark.parametrize("name", ["e.csv", "e.json", "e.jsonl", "e.parquet", "e.xlsx"])
-def test_an_empty_result_is_written(tmp_path, name):
-    bs.Baskets([["a"]]).rules(min_count=1).write(tmp_path / name)
-    assert [path.name for path in tmp_path.iterdir()] == [name]
+def test_an_empty_result_is_written(tmp_path):
+    result, names = bs.Baskets([["a"]]).rules(min_count=1), set()
+    for name in ("e.csv", "e.json", "e.jsonl", "e.parquet", "e.xlsx"):
+        result.write(tmp_path / name)
+        names.add(name)
+        assert {path.name for path in tmp_path.iterdir()} == names
 
 
 def test_what_a_sheet_cannot_hold_is_refused(tmp_path):

@@ -107,29 +107,31 @@ def test_the_database_file_is_an_input(con, tmp_path):
         bs.Baskets(BASKETS, con="database.parquet").summary().write("database.parquet")
 
 
-@pytest.mark.parametrize(
-    "name", ["r.csv", "r.tsv.gz", "R[1].CSV", "r.json", "r.jsonl.gz", "r.parquet", "r.xlsx"]
-)
-def test_a_rerun_replaces_its_file(con, tmp_path, name):
-    baskets, written = bs.Baskets("on_file", con=con), set()
-    for options in ({"min_lift": 9}, {"measures": ["jaccard"]}, {"measures": ["cosine"]}, {}):
-        baskets.rules(min_count=1, **options).write(name)
-        written.add((tmp_path / name).read_bytes())
-    assert len(written) == 4
+def test_a_rerun_replaces_its_file(con, tmp_path):
+    baskets = bs.Baskets("on_file", con=con)
+    reruns = ({"min_lift": 9}, {"measures": ["jaccard"]}, {"measures": ["cosine"]}, {})
+    results = [baskets.rules(min_count=1, **options) for options in reruns]
+    for name in ("r.csv", "r.tsv.gz", "R[1].CSV", "r.json", "r.jsonl.gz", "r.parquet", "r.xlsx"):
+        written = set()
+        for result in results:
+            result.write(name)
+            written.add((tmp_path / name).read_bytes())
+        assert len(written) == 4, name
 
 
-@pytest.mark.parametrize("extension", ["csv", "tsv", "json", "parquet", "xlsx"])
-def test_every_kind_of_result_knows_its_own_file(con, fixtures, tmp_path, extension):
+def test_every_kind_of_result_knows_its_own_file(con, fixtures, tmp_path):
     names = ("portfolio", "profile", "transcript")
     offers = bs.Offers(*(con.read_csv(fixtures / f"offers/{name}.csv") for name in names))
     segments = bs.Segments(con.read_csv(fixtures / "customers.csv"), "segment")
     (folder := tmp_path / "month=4").mkdir()
     for result in (
-        *(offers.summary(), offers.daily(), offers.portfolio_features(), offers.sensitivity()),
+        *(offers.summary(), offers.daily(consumer_id="c002")),
+        *(offers.portfolio_features(), offers.sensitivity()),
         *(segments.summary(), segments.describe(), segments.bin_matrix("age")),
     ):
-        result.write(path := folder / f"{result.name}.{extension}")
-        result.write(path)
+        for extension in ("csv", "tsv", "json", "parquet", "xlsx"):
+            result.write(path := folder / f"{result.name}.{extension}")
+            result.write(path)
 
 
 @pytest.mark.parametrize("source", ["lines", "in.csv", BASKETS])

@@ -15,11 +15,12 @@ print(bs.compile("rules", "t", basket="a", item="b", quantity=False, min_count=2
 # Counting the rows is quick, and fetching the first takes seconds.
 SLOW_TO_FETCH = """
 import dataclasses, os, signal, sys, threading
-import basket_sql as bs, basket_sql.output.workbook, pyarrow
+import basket_sql as bs
 result = bs.Baskets([["a"]]).summary()
-select = "select max(md5(repeat(range::text, 300))) over () from range(1000000)"
+select = "select max(md5(repeat(range::text, 30))) over () from range(1000000)"
 result.origin = dataclasses.replace(result.origin, select=select)
-threading.Timer(1, os.kill, [os.getpid(), signal.SIGINT]).start()
+fetch, ctrl_c = result.origin.engine.arrow, (os.kill, [os.getpid(), signal.SIGINT])
+result.origin.engine.arrow = lambda select: threading.Timer(0.1, *ctrl_c).start() or fetch(select)
 try:
     result.write(sys.argv[1])
 except KeyboardInterrupt:

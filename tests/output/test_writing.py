@@ -56,11 +56,10 @@ def test_a_stopped_process_leaves_the_earlier_table(tmp_path, stop):
 def test_a_full_disk_leaves_the_earlier_file(fixtures, earlier, extension):
     """A limit on the size of files makes writes fail, as a full disk does."""
     path = earlier.rename(earlier.with_suffix(extension))
-    limited = "import resource as r; r.setrlimit(r.RLIMIT_FSIZE, (9000, 9000)); " + COMMAND
-    arguments = ["rules", fixtures / "orders.csv", "--min-count", 3, "-q"]
-    # Unlimited first, so that nothing is left to cache.
-    with start(*arguments) as process:
-        process.communicate()
+    # Python would leave bytecode files that the limit has cut short.
+    limited = "import sys, resource as r; sys.dont_write_bytecode = True; "
+    limited += "r.setrlimit(r.RLIMIT_FSIZE, (9000, 9000)); " + COMMAND
+    arguments = ["rules", fixtures / "orders.csv", "--min-count", 3, "--max-len", 2, "-q"]
     with start(*arguments, "-o", path, code=limited) as process:
         errors = process.communicate()[1]
     assert process.returncode == 2
@@ -92,6 +91,8 @@ def test_a_replaced_file_keeps_its_mode_and_its_links(earlier):
 
 @pytest.mark.parametrize("arguments", [[], ["--sql"]])
 def test_a_closed_pipe_is_no_error_to_report(fixtures, arguments):
-    with start("rules", fixtures / "orders.csv", "--min-count", 2, "-q", *arguments) as process:
+    with start(
+        "rules", fixtures / "orders.csv", "--max-len", 2, "--min-count", 2, "-q", *arguments
+    ) as process:
         process.stdout.close()
         assert process.stderr.read() == ""

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from math import inf
 from unicodedata import bidirectional
 
-from matplotlib.ticker import LogLocator, NullLocator
+from matplotlib.ticker import LogLocator
 
 from basket_sql.output.plots.chart import COLOUR, Chart, label
-from basket_sql.output.plots.marks import LiftBands, bars, grid, percent_ticks
+from basket_sql.output.plots.marks import LiftBands, bars, grid, in_percent
 from basket_sql.output.plots.network import draw_network, room_for
 from basket_sql.output.plots.rows import Row, rows_of
 from basket_sql.output.plots.words import TIMES, counted, percent, ratio, together
@@ -26,7 +26,7 @@ def scatter(chart: Chart, result: Rows) -> None:
     points = rows_of(result, "_rule_points")
     if not points:
         return chart.nothing(title, _NO_RULES)
-    note = f"{counted(sum(point['rules'] for point in points), 'rule')}, a dot each"
+    note = f"{counted(sum(point['rules'] for point in points), 'rule')}, one dot each"
     if any(point["rules"] > 1 for point in points):
         note += "; where they overlap, the highest lift shows"
     axes = chart.axes_for(title, f"{note}. Right is more common, and up more reliable.", 3.7)
@@ -43,13 +43,11 @@ def scatter(chart: Chart, result: Rows) -> None:
     if (spread := max(supports) / min(supports)) > 8:
         axes.set_xscale("log")
         axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if spread < 200 else (1,)))
-        axes.xaxis.set_minor_locator(NullLocator())
+        axes.minorticks_off()
     else:
         axes.locator_params(axis="x", nbins=5)
     axes.set(xlabel="Support: share of all baskets", ylabel="Confidence", ylim=(-0.02, 1.03))
-    axes.xaxis.set_major_formatter(percent_ticks())
-    axes.yaxis.set_major_formatter(percent_ticks())
-    axes.grid()
+    in_percent(axes.xaxis, axes.yaxis)
     return bands.explain(chart)
 
 

@@ -135,7 +135,7 @@ class Chart(Figure):
 
     def write_heading(self) -> None:
         """Put the title and the note above the chart. A report sets them in its own type."""
-        note = textwrap.wrap(self.note, self.letters(1.05))
+        note = textwrap.wrap(self.note, self.letters(1))
         height = self.get_figheight() + 0.45 + 0.17 * len(note)
         self.set_layout_engine(
             ConstrainedLayoutEngine(rect=(0, 0, 1, self.get_figheight() / height))

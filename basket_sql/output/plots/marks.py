@@ -1,25 +1,28 @@
 """Marks that several charts share: ranked bars, a grid of shaded cells and bands of lift."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import product
+from collections.abc import Container, Iterable, Mapping, Sequence
 
+import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import PatchCollection
-from matplotlib.patches import Patch, Rectangle
-from matplotlib.ticker import FuncFormatter
+from matplotlib.axis import Axis
+from matplotlib.colors import to_rgb
+from matplotlib.patches import Patch
 
 from basket_sql.output.plots.chart import COLOUR, SERIES, SHADES, Chart, label
 
 _ROUND_LIFTS = (1.1, 1.25, 1.5, 2, 3, 4, 5, 7, 10, 15, 20, 30, 50, 100, 200, 500, 1000, 10_000)
 
 
-def percent_ticks() -> FuncFormatter:
-    return FuncFormatter(lambda share, _: f"{100 * share:g}%")
+def in_percent(*scales: Axis) -> None:
+    """Label these axes in percent, with grid lines."""
+    for scale in scales:
+        scale.set_major_formatter(lambda share, _: f"{100 * share:g}%")
+        scale.grid()
 
 
 def name_rows(axes: Axes, names: Sequence[str]) -> None:
-    """A row for each name, from the top."""
+    """Label one row for each name, from the top down."""
     axes.set_yticks(range(len(names)), names, color=COLOUR["ink"])
     axes.set_ylim(len(names) - 0.4, -0.6)
 
@@ -54,27 +57,26 @@ def grid(
     longest = max(len(line) for heading in headings for line in heading.split("\n"))
     upright = (1.2 * longest + 1) * len(columns) > chart.letters(0.75)
     axes = chart.axes_for(title, note, 0.34 * len(rows) + 0.4 + 0.08 * longest * upright)
-    tiles = []
-    for row, column in product(range(len(rows)), range(len(columns))):
-        text, colour = cells.get((row, column), ("", COLOUR["wash"]))
-        tiles.append(Rectangle((column - 0.47, row - 0.46), 0.94, 0.92, facecolor=colour, lw=0))
-        if text:
-            ink = COLOUR["paper" if colour in SHADES[2:] else "ink"]
-            axes.text(
-                column, row, text, ha="center", va="center", size=9, color=ink, in_layout=False
-            )
-    axes.add_collection(PatchCollection(tiles, match_original=True))
+    colours = np.full((len(rows), len(columns), 3), to_rgb(COLOUR["wash"]))
+    for (row, column), (text, colour) in cells.items():
+        colours[row, column] = to_rgb(colour)
+        ink = COLOUR["paper" if colour in SHADES[2:] else "ink"]
+        axes.text(column, row, text, ha="center", va="center", size=9, color=ink, in_layout=False)
+    edges = [np.arange(len(names) + 1) - 0.5 for names in (columns, rows)]
+    axes.pcolormesh(*edges, colours, edgecolor=COLOUR["paper"], linewidth=2)
     name_rows(axes, [label(name, chart.letters(0.3), 2) for name in rows])
     axes.set_xticks(range(len(columns)), headings, rotation=90 * upright, color=COLOUR["ink"])
-    axes.set_xlim(-0.5, len(columns) - 0.5)
     axes.xaxis.tick_top()
-    axes.tick_params(length=0, labelsize=9)
+    axes.tick_params(labelsize=9)
     axes.spines[:].set_visible(False)
 
 
-def swatches(colours: Mapping[str, str]) -> dict[str, Patch]:
+def swatches(colours: Mapping[str, str], used: Container[str]) -> dict[str, Patch]:
+    """A key's entries for those of these named colours that a chart uses."""
     return {
-        name: Patch(facecolor=colour, edgecolor=COLOUR["line"]) for name, colour in colours.items()
+        name: Patch(facecolor=colour, edgecolor=COLOUR["line"])
+        for name, colour in colours.items()
+        if colour in used
     }
 
 
@@ -94,7 +96,6 @@ class LiftBands:
     def explain(self, chart: Chart) -> None:
         ends = [*(f"\N{EN DASH}{edge:g}" for edge in self._edges[1:]), "+"]
         names = [f"{low:g}{end}" for low, end in zip(self._edges, ends, strict=True)]
-        bands = zip(["under 0.9", "about 1", *names], self._colours, strict=True)
-        used = set(map(self.colour, self._lifts))
-        key = swatches({name: colour for name, colour in bands if colour in used})
+        bands = dict(zip(["under 0.9", "about 1", *names], self._colours, strict=True))
+        key = swatches(bands, used=set(map(self.colour, self._lifts)))
         chart.key(key, "Lift: times as often as chance")

@@ -1,19 +1,17 @@
 """Charts of offers and of their model. `names` maps coupons' ids to what to call them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from datetime import date
 from typing import Any
 
 import numpy as np
-from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.dates import AutoDateLocator, ConciseDateFormatter, date2num
-from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from basket_sql.core.errors import InputError
 from basket_sql.output.plots.chart import COLOUR, SERIES, SHADES, Chart, label
-from basket_sql.output.plots.marks import bars, name_rows, percent_ticks
+from basket_sql.output.plots.marks import bars, in_percent, name_rows
 from basket_sql.output.plots.rows import first_rows, rows_of
 from basket_sql.output.rows import Rows
 
@@ -36,19 +34,17 @@ def roc(chart: Chart, result: Rows, names: Names = None) -> None:
     note = (
         "The further a curve rises above the diagonal, the better. AUC 0.5 is a guess, 1 perfect."
     )
-    curves = [
-        (name, *roc_curve(used, probability)[:2])
-        for name, used, probability in _coupons(result, names)
-        if used.any() and not used.all()
-    ]
+    coupons, left_out = _commonest_coupons(result, names)
+    curves = {}
+    for name, (used, probability) in coupons.items():
+        if used.any() and not used.all():
+            false, true, _ = roc_curve(used, probability)
+            curves[f"{name}: AUC {auc(false, true):.2f}"] = false, true
     if not curves:
-        return chart.nothing(title, "No coupon was both used and left unused in the test period.")
-    axes = _unit_square(chart, title, note + _coupons_left_out(result))
+        chart.nothing(title, "No coupon was both used and left unused in the test period.")
+        return
+    axes = _beside_diagonal(chart, title, note + left_out, curves, "-")
     axes.set(xlabel="Unused coupons picked by mistake", ylabel="Used coupons picked")
-    entries: dict[str, Artist] = {}
-    for (name, false, true), colour in zip(curves, SERIES, strict=False):
-        [entries[f"{name}: AUC {auc(false, true):.2f}"]] = axes.plot(false, true, color=colour)
-    return chart.key(entries)
 
 
 def calibration(chart: Chart, result: Rows, names: Names = None) -> None:
@@ -56,33 +52,42 @@ def calibration(chart: Chart, result: Rows, names: Names = None) -> None:
 
     title = "Whether its chances come true (calibration)"
     note = "On the diagonal, coupons given a 30% chance were used 30% of the time."
-    if not (coupons := list(_coupons(result, names))):
-        return chart.nothing(title, "There are no test receipts to draw.")
-    axes = _unit_square(chart, title, note + _coupons_left_out(result))
-    axes.set(xlabel="Predicted chance of use", ylabel="Share that were used")
-    entries: dict[str, Artist] = {}
-    for (name, used, probability), colour in zip(coupons, SERIES, strict=False):
+    coupons, left_out = _commonest_coupons(result, names)
+    curves = {}
+    for name, (used, probability) in coupons.items():
         groups = min(10, max(1, len(used) // 50))
         seen, said = calibration_curve(used, probability, n_bins=groups, strategy="quantile")
-        [entries[name]] = axes.plot(said, seen, "o-", ms=3.5, color=colour)
-    return chart.key(entries)
+        curves[name] = said, seen
+    if not curves:
+        chart.nothing(title, "There are no test receipts to draw.")
+        return
+    axes = _beside_diagonal(chart, title, note + left_out, curves, "o-")
+    axes.set(xlabel="Predicted chance of use", ylabel="Share that were used")
 
 
-def _coupons(result: Rows, names: Names) -> Iterator[tuple[str, Any, Any]]:
-    """The name, outcomes and probabilities of the coupons with most receipts: a colour each."""
+def _commonest_coupons(result: Rows, names: Names) -> tuple[dict[str, Any], str]:
+    """Outcomes and probabilities for as many coupons as there are colours, and a note if more."""
     receipts = result.arrow()
+    ids = [row["offer_id"] for row in rows_of(result, "_commonest_coupons")]
     offer_ids, used, probability = (
         receipts[column].to_numpy() for column in ("offer_id", "used", "probability")
     )
-    coupons = rows_of(result, "_commonest_coupons")[: len(SERIES)]
-    for offer_id, name in _labels(sorted(row["offer_id"] for row in coupons), names).items():
-        own = offer_ids == offer_id
-        yield name, used[own], probability[own]
+    coupons = {
+        name: (used[offer_ids == offer_id], probability[offer_ids == offer_id])
+        for offer_id, name in _labels(sorted(ids[: len(SERIES)]), names).items()
+    }
+    note = f" The {len(coupons)} most sent of {len(ids)} coupons are shown."
+    return coupons, note if len(ids) > len(coupons) else ""
 
 
-def _coupons_left_out(result: Rows) -> str:
-    total = len(rows_of(result, "_commonest_coupons"))
-    return f" The {len(SERIES)} most sent of {total} coupons are shown." * (total > len(SERIES))
+def _beside_diagonal(chart: Chart, title: str, note: str, curves: Any, style: str) -> Axes:
+    axes = chart.axes_for(title, note, min(5, 0.75 * chart.get_figwidth()))
+    axes.plot([0, 1], [0, 1], "--", linewidth=1, color=COLOUR["muted"])
+    axes.set(xlim=(-0.01, 1.01), ylim=(-0.01, 1.01))
+    axes.set_prop_cycle(color=SERIES)
+    in_percent(axes.xaxis, axes.yaxis)
+    chart.key({name: axes.plot(x, y, style, ms=3.5)[0] for name, (x, y) in curves.items()})
+    return axes
 
 
 def _labels(ids: list[Any], names: Names, letters: int = 36, lines: int = 1) -> dict[Any, str]:
@@ -90,16 +95,6 @@ def _labels(ids: list[Any], names: Names, letters: int = 36, lines: int = 1) -> 
     if len(set(labels.values())) < len(ids):
         return {each: f"{place}. {labels[each]}" for place, each in enumerate(ids, 1)}
     return labels
-
-
-def _unit_square(chart: Chart, title: str, note: str) -> Axes:
-    axes = chart.axes_for(title, note, min(5, 0.75 * chart.get_figwidth()))
-    axes.plot([0, 1], [0, 1], "--", linewidth=1, color=COLOUR["muted"])
-    axes.set(xlim=(-0.01, 1.01), ylim=(-0.01, 1.01))
-    axes.xaxis.set_major_formatter(percent_ticks())
-    axes.yaxis.set_major_formatter(percent_ticks())
-    axes.grid()
-    return axes
 
 
 def importances(chart: Chart, result: Rows, top: int = 12) -> None:
@@ -116,7 +111,7 @@ def importances(chart: Chart, result: Rows, top: int = 12) -> None:
 
 def policies(chart: Chart, result: Rows) -> None:
     rows = [row for row in first_rows(result) if row["policy"] != "nothing"]
-    note = "Spend a consumer after rewards, against sending nothing, with its 95% interval."
+    note = "Spend per consumer after rewards, against sending nothing, with its 95% interval."
     axes = chart.axes_for("What each way of choosing would add", note, 0.5 + 0.55 * len(rows))
     for place, row in enumerate(rows):
         colour = SERIES[0] if row["gain_low"] > 0 else COLOUR["muted"]
@@ -172,12 +167,12 @@ def _coupon_lanes(chart: Chart, axes: Axes, x: Any, days: list[Any], names: dict
         "viewed": {"marker": "o", "color": COLOUR["ink"], "fillstyle": "none", "ms": 7},
         "used": {"marker": "D", "color": SERIES[1], "ms": 4.5},
     }
+    key: dict[str, Any] = {"coupon open": Patch(facecolor=SHADES[0])}
     for lane, coupon in enumerate(names):
         spans = [(day - 0.5, 1.02) for day in x[[coupon in day["open"] for day in days]]]
         axes.broken_barh(spans, (lane - 0.35, 0.7), color=SHADES[0], linewidth=0)
         for state, style in marks.items():
             when = x[[coupon in day[state] for day in days]]
-            axes.plot(when, np.full(len(when), lane), linestyle="", **style)
+            [key[state]] = axes.plot(when, np.full(len(when), lane), linestyle="", **style)
     name_rows(axes, list(names.values()))
-    key = {state: Line2D([], [], linestyle="", **style) for state, style in marks.items()}
-    chart.key({"coupon open": Patch(facecolor=SHADES[0]), **key})
+    chart.key(key)

@@ -8,7 +8,7 @@ Row = dict[str, Any]
 
 
 def rows_of(result: Rows, macro: str, *arguments: Any) -> list[Row]:
-    """The rows of a macro of queries/macros/report/, which takes the result as a relation."""
+    """The rows of a macro that takes the result as a relation."""
     engine = result.origin.engine
     select = getattr(result.origin.macros, macro)(f"({result.origin.select})", *arguments)
     with engine.running(f"look at {result.name}"):

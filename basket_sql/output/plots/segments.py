@@ -6,11 +6,10 @@ from math import isinf
 from typing import Any
 
 from matplotlib.axes import Axes
-from matplotlib.lines import Line2D
 
 from basket_sql.core.errors import unknown
 from basket_sql.output.plots.chart import COLOUR, SHADES, Chart, label
-from basket_sql.output.plots.marks import grid, name_rows, percent_ticks, swatches
+from basket_sql.output.plots.marks import grid, in_percent, name_rows, swatches
 from basket_sql.output.plots.rows import Row, first_rows, rows_of
 from basket_sql.output.plots.words import listed
 from basket_sql.output.rows import Rows
@@ -68,8 +67,7 @@ def draw_heatmap(chart: Chart, rows: Sequence[Row], compared_with: str) -> None:
         for row in shown
     }
     grid(chart, title, note, segments, attributes, cells)
-    used = set(map(verdict, shown))
-    return chart.key(swatches({name: colour for name, colour in _VERDICTS.items() if name in used}))
+    return chart.key(swatches(_VERDICTS, used={colour for _, colour in cells.values()}))
 
 
 def bins(
@@ -87,7 +85,7 @@ def bins(
 
 
 def draw_bins(chart: Chart, rows: Sequence[Row], compared_with: str, top: int = 8) -> None:
-    """A panel for each segment, whose rows are of one attribute."""
+    """One panel per segment, with the bins of one attribute."""
     title = f"Segments beside {compared_with}"
     if not rows:
         return chart.nothing(title, "There are no bins to draw.")
@@ -109,8 +107,7 @@ def draw_bins(chart: Chart, rows: Sequence[Row], compared_with: str, top: int = 
         axes = chart.add_subplot(layout[number], sharex=first.get(panel[0]["attribute"]))
         first.setdefault(panel[0]["attribute"], axes)
         _panel(axes, panel, chart.letters(1 / columns))
-    mark = Line2D([], [], marker="|", ms=11, mew=2, linestyle="", color=COLOUR["ink"])
-    return chart.key({**swatches({"the segment": SHADES[1]}), label(compared_with, 30): mark})
+    return chart.key({"the segment": axes.patches[0], label(compared_with, 30): axes.lines[0]})
 
 
 def _panel(axes: Axes, rows: Sequence[Row], letters: int) -> None:
@@ -126,8 +123,7 @@ def _panel(axes: Axes, rows: Sequence[Row], letters: int) -> None:
     if len(shown) < len(rows):
         axes.set_xlabel(f"The largest {len(shown)} of {len(rows):,} bins")
     axes.locator_params(axis="x", nbins=5, steps=[1, 2, 5, 10])
-    axes.xaxis.set_major_formatter(percent_ticks())
-    axes.grid(axis="x")
+    in_percent(axes.xaxis)
 
 
 def _distinct(values: Iterable[Any]) -> list[Any]:

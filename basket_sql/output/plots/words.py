@@ -1,4 +1,4 @@
-"""Figures and items as charts and reports word them."""
+"""Numbers and items as text, for charts and reports."""
 
 from collections.abc import Iterable
 from typing import Any

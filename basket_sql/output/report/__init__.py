@@ -1,1 +1,1 @@
-"""One self-contained HTML page for each analysis: `baskets`, `segments` and `offers` fill it."""
+"""One self-contained HTML page for each analysis, which that analysis fills in."""

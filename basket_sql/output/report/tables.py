@@ -15,7 +15,7 @@ ROWS_ON_A_PAGE = 15
 _MOST_BYTES = 3_000_000
 _LARGEST = 1e300
 
-# For each column of a result: its heading, and a format or a function that words its values.
+# For each column of a result: its heading, and a format or a function that gives its text.
 Columns = Mapping[str, tuple[str, str | Callable[[Any], str]]]
 
 
