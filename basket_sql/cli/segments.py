@@ -1,13 +1,14 @@
 """The `segments` command."""
 
 import csv
-from collections.abc import Iterable
+from dataclasses import fields
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from basket_sql.cli.common import emits_result, source_options
-from basket_sql.cli.declared import stack
+from basket_sql.cli.declared import options_of, stack
+from basket_sql.options.segments import ComparisonOptions, PopulationOptions
 
 if TYPE_CHECKING:
     from basket_sql.output.result import Result
@@ -52,51 +53,26 @@ def _against(_context: click.Context, _option: click.Parameter, given: tuple[str
 
 segment_options = stack(
     click.option("--segment", required=True, metavar="COLUMN", help="The column of segments."),
-    click.option("--weight", metavar="COLUMN", help="Weigh each row, as by spend or in a survey."),
-    click.option("--count", metavar="COLUMN", help="How many customers each row stands for."),
-    click.option("--where", metavar="CONDITION", help="Use only rows that meet a SQL condition."),
-    click.option(
-        "--fold-case",
-        is_flag=True,
-        default=None,
-        help="Count segments, and categories, that differ only in case as one.",
+    options_of(PopulationOptions),
+    options_of(
+        ComparisonOptions,
+        attributes={"callback": _names},
+        against={"multiple": True, "callback": _against},
+        bins={
+            "multiple": True,
+            "callback": parse_bins,
+            "help": "Edges (age=20,30,40), a width (age=width:10), quantiles (age=5), a calendar "
+            "unit (joined=month) or one bin per value (store=values). May be repeated.",
+        },
     ),
-    click.option("--max-segments", type=int, help="Refuse more segments.  [default: 1000]"),
-    click.option(
-        "-a",
-        "--attributes",
-        "--attribute",
-        "attributes",
-        multiple=True,
-        callback=_names,
-        metavar="COLUMNS",
-        help="Columns to compare, as in age,region.  [default: all that suit]",
-    ),
-    click.option(
-        "--bins",
-        multiple=True,
-        callback=parse_bins,
-        metavar="COLUMN=BINS",
-        help="Edges (age=20,30,40), a width (age=width:10), quantiles (age=5), a calendar unit "
-        "(joined=month) or a bin a value (store=values). Repeat for more columns.",
-    ),
-    click.option(
-        "--against",
-        multiple=True,
-        callback=_against,
-        metavar="GROUP",
-        help="population, rest or a segment; repeat to pool segments.  [default: population]",
-    ),
-    click.option("--smoothing", type=float, help="Added where a bin is empty.  [default: 0.5]"),
-    click.option("--max-categories", type=int, help="Pool all but so many.  [default: 50]"),
 )
 
 
 def open_segments(source: str, **options: Any) -> tuple["Segments", dict[str, Any]]:
     """The analysis that `segment_options` ask for, and the options that its tables take."""
-    from basket_sql.segments.segments import Comparison, Segments
+    from basket_sql.segments import Segments
 
-    names: Iterable[str] = {"attributes", "bins", *Comparison.__optional_keys__} & options.keys()
+    names = {each.name for each in fields(ComparisonOptions)} & options.keys()
     table_options = {name: options.pop(name) for name in names}
     return Segments(source, **options), table_options
 

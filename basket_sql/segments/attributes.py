@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 
 from basket_sql.core.errors import InputError
 from basket_sql.engines import NUMBERS, TIMES, Kind
-from basket_sql.segments.bins import Bins, roundest
+from basket_sql.options.segments import Bins
+from basket_sql.segments.bins import roundest
 from basket_sql.segments.population import Population, as_number
 from basket_sql.segments.text_columns import kinds_of_text
 from basket_sql.sql.plan import Plan
@@ -59,7 +60,7 @@ class _Profile(NamedTuple):
 
 
 def choose_attributes(
-    plan: Plan, population: Population, names: str | Iterable[str] | None, bins: Bins
+    plan: Plan, population: Population, names: Iterable[str] | None, bins: Bins
 ) -> list[Attribute]:
     """The named columns or, with None, all of them, the unsuitable ones marked as left out."""
     source = population.source
@@ -69,7 +70,7 @@ def choose_attributes(
     if names is None:
         columns = [name for name in source.columns if name not in population.own_columns]
     else:
-        columns = [source.column(name) for name in ([names] if isinstance(names, str) else names)]
+        columns = [source.column(name) for name in names]
     kinds = source.kinds(dict.fromkeys(columns))
     texts = [name for name in kinds if kinds[name] == "text" and rules.get(name) != "values"]
     if plan.engine.dialect != "duckdb":
@@ -96,7 +97,18 @@ def choose_attributes(
         with plan.branch() as look:
             batch = open_ones[start : start + _COLUMNS_AT_ONCE]
             _settle(look, population, batch, default, may_leave_out=names is None)
+    _tell_what_is_left_out(plan, attributes, needs_one=names is None)
     return attributes
+
+
+def _tell_what_is_left_out(plan: Plan, attributes: list[Attribute], needs_one: bool) -> None:
+    remarks = [f"Left out {each.name!r}. {each.fault}" for each in attributes if each.fault]
+    if others := [f"{a.name!r} ({a.left_out})" for a in attributes if a.left_out and not a.fault]:
+        remarks.append(f"Columns left out: {', '.join(others)}. To use one, name it in attributes.")
+    if needs_one and all(each.left_out for each in attributes):
+        raise InputError(" ".join(["There is no column to compare segments by.", *remarks]))
+    for remark in remarks:
+        plan.notice(remark)
 
 
 def _ruled(name: str, kind: Kind, rule: Any) -> Attribute:

@@ -9,9 +9,6 @@ from typing import Any
 
 from basket_sql.core.errors import InputError, LimitError
 
-Rule = int | str | Iterable[float] | Mapping[str, float]
-Bins = int | Mapping[str, Rule] | None
-
 MAX_EDGES = 1_000
 _DATE_NUMBER = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])(\.0)?")
 

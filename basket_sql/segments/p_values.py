@@ -20,14 +20,15 @@ _ENOUGH_HITS = 100
 _MOST_ROWS_TO_DRAW_FROM = 10**9  # NumPy's limit
 
 
-def p_values(plan: Plan, cells: Any) -> str:
+def p_values(plan: Plan, cells: str) -> str:
     """Test each segment and attribute, and return the relation that holds the p-values."""
-    tests = plan.arrow(plan.macros._segment_tests(cells))
+    tests = plan.arrow(plan.macros._segment_g_test(cells))
     g, bins, least = (tests[name].to_numpy() for name in ("g", "bins", "least_expected"))
     p = np.where(bins > 1, chdtrc(np.maximum(bins - 1, 1), g), 1.0)
     sparse = np.flatnonzero((least < _LEAST_EXPECTED) & (bins > 1))
     if len(sparse):
-        counts = plan.arrow(plan.macros._segment_test_counts(cells))
+        in_order = "order by segment_number, attribute_number, bin_order"
+        counts = plan.arrow(f"select own_count, other_count from {cells} {in_order}")
         own, other = (np.rint(column.to_numpy()).astype(np.int64) for column in counts.columns)
         ends = np.cumsum(bins)
 

@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 
 from basket_sql.core.errors import InputError, LimitError, unknown
 from basket_sql.engines import NUMBERS, Kind
+from basket_sql.options.segments import PopulationOptions
+from basket_sql.segments.arguments import PopulationArguments
 from basket_sql.segments.look_alikes import point_out_look_alikes
 from basket_sql.sources import Source
 from basket_sql.sql.plan import Plan
@@ -37,32 +39,28 @@ class Population:
         plan: Plan,
         source: Source,
         segment: str,
-        weight: str | None,
-        count: str | None,
-        where: str | None,
-        max_segments: int,
-        fold_case: bool,
+        options: PopulationOptions,
         timezone: str | None,
     ) -> None:
         self.source = source
         self.segment = source.column(segment)
-        self.weight, self.count = (name and source.column(name) for name in (weight, count))
-        self.has_sizes = bool(weight or count)
+        self.weight = options.weight and source.column(options.weight)
+        self.count = options.count and source.column(options.count)
+        self.has_sizes = bool(self.weight or self.count)
         self.timezone = timezone
-        self._where = where
-        self._fold_case = fold_case
+        self._options = options
         self._macros = plan.macros
         # The source goes on adding to these as later calls read more of its columns.
         self.notices = plan.notices
-        source.hold(where)
-        source.refuse_odd_rows([self.segment], where)
-        self.own_columns = self._own_columns(plan, max_segments)
-        self._check(plan, self._take_census(plan, max_segments))
+        source.hold(options.where)
+        source.refuse_odd_rows([self.segment], options.where)
+        self.own_columns = self._own_columns(plan)
+        self._check(plan, self._take_census(plan))
         # Counting would refuse them too, but only after they had spoilt the choice of bins.
-        plan.macros._guard_against_totals(plan, self.reading({}), self.census)
+        plan.macros._guard_against_totals(plan, self.segment, self.census)
         point_out_look_alikes(plan, self.segment, self.segments)
 
-    def _own_columns(self, plan: Plan, max_segments: int) -> dict[str, Kind | None]:
+    def _own_columns(self, plan: Plan) -> dict[str, Kind | None]:
         sizes = [name for name in (self.weight, self.count) if name]
         if len({self.segment, *sizes}) <= len(sizes):
             raise InputError("segment, weight and count must name different columns.")
@@ -72,27 +70,30 @@ class Population:
             raise InputError(f"{self.segment!r} holds {kind}s, and a segment is a single value.")
         read_as: Kind | None = kind if kind in ("integer", "boolean", "date", "timestamp") else None
         # A file's column was judged with the rows, such as totals, that where= leaves out.
-        is_misjudged = kind == "text" and self.source.is_text and self._where
+        is_misjudged = kind == "text" and self.source.is_text and self._options.where
         if self.source.columns[self.segment] == "text" and (is_misjudged or kind in _FRACTIONS):
-            read_as = self._kind_of_labels(plan, max_segments)
+            read_as = self._kind_of_labels(plan)
         columns = {self.segment: read_as}
         return columns | {name: as_number(name, kinds[name]) for name in sizes}
 
-    def _kind_of_labels(self, plan: Plan, max_segments: int) -> Kind | None:
+    def _kind_of_labels(self, plan: Plan) -> Kind | None:
         """1.1 and 1.10 are two segments, so text becomes a number only if that loses nothing."""
-        texts = self.source.read({self.segment: None}, self._where)
-        rows = plan.fetch(f"select distinct * from {texts} as t limit {int(max_segments) + 1}")
+        texts = self.source.read({self.segment: None}, self._options.where)
+        most = int(self._options.max_segments)
+        rows = plan.fetch(f"select distinct * from {texts} as t limit {most + 1}")
         labels = [label for (label,) in rows if label]
         if all(map(_INTEGER.fullmatch, labels)):
             return "integer"
-        return "float" if all(map(_is_float_as_written, labels)) else None
+        if not all(map(_is_float_as_written, labels)):
+            return None
+        # pandas writes whole numbers as 1.0 if there is a gap among them.
+        return "integer" if all(label[-2:] in (".0", ",0") for label in labels) else "float"
 
-    def reading(self, columns: Mapping[str, Kind | None]) -> Any:
+    def reading(self, columns: Mapping[str, Kind | None]) -> PopulationArguments:
         """The population as macros take it, with these columns beside its own."""
-        columns = {**columns, **self.own_columns}
-        rows = self.source.read(columns, self._where)
-        return self._macros._segment_population(
-            rows, self.segment, self.weight, self.count, None, self._fold_case, self.timezone
+        rows = self.source.read({**columns, **self.own_columns}, self._options.where)
+        return PopulationArguments(
+            rows, self.segment, self.weight, self.count, self._options.fold_case, self.timezone
         )
 
     def counted_rows(self, columns: Mapping[str, Kind | None]) -> str:
@@ -110,14 +111,15 @@ class Population:
         )
         return plan.step("segment_census", plan.macros._segment_census(self.reading({})))
 
-    def _take_census(self, plan: Plan, max_segments: int) -> list[_Segment]:
+    def _take_census(self, plan: Plan) -> list[_Segment]:
         self.census = plan.step("segment_census", plan.macros._segment_census(self.reading({})))
         # Null, NaN and empty text are values of the column, but have no label.
-        rows = plan.fetch(f"select * from {self.census} limit {int(max_segments) + 3}")
+        most = int(self._options.max_segments)
+        rows = plan.fetch(f"select * from {self.census} limit {most + 3}")
         census = [_Segment(*row) for row in rows]
-        if sum(bool(each.label) for each in census) > max_segments:
+        if sum(bool(each.label) for each in census) > most:
             raise LimitError(
-                f"{self.segment!r} has more than {max_segments:,} values, so it may be an id or "
+                f"{self.segment!r} has more than {most:,} values, so it may be an id or "
                 "an amount. Name the column that holds the segments, or raise max_segments."
             )
         return census
@@ -127,7 +129,7 @@ class Population:
         if faulty := sum(each.faulty_rows for each in census):
             raise InputError(
                 f"{_rows(faulty)} an impossible {sizes}. A weight is finite and not negative, and "
-                "a count is whole too. Mend them, or leave them out with where."
+                "a count is whole too. Correct them, or leave them out with where."
             )
         labelled = [each for each in census if each.label]
         self.segments = {each.label: each.value for each in labelled if each.weighed_rows}

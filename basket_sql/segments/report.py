@@ -1,7 +1,7 @@
 """The report on segments. It describes no group, and names no value, of fewer than five people."""
 
 from collections import defaultdict
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from basket_sql.output.plots import segments as charts
 from basket_sql.output.plots.rows import Row, first_rows, rows_of
@@ -10,9 +10,7 @@ from basket_sql.output.report.page import Finding, Page
 from basket_sql.output.report.pictures import picture
 from basket_sql.output.report.tables import Columns, table
 from basket_sql.output.result import Result
-
-if TYPE_CHECKING:
-    from basket_sql.segments import Segments
+from basket_sql.segments.comparison import Comparison
 
 _FEWEST_PEOPLE = 5
 _FINDINGS = 8
@@ -36,15 +34,12 @@ _TERMS = {
 }
 
 
-def compose(segments: "Segments", attributes: Any, bins: Any, options: Any) -> Page:
-    attributes = attributes if attributes is None or isinstance(attributes, str) else [*attributes]
-    described = segments.describe(attributes, bins, **options)
-    distribution = segments.distribution(attributes, bins, **options)
-    summary = segments.summary(attributes, bins, **options)
-    with segments._compared(attributes, bins, options) as it:
-        sizes = dict(it.plan.fetch(it.plan.macros._sizeable_segments(it.cells, _FEWEST_PEOPLE)))
-        rare = set(it.plan.fetch(it.plan.macros._rare_bins(it.cells, _FEWEST_PEOPLE)))
-        others = it.others
+def compose(comparison: Comparison) -> Page:
+    plan, cells, others = comparison.plan, comparison.cells, comparison.others
+    summary, distribution = comparison.summary(), comparison.distribution()
+    described = comparison.describe()
+    sizes = dict(plan.fetch(plan.macros._sizeable_segments(cells, _FEWEST_PEOPLE)))
+    rare = set(plan.fetch(plan.macros._rare_bins(cells, _FEWEST_PEOPLE)))
     [audit] = first_rows(summary)
     everything = first_rows(described)
     rows = [_worded(row, rare) for row in everything if row["segment"] in sizes]
@@ -90,7 +85,7 @@ def compose(segments: "Segments", attributes: Any, bins: Any, options: Any) -> P
             "Columns unsuited to comparison": len(described.settings["left_out"]),
         },
         remarks=remarks,
-        names={*segments._population.source.columns, *map(str, sizes)},
+        names={*comparison.counts.population.source.columns, *map(str, sizes)},
         may_show_sql=not sql_is_private,
         terms=_TERMS,
         results={"Comparisons": described, "What was read and dropped": summary},

@@ -1,86 +1,37 @@
 """The Segments class."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, Literal, TypedDict, Unpack
+from typing import Any, Literal
 
-from basket_sql.core.errors import InputError, unknown
 from basket_sql.options.declaration import takes
+from basket_sql.options.segments import (
+    AttributeFigure,
+    AttributeMatrixOptions,
+    BinFigure,
+    BinMatrixOptions,
+    Bins,
+    ComparisonOptions,
+    Names,
+    PopulationOptions,
+)
 from basket_sql.options.sources import Options
 from basket_sql.output.result import Result
-from basket_sql.segments.attributes import Attribute, choose_attributes
-from basket_sql.segments.bins import Bins, plain_bins
-from basket_sql.segments.look_alikes import point_out_look_alikes
+from basket_sql.segments.bins import plain_bins
+from basket_sql.segments.comparison import Comparison, Counts, scan_request
 from basket_sql.segments.population import Population
 from basket_sql.sources import open_source
 from basket_sql.sql.analysis import Analysis
-from basket_sql.sql.plan import Plan
-
-Names = str | Iterable[str] | None
-
-
-class Comparison(TypedDict, total=False):
-    """The keyword options of every table.
-
-    `against` is "population" (the default), "rest", a segment or a list of segments. `smoothing`
-    (0.5) is added to the counts of a side with an empty bin. Past the `max_categories` (50)
-    commonest, an attribute's categories are pooled.
-    """
-
-    against: Any
-    smoothing: float
-    max_categories: int
-
-
-@dataclass
-class _Counts:
-    """One scan of the source, kept for later tables of the same attributes and bins."""
-
-    request: str
-    plan: Plan
-    relation: str
-    census: str
-    reading: Any
-    attributes: list[Attribute]
-
-
-@dataclass
-class _Cells:
-    """Each segment's bins beside those of the comparison group, which `others` names."""
-
-    plan: Plan
-    cells: Any
-    census: str
-    others: str
-    settings: dict[str, Any]
-
-    def p_values(self) -> str:
-        from basket_sql.segments.p_values import p_values
-
-        return p_values(self.plan, self.cells)
-
-    def result(self, name: str, select: str, **settings: Any) -> Result:
-        return Result(self.plan, name, select, **self.settings, **settings)
 
 
 class Segments(Analysis):
-    """Customers with a segment label, and what sets each segment apart.
+    """Customers with a segment label, and what sets each segment apart."""
 
-    `weight` names a column of weights, such as a survey's or spend, and `count` one that says how
-    many customers a row stands for. `where` is a SQL condition on the rows to use. Rows with no
-    segment are left out. `fold_case` counts segments, and categories, that differ only in case as
-    one.
+    _counts: Counts | None = None
 
-    Each table takes `attributes`, by default every suitable column, and `bins`, which gives a
-    column edges (`[20, 30, 40]`), a width (`{"width": 10}`), a number of quantiles (`5`), a
-    calendar unit (`"month"`) or a bin for each value (`"values"`).
-    """
-
-    _counts: _Counts | None = None
-
-    @takes(Options)
+    @takes(PopulationOptions, Options)
     def __init__(
         self,
         source: Any,
@@ -104,91 +55,107 @@ class Segments(Analysis):
         dayfirst: bool | None = None,
         timezone: str | None = None,
     ) -> None:
-        options = Options.of(locals())
+        """Open a table of customers. Rows with nothing in the column `segment` are left out."""
+        options, wanted = Options.of(locals()), PopulationOptions.of(locals())
         with self._preparing(options) as plan:
             opened = open_source(plan, source, options)
-            self._population = Population(
-                plan,
-                opened,
-                segment,
-                weight,
-                count,
-                where,
-                max_segments,
-                fold_case,
-                options.timezone,
-            )
+            self._population = Population(plan, opened, segment, wanted, timezone)
 
+    @takes(ComparisonOptions)
     def distribution(
-        self, attributes: Names = None, bins: Bins = None, **options: Unpack[Comparison]
+        self,
+        attributes: Names = None,
+        bins: Bins = None,
+        *,
+        against: Any = "population",
+        smoothing: float = 0.5,
+        max_categories: int = 50,
     ) -> Result:
-        """A row for each segment, attribute and bin: its share beside the comparison group's."""
-        with self._compared(attributes, bins, options) as it:
-            return it.result("distribution", it.plan.macros._segment_distribution(it.cells))
+        """One row per segment, attribute and bin: its share beside the comparison group's."""
+        with self._compared(ComparisonOptions.of(locals())) as comparison:
+            return comparison.distribution()
 
+    @takes(ComparisonOptions)
     def divergence(
-        self, attributes: Names = None, bins: Bins = None, **options: Unpack[Comparison]
+        self,
+        attributes: Names = None,
+        bins: Bins = None,
+        *,
+        against: Any = "population",
+        smoothing: float = 0.5,
+        max_categories: int = 50,
     ) -> Result:
-        """A row for each segment and attribute: how far it differs, and whether by chance."""
-        with self._compared(attributes, bins, options) as it:
-            select = it.plan.macros._segment_divergence(it.plan, it.cells, it.p_values())
-            return it.result("divergence", select)
+        """One row per segment and attribute: how far it differs, and whether by chance."""
+        with self._compared(ComparisonOptions.of(locals())) as comparison:
+            return comparison.divergence()
 
+    @takes(ComparisonOptions)
     def describe(
-        self, attributes: Names = None, bins: Bins = None, **options: Unpack[Comparison]
+        self,
+        attributes: Names = None,
+        bins: Bins = None,
+        *,
+        against: Any = "population",
+        smoothing: float = 0.5,
+        max_categories: int = 50,
     ) -> Result:
         """Each segment's attributes in rank order, with the bins that stand out and a sentence."""
-        with self._compared(attributes, bins, options) as it:
-            select = it.plan.macros._segment_sentences(it.plan, it.cells, it.p_values(), it.others)
-            return it.result("describe", select)
+        with self._compared(ComparisonOptions.of(locals())) as comparison:
+            return comparison.describe()
 
+    @takes(ComparisonOptions, BinMatrixOptions)
     def bin_matrix(
         self,
         attribute: str,
         bins: Bins = None,
         *,
-        values: str = "members",
-        **options: Unpack[Comparison],
+        values: BinFigure = "members",
+        against: Any = "population",
+        smoothing: float = 0.5,
+        max_categories: int = 50,
     ) -> Result:
-        """One attribute, with a row for each segment and a column for each bin.
+        """One attribute, with one row per segment and one column per bin.
 
-        `values` is "members" or "share", which get a last row for all segments, "log_ratio" or
-        "contribution".
+        Members and shares get a last row for all segments together.
         """
-        _check_figure(values, ["members", "share", "log_ratio", "contribution"])
-        if values in ("members", "share"):
-            options["against"] = "population"
-        with self._compared([attribute], bins, options) as it:
-            names = [name for (name,) in it.plan.fetch(it.plan.macros._segment_bin_names(it.cells))]
-            select = it.plan.macros._segment_bin_matrix(it.cells, values, names)
-            return it.result("bin_matrix", select, values=values)
+        options = ComparisonOptions.of(locals() | {"attributes": [attribute]})
+        figure = BinMatrixOptions(values=values).values
+        if figure in ("members", "share"):
+            options = replace(options, against="population")
+        with self._compared(options) as comparison:
+            return comparison.bin_matrix(figure)
 
+    @takes(ComparisonOptions, AttributeMatrixOptions)
     def attribute_matrix(
         self,
         attributes: Names = None,
         bins: Bins = None,
         *,
-        values: str = "kld",
-        **options: Unpack[Comparison],
+        values: AttributeFigure = "kld",
+        against: Any = "population",
+        smoothing: float = 0.5,
+        max_categories: int = 50,
     ) -> Result:
-        """One column of `divergence()`, with a row for each segment and a column an attribute."""
-        _check_figure(values, ["kld", "strength", "kld_reverse", "psi", "js", "p_value"])
-        with self._compared(attributes, bins, options) as it:
-            macros = it.plan.macros
-            tests = it.p_values() if values == "p_value" else None
-            figures = macros._segment_figures(it.plan, it.cells, tests)
-            select = macros._segment_attribute_matrix(figures, values, it.settings["attributes"])
-            return it.result("attribute_matrix", select, values=values)
+        """One figure of `divergence()`, with one row per segment and one column per attribute."""
+        figure = AttributeMatrixOptions(values=values).values
+        with self._compared(ComparisonOptions.of(locals())) as comparison:
+            return comparison.attribute_matrix(figure)
 
+    @takes(ComparisonOptions)
     def summary(
-        self, attributes: Names = None, bins: Bins = None, **options: Unpack[Comparison]
+        self,
+        attributes: Names = None,
+        bins: Bins = None,
+        *,
+        against: Any = "population",
+        smoothing: float = 0.5,
+        max_categories: int = 50,
     ) -> Result:
         """One row: who is counted, and the rows, columns and values left out, pooled or missing."""
-        with self._compared(attributes, bins, options) as it:
-            left_out = "; ".join(f"{name} ({why})" for name, why in it.settings["left_out"].items())
-            select = it.plan.macros._segment_audit(it.census, it.cells, left_out)
-            return it.result("summary", select)
+        with self._compared(ComparisonOptions.of(locals())) as comparison:
+            return comparison.summary()
 
+    @takes(ComparisonOptions)
     def report(
         self,
         path: str | Path,
@@ -197,13 +164,21 @@ class Segments(Analysis):
         *,
         title: str | None = None,
         sql: bool = True,
-        **options: Unpack[Comparison],
+        against: Any = "population",
+        smoothing: float = 0.5,
+        max_categories: int = 50,
     ) -> None:
         """Write an HTML page on what sets each segment apart."""
         from basket_sql.output.report import page
         from basket_sql.segments.report import compose
 
-        page.write(self._plan(), path, lambda: compose(self, attributes, bins, options), title, sql)
+        options = ComparisonOptions.of(locals())
+
+        def composed() -> page.Page:
+            with self._compared(options) as comparison:
+                return compose(comparison)
+
+        page.write(self._plan(), path, composed, title, sql)
 
     def close(self) -> None:
         self._counts = None
@@ -211,62 +186,14 @@ class Segments(Analysis):
         super().close()
 
     @contextmanager
-    def _compared(self, attributes: Names, bins: Bins, options: Comparison) -> Iterator[_Cells]:
-        for name in options.keys() - Comparison.__optional_keys__:
-            raise unknown("option", name, sorted(Comparison.__optional_keys__))
-        asked, smoothing = options.get("against", "population"), options.get("smoothing", 0.5)
+    def _compared(self, options: ComparisonOptions) -> Iterator[Comparison]:
+        names = [options.attributes] if isinstance(options.attributes, str) else options.attributes
+        names = None if names is None else list(names)
+        options = replace(options, attributes=names, bins=plain_bins(options.bins))
         with self._plan() as plan:
-            against, others = self._population.comparison(asked)
-            counts = self._counted(plan, attributes, bins, options.get("max_categories", 50))
-        used = [each for each in counts.attributes if not each.left_out]
-        settings = {
-            "segment": self._population.segment,
-            "attributes": [each.name for each in used],
-            "bins": {each.name: each.rule for each in used if each.rule},
-            "left_out": {each.name: each.left_out for each in counts.attributes if each.left_out},
-            "against": asked,
-            "smoothing": smoothing,
-        }
-        with counts.plan.branch() as plan:
-            cells = plan.macros._segment_cells(
-                plan, counts.reading, counts.relation, against, smoothing
-            )
-            yield _Cells(plan, cells, counts.census, others, settings)
-
-    def _counted(self, plan: Plan, names: Names, bins: Bins, max_categories: int) -> _Counts:
-        names = names if names is None or isinstance(names, str) else list(names)
-        bins = plain_bins(bins)
-        request = repr((names, bins, max_categories))
-        if (kept := self._counts) and kept.request == request:
-            return kept
-        attributes = choose_attributes(plan, self._population, names, bins)
-        used = [each for each in attributes if not each.left_out]
-        remarks = _why_left_out(attributes)
-        if not used and names is None:
-            raise InputError(" ".join(["There is no column to compare segments by.", *remarks]))
-        for remark in remarks:
-            plan.notice(remark)
-        reading = self._population.reading({each.name: each.read_as for each in used})
-        plan.notices += [text for text in self._population.notices if text not in plan.notices]
-        rules = {each.name: each.rule for each in used}
-        relation = plan.macros._segment_counts(plan, reading, list(rules), rules, max_categories)
-        spellings = plan.fetch(plan.macros._segment_bin_spellings(relation))
-        for name in rules:
-            point_out_look_alikes(plan, name, [label for of, label in spellings if of == name])
-        census = self._population.census_beside(plan, relation)
-        self._counts = counts = _Counts(
-            request, plan.branch(), relation, census, reading, attributes
-        )
-        return counts
-
-
-def _why_left_out(attributes: list[Attribute]) -> list[str]:
-    remarks = [f"Left out {each.name!r}. {each.fault}" for each in attributes if each.fault]
-    if others := [f"{a.name!r} ({a.left_out})" for a in attributes if a.left_out and not a.fault]:
-        remarks.append(f"Columns left out: {', '.join(others)}. To use one, name it in attributes.")
-    return remarks
-
-
-def _check_figure(name: str, known: list[str]) -> None:
-    if name not in known:
-        raise unknown("figure", name, known)
+            # A misspelt segment is refused before the scan.
+            self._population.comparison(options.against)
+            if not self._counts or self._counts.request != scan_request(options):
+                self._counts = Counts(plan, self._population, options)
+        with self._counts.plan.branch() as plan:
+            yield Comparison(plan, self._counts, options)

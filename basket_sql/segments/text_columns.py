@@ -17,6 +17,29 @@ _FEW_ODD_CELLS = 0.1
 _NUMBERS: tuple[Kind, ...] = ("integer", "float")
 _TIMES: tuple[Kind, ...] = ("date", "timestamp")
 
+# The first of these regular expressions that a cell fits names its shape. Every engine reads them.
+_GAP = "[ \u00a0\u202f]"
+_CURRENCY = f"(?:{_GAP}?(?:[$¢-¥₠-₿%]|usd|eur|gbp|chf){_GAP}?)?"
+_GROUPS = f"(?:,[0-9]{{2}})*(?:(?:[.,'\u2019]|{_GAP})[0-9]{{3}})*"
+_DIGITS = f"(?:[0-9]+{_GROUPS}(?:[.,][0-9]*)?|[.,][0-9]+)(?:e[-+]?[0-9]+)?"
+_DAY = "[0-9]{1,2}(?:st|nd|rd|th)?"
+_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_YEAR = "(?:[0-9]{4}|[0-9]{2})"
+_DATE = (
+    "^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*[., ]+)?"
+    f"(?:[0-9]{{4}}[-./ ](?:[0-9]{{1,2}}|{_MONTH})[-./ ]{_DAY}"
+    f"|{_DAY}[-./][0-9]{{1,2}}[-./]{_YEAR}"
+    f"|(?:{_DAY}[-./ ]+{_MONTH}|{_MONTH}[-./ ]+{_DAY})[-./, ]+{_YEAR})"
+)
+_SHAPES = {
+    "code": "^0[0-9]+$|^[0-9]{16}",
+    "integer": "^-?[0-9]+$",
+    "float": f"^[-\u2212+(]?{_CURRENCY}[-\u2212]?{_DIGITS}{_CURRENCY}[-)]?$",
+    "date": f"{_DATE}$",
+    "timestamp": f"{_DATE}[ t,]+[0-9]{{1,2}}:[0-9]{{2}}",
+    "mixed": "[0-9]",
+}
+
 
 class _Shape(NamedTuple):
     """A row of the macro _text_shapes."""
@@ -54,7 +77,7 @@ def kinds_of_text(
             # Only DuckDB reads text as figures, so to go on would give other rows than it does.
             raise _refusal(column, figures, "Cast the text in a SELECT, name other attributes")
         elif figures.misfit:
-            faults[column] = _refusal(column, figures, "Mend such cells or leave them empty")
+            faults[column] = _refusal(column, figures, "Correct such cells or leave them empty")
         else:
             # Either where= has left out the misfits, or this names an impossible figure.
             try:
@@ -93,7 +116,7 @@ def _refusal(column: str, figures: _Figures, advice: str) -> InputError:
 
 def _shapes(plan: Plan, rows: str, numbers: Iterable[int]) -> dict[int, dict[str, _Shape]]:
     shapes: dict[int, dict[str, _Shape]] = defaultdict(dict)
-    for number, shape, *counts in plan.fetch(plan.macros._text_shapes(rows, numbers)):
+    for number, shape, *counts in plan.fetch(plan.macros._text_shapes(rows, numbers, _SHAPES)):
         shapes[number][shape] = _Shape(*counts)
     return shapes
 

@@ -1,93 +1,76 @@
-{# `tests` is a relation of p-values, which only Python can supply. #}
-{% macro _segment_divergence(plan, cells, tests=none) %}
-{%- set figures = basket_sql._segment_figures(plan, cells, tests) %}
--- One row for each segment and attribute, the most telling attribute first.
+{#
+  Kullback-Leibler (KL) divergence: how unlike its comparison group a segment is on one attribute.
+
+  Cut the attribute into bins, such as decades of age. In each bin,
+
+    p = the share of the comparison group that is in the bin (by default the group is everyone)
+    q = the share of the segment that is in the bin
+
+    kld = the sum over all bins of p * ln(p / q)
+
+  It is 0 when the two have the same mix, and grows as they differ. For example, if everyone is
+  50% young and 50% old, and a segment is 80% young and 20% old, then
+
+    kld = 0.5 * ln(0.5 / 0.8) + 0.5 * ln(0.5 / 0.2) = -0.235 + 0.458 = 0.223
+
+  Three related figures come from the same shares:
+
+    kld_reverse = the sum of q * ln(q / p)
+    psi         = kld + kld_reverse, the population stability index
+    js          = the Jensen-Shannon divergence: the mean of how far p and q each diverge from
+                  their midpoint, (p + q) / 2
+
+  The first query computes each bin's term, and the second adds the terms up. A term whose leading
+  share is 0 counts as 0. To divide by the share of an empty bin would give infinity, so the
+  divisors are smooth_q and smooth_p. They equal q and p unless a bin is empty: see shares.sql.
+#}
+
+{% macro _kld_terms(shares) %}
+-- One row per segment, attribute and bin: what the bin adds to each divergence.
 select
-  segment,
-  attribute,
-  members,
-  kld,
-  strength,
-  kld_reverse,
-  psi,
-  js,
-  smoothed,
-  {%- if tests %}
-  p_value,
-  significant,
-  {%- endif %}
-  rank
-from {{ figures }}
-order by segment_number, rank
+  *,
+  case
+    when p = 0 then 0
+    when smooth_q = 0 then {{ basket_sql._infinity() }}
+    else p * ln(p / smooth_q)
+  end as contribution,
+  case
+    when q = 0 then 0
+    when smooth_p = 0 then {{ basket_sql._infinity() }}
+    else q * ln(q / smooth_p)
+  end as reverse_term,
+  case when p = 0 then 0 else p * ln(2 * p / (p + q)) / 2 end
+    + case when q = 0 then 0 else q * ln(2 * q / (p + q)) / 2 end as js_term,
+  -- As contribution, but always with the default smoothing. significance.sql judges chance by it.
+  case when p = 0 then 0 else p * ln(p / steady_q) end as steady_term,
+  -- Below 0 where the segment has more than its share of the bin.
+  case
+    when smooth_q = 0 then {{ basket_sql._infinity() }}
+    when p > 0 then ln(p / smooth_q)
+    when smooth_p > 0 then ln(smooth_p / smooth_q)
+    else -{{ basket_sql._infinity() }}
+  end as log_ratio
+from {{ shares }} as shares
 {% endmacro %}
 
 
-{% macro _segment_figures(plan, cells, tests=none) %}
-{% set figures %}
--- One row for each segment and attribute.
-with sums as (
-  select
-    segment,
-    segment_number,
-    attribute,
-    attribute_number,
-    sum(members) as members,
-    -- Rounding can leave a sum a hair below 0.
-    greatest(sum(contribution), 0) as kld,
-    greatest(sum(reverse_term), 0) as kld_reverse,
-    greatest(sum(js_term), 0) as js,
-    bool_or(smoothed) as smoothed,
-    -- Chance is judged at the usual smoothing, since with none any empty bin gives infinity.
-    sum(steady_term) as steady_kld,
-    {{ basket_sql._double('greatest(count(*) - 1, 1)') }} as freedom,
-    max(design_effect) * max(
-      1 / size {{ '- 1 / (size + other_size)' if cells.overlap else '+ 1 / other_size' }}
-    ) as variance
-  from {{ cells.relation }}
-  group by segment, segment_number, attribute, attribute_number
-),
-
--- In a random segment, 2 * kld / variance is about chi-squared. This is its 99th percentile, by
--- the approximation of Wilson and Hilferty.
-bounded as (
-  select
-    *,
-    variance / 2 * freedom
-      * power(1 - 2 / (9 * freedom) + 2.326 * sqrt(2 / (9 * freedom)), 3) as chance_kld
-  from sums
-)
-
+{% macro _kld(terms) %}
+-- One row per segment and attribute: its divergences. Rounding can leave a sum just below 0.
 select
   segment,
-  bounded.segment_number,
+  segment_number,
   attribute,
-  bounded.attribute_number,
-  {{ basket_sql._segment_size('members', cells.weighted) }} as members,
-  kld,
-  case
-    when kld <= 0.1 then 'weak'
-    when least(kld, steady_kld) <= chance_kld then 'inconclusive'
-    when kld <= 0.3 then 'good'
-    else 'strong'
-  end as strength,
-  kld_reverse,
-  kld + kld_reverse as psi,
-  js,
+  attribute_number,
+  greatest(sum(contribution), 0) as kld,
+  greatest(sum(reverse_term), 0) as kld_reverse,
+  greatest(sum(contribution), 0) + greatest(sum(reverse_term), 0) as psi,
+  greatest(sum(js_term), 0) as js,
   smoothed,
-  {%- if tests %}
-  p_value,
-  significant,
-  {%- endif %}
-  -- Rounded, so that the order of summing does not break a tie.
-  row_number() over (
-    partition by bounded.segment_number order by round(kld * 1e12) desc, bounded.attribute_number
-  ) as rank
-from bounded
-{%- if tests %}
-join ({{ basket_sql._segment_holm(tests) }}) as tested
-  on tested.segment_number = bounded.segment_number
-  and tested.attribute_number = bounded.attribute_number
-{%- endif %}
-{% endset %}
-{% do return(basket_sql._step(plan, 'segment_figures', figures)) %}
+  sum(members) as members,
+  -- significance.sql needs the rest.
+  sum(steady_term) as steady_kld,
+  count(*) as bins,
+  max(design_effect) * max(sampling_variance) as variance
+from {{ terms }}
+group by segment, segment_number, attribute, attribute_number, smoothed
 {% endmacro %}

@@ -1,70 +1,43 @@
 {#
-  Who is counted, as SQL expressions over a row of the source. A row stands for `observations`
-  people, who together weigh `members`. It counts if it has a segment and weighs something.
-  With `fold_case`, a segment goes by its commonest spelling.
-  With `guarded`, a row whose weight or count is impossible stops the query.
+  The population: who is counted. A row of the source stands for `observations` people (1, or its
+  `count` column), who together weigh `members` (as many, times its `weight` column). It is counted
+  if both are above 0. `columns` maps the names of further columns to their expressions.
 #}
-{% macro _segment_population(
-  source, segment, weight=none, count=none, where=none, fold_case=false, timezone=none, guarded=false
-) %}
-  {% if segment is not string %}
-    {% do exceptions.raise_compiler_error(
-      "Name the column that holds the segments, as in segment='cluster'."
-    ) %}
-  {% endif %}
-  {% set factors = [] %}
-  {% set positive = [] %}
-  {% set faults = [] %}
-  {% for column in [count, weight] if column is not none %}
-    {% set factor = basket_sql._dialect('column_as_double', 'source.' ~ basket_sql._quote(column)) %}
-    {% do factors.append(factor) %}
-    {% do positive.append(factor ~ ' > 0 and ' ~ factor ~ ' < ' ~ basket_sql._infinity()) %}
-    {% do faults.append(factor ~ ' < 0 or ' ~ factor ~ ' = ' ~ basket_sql._infinity()) %}
-  {% endfor %}
-  {% if count is not none %}
-    {% do faults.append(factors[0] ~ ' <> round(' ~ factors[0] ~ ')') %}
-  {% endif %}
-  {% set is_wanted = '(' ~ where ~ ')' if where else 'true' %}
-  {% set weighs = positive | join(' and ') or 'true' %}
-  {% if guarded and faults %}
-    {% set refusal = basket_sql._dialect('fail',
-      "'A weight is finite and not negative, and a count is whole too. Mend, or leave out with where, the row that weighs ' || coalesce("
-      ~ basket_sql._text(factors | join(' * ')) ~ ", 'null')"
-    ) %}
-    {% set weighs %}case when {{ is_wanted }} and ({{ faults | join(' or ') }}) then {{ refusal }} else {{ weighs }} end{% endset %}
-  {% endif %}
-  {% set value = 'source.' ~ basket_sql._quote(segment) %}
-  {% set observations = factors[0] if count is not none else '1' %}
-  {% set spellings %}
-    left join (
-      select
-        {{ value }} as basket_sql_spelling,
-        first_value({{ value }}) over (
-          partition by lower({{ basket_sql._text(value) }})
-          order by coalesce(sum({{ observations }}), 0) desc, {{ basket_sql._dialect('binary_order', basket_sql._text(value)) }}
-        ) as basket_sql_commonest
-      from {{ source }} as source
-      where {{ is_wanted }}
-      group by {{ value }}
-    ) as basket_sql_spellings on basket_sql_spelling = {{ value }}
-  {% endset %}
-  {% do return({
-    'rows': source ~ ' as source' ~ (spellings if fold_case else '') ~ ' where ' ~ is_wanted,
-    'column': segment,
-    'segment': 'basket_sql_commonest' if fold_case else value,
-    'fold_case': fold_case,
-    'timezone': timezone,
-    'weighs': weighs,
-    'is_faulty': faults | join(' or ') or 'false',
-    'weighted': weight is not none,
-    'observations': observations,
-    'members': factors | join(' * ') or '1',
-    'squares': (factors + factors[-1:]) | join(' * ') if weight is not none else none,
-  }) %}
+{% macro _segment_people(population, columns={}) %}
+{%- set segment = 'source.' ~ basket_sql._quote(population.segment) %}
+-- One row per row of the source.
+with given as (
+  select
+    ({{ population.where or 'true' }}) as is_wanted,
+    {{ 'basket_sql_commonest' if population.fold_case else segment }} as segment,
+    {%- for name, expression in columns.items() %}
+    {{ expression }} as {{ name }},
+    {%- endfor %}
+    {{ basket_sql._column_or_one(population.count) }} as observations,
+    {{ basket_sql._column_or_one(population.weight) }} as weight
+  from {{ population.source }} as source
+  {%- if population.fold_case %}
+  left join ({{ basket_sql._segment_spellings(population, segment) }}) as basket_sql_spellings
+    on basket_sql_spelling = {{ segment }}
+  {%- endif %}
+)
+
+select
+  *,
+  observations * weight as members,
+  observations * weight * weight as squares,
+  observations > 0 and observations < {{ basket_sql._infinity() }}
+    and weight > 0 and weight < {{ basket_sql._infinity() }} as is_counted,
+  -- An engine may test this before it filters the rows, so the filter is repeated here.
+  is_wanted and (
+    observations < 0 or observations <> round(observations) or weight < 0
+    or {{ basket_sql._infinity() }} in (observations, weight)
+  ) as is_faulty
+from given
+where is_wanted
 {% endmacro %}
 
 
-{# A number of members as users see it: whole unless rows have weights. #}
-{% macro _segment_size(members, weighted) %}
-  {% do return(members if weighted else 'cast(' ~ members ~ ' as bigint)') %}
-{% endmacro %}
+{% macro _column_or_one(name) -%}
+  {{ basket_sql._dialect('column_as_double', 'source.' ~ basket_sql._quote(name)) if name else 1 }}
+{%- endmacro %}

@@ -3,28 +3,27 @@
   so the choice depends neither on the order of the rows nor on the engine.
 #}
 
-{# The counted rows. Without `census`, every row has a segment. #}
-{% macro _segment_rows(population, columns, census=none) %}
-select
-  {%- for column in columns %}
-  source.{{ basket_sql._quote(column) }} as value_{{ loop.index0 }},
-  {%- endfor %}
-  {{ population.observations }} as observations,
-  {{ population.members }} as members
-from {{ population.rows }} and {{ population.weighs }}
-  {%- if census %}
-  and {{ population.segment }} in (select segment from {{ census }} where label is not null)
-  {%- endif %}
+{# Without `census`, every row has a segment. #}
+{% macro _segment_rows(population, names, census) %}
+{%- set columns = {} %}
+{%- for name in names %}
+  {%- do columns.update({'value_' ~ loop.index0: 'source.' ~ basket_sql._quote(name)}) %}
+{%- endfor %}
+-- One row per counted row of the source.
+select {{ columns | join(', ') }}, observations, members
+from ({{ basket_sql._segment_people(population, columns) }}) as people
+where is_counted{% if census %} and segment in (select segment from {{ census }} where label is not null){% endif %}
 {% endmacro %}
 
 
 {#
-  `kinds` says what the columns of `rows` hold, by their numbers. With `bits`, numbers that agree in
-  so many leading bits form one range. The `low` and `high` of times count months.
+  `kinds` says what the columns of `rows` hold, by their numbers. The `low` and `high` of times count
+  months. With `bits`, numbers that agree in so many leading bits form one range: rounding leaves only
+  those bits of a tiny fraction of a double. A logarithm is far slower.
 #}
 {% macro _segment_values(rows, kinds, bits, has_sizes, timezone) %}
 {%- set observations, members = ['sum(observations)', 'sum(members)'] if has_sizes else ['count(*)'] * 2 %}
--- One row for each value or range of a column of numbers, and one for each other column.
+-- One row per value or range of a column of numbers, and one per other column.
 {%- for number, kind in kinds.items() %}
 {%- set value = 'value_' ~ number %}
 {{ 'union all' if not loop.first }}
@@ -38,7 +37,12 @@ select
   {{ basket_sql._double(members) }} as members
 from {{ rows }} as counted
 where {{ value }} is not null
-group by {{ basket_sql._leading_bits(basket_sql._double(value), bits) if bits else value }}
+{%- if bits %}
+group by {{ basket_sql._double(value) }}
+  - {{ basket_sql._double(value) }} * {{ basket_sql._double("'" ~ (1 - 2 ** (bits - 53)) ~ "'") }}
+{%- else %}
+group by {{ value }}
+{%- endif %}
 {%- else %}
 {%- set is_time = kind in ['date', 'timestamp'] %}
 {%- set key = basket_sql._local_date(value, timezone) if is_time else value %}
@@ -59,14 +63,8 @@ where value is not null
 {% endmacro %}
 
 
-{# A small share of a double, of which rounding leaves so many bits. A logarithm is far slower. #}
-{% macro _leading_bits(value, bits) -%}
-  {{ value }} - {{ value }} * {{ basket_sql._double("'" ~ (1 - 2 ** (bits - 53)) ~ "'") }}
-{%- endmacro %}
-
-
 {% macro _segment_profile(values) %}
--- One row for each column. `blur` is the share of its heaviest range of several numbers, if any.
+-- One row per column. `blur` is the share of its heaviest range of several numbers, if any.
 select
   column_number,
   cast(sum(distinct_values) as bigint) as distinct_values,
@@ -81,20 +79,18 @@ group by column_number
 
 {# `bins` says how many bins each column is to have, by its number. #}
 {% macro _segment_cuts(values, bins) %}
--- One row for each edge of a column's about equal bins: it may lie above `low`, up to `high`.
+-- One row per edge of a column's about equal bins: it may lie above `low`, up to `high`.
 with wanted as (
-  select * from (values
-    {%- for number, count in bins.items() %}
-    ({{ number }}, {{ count }}){{ ',' if not loop.last }}
-    {%- endfor %}
-  ) as listed (column_number, bins)
+  select
+    *,
+    case column_number{% for number, count in bins.items() %} when {{ number }} then {{ count }}{% endfor %} end as bins
+  from {{ values }}
 ),
 
 ranges as (
   select *, members * bins / sum(members) over (partition by column_number) as width
-  from {{ values }}
-  join wanted using (column_number)
-  where abs(low) < {{ basket_sql._infinity() }}
+  from wanted
+  where bins is not null and abs(low) < {{ basket_sql._infinity() }}
 ),
 
 -- The gaps between neighbouring ranges, placed on a scale on which a bin is 1 wide. It is rounded,
@@ -106,7 +102,7 @@ gaps as (
     ranges.high as low,
     lead(ranges.low) over rising as high,
     round(1e9 * sum(width) over rising) / 1e9 as place,
-    round(1e9 * greatest(width, lead(width) over rising)) > 1e9 as is_forced
+    round(1e9 * greatest(width, coalesce(lead(width) over rising, 0))) > 1e9 as is_forced
   from ranges
   window rising as (partition by column_number order by ranges.low)
 ),
@@ -118,7 +114,10 @@ misses as (
 ),
 
 targets as (
-  select *, bool_or(is_forced) over near as is_settled, min(miss) over near as least_miss
+  select
+    *,
+    count(case when is_forced then 1 end) over near > 0 as is_settled,
+    min(miss) over near as least_miss
   from misses
   window near as (partition by column_number, target)
 )

@@ -1,0 +1,75 @@
+"""The options of Segments and its methods.
+
+Values are checked in queries/macros/run/segments/, which every route shares.
+"""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, Literal, get_args
+
+from basket_sql.core.errors import unknown
+from basket_sql.options.declaration import Declaration, option
+
+Names = str | Iterable[str] | None
+Rule = int | str | Iterable[float] | Mapping[str, float]
+Bins = int | Mapping[str, Rule] | None
+BinFigure = Literal["members", "share", "log_ratio", "contribution"]
+AttributeFigure = Literal["kld", "strength", "kld_reverse", "psi", "js", "p_value"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class PopulationOptions(Declaration):
+    """Which rows are counted, and for how much."""
+
+    weight: str | None = option(
+        None, "A column of weights, such as spend or a survey's weights.", metavar="COLUMN"
+    )
+    count: str | None = option(
+        None, "A column that says how many customers each row stands for.", metavar="COLUMN"
+    )
+    where: str | None = option(None, "Keep only the rows that meet this condition.", metavar="SQL")
+    fold_case: bool = option(False, "Count segments and categories that differ in case as one.")
+    max_segments: int = option(1_000, "Refuse a column with more segments than this.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class ComparisonOptions(Declaration):
+    """What the segments are compared on, and with whom."""
+
+    attributes: Names = option(
+        None,
+        "The columns to compare. Python and the command default to all that are suitable.",
+        metavar="COLUMNS",
+        flags="-a --attributes --attribute",
+    )
+    bins: Bins = option(
+        None,
+        "How to bin each column: by edges ([20, 30, 40]), a width ({'width': 10}), a calendar unit "
+        "('month'), one bin per value ('values') or, except in dbt, a number of quantiles (5).",
+        metavar="COLUMN=BINS",
+    )
+    against: Any = option(
+        "population",
+        "The comparison group: population, rest, a segment, or several segments together.",
+        metavar="GROUP",
+    )
+    smoothing: float = option(0.5, "The members to add to each bin of a group with an empty bin.")
+    max_categories: int = option(50, "Pool all but this many of the commonest categories.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class BinMatrixOptions(Declaration):
+    values: BinFigure = option("members", "The column of the distribution to show.")
+
+    def __post_init__(self) -> None:
+        if self.values not in get_args(BinFigure):
+            raise unknown("figure", self.values, get_args(BinFigure))
+
+
+@dataclass(frozen=True, kw_only=True)
+class AttributeMatrixOptions(Declaration):
+    values: AttributeFigure = option("kld", "The column of the divergence table to show.")
+
+    def __post_init__(self) -> None:
+        if self.values not in get_args(AttributeFigure):
+            raise unknown("figure", self.values, get_args(AttributeFigure))
