@@ -63,22 +63,29 @@ def noise(random, sizes):
     )
 
 
-@pytest.mark.parametrize(
-    ("sizes", "weight"),
-    [([7] * 5, None), ([7, 20, 60, 300, 5000], None), ([7, 40, 300, 1000], "amount")],
-)
-def test_random_segments_rarely_show_anything(sizes, weight):
+def assert_little_shows(table, trial):
+    """One call holds all 40 trials. Holm passes a test of a trial if its least p-value passes."""
+    p_values = table.p_value.groupby(trial)
+    assert p_values.ngroups == 40
+    assert (p_values.min() * p_values.size() <= 0.05).sum() <= 4
+    assert not table.significant.any()
+    assert (table.kld > 0.1).mean() > 0.05
+    assert table.strength.isin(["good", "strong"]).mean() < 0.02
+
+
+@pytest.mark.parametrize("sizes", [[7] * 5, [7, 20, 60, 300, 5000]])
+def test_random_segments_rarely_show_anything(sizes):
     random = np.random.default_rng(len(sizes) + sum(sizes))
-    tables = [
-        Segments(noise(random, sizes), "segment", weight=weight)
-        .divergence(["amount", "skewed", "rare"])
-        .df()
-        for _ in range(40)
-    ]
-    assert sum(table.significant.any() for table in tables) <= 4
-    everything = pd.concat(tables)
-    assert (everything.kld > 0.1).mean() > 0.05
-    assert everything.strength.isin(["good", "strong"]).mean() < 0.02
+    trials = [noise(random, sizes).set_index("segment").add_prefix(f"{n} ") for n in range(40)]
+    rows = pd.concat(trials, axis=1).copy()
+    table = Segments(rows.reset_index(), "segment").divergence(rows.columns).df()
+    assert_little_shows(table, trial=table.attribute.str.split().str[0])
+
+
+def test_random_segments_with_unequal_weights_rarely_show_anything():
+    rows = noise(np.random.default_rng(0), [7, 40, 300, 1000] * 40)
+    table = Segments(rows, "segment", weight="amount").divergence(["amount", "skewed", "rare"]).df()
+    assert_little_shows(table, trial=table.segment // 4)
 
 
 def test_an_infinite_divergence_by_chance_is_inconclusive():

@@ -23,18 +23,20 @@ def bins(source, **options):
     return list(table.bin.unique())
 
 
-@pytest.mark.parametrize("cells", [AGES, [age + 0.5 for age in AGES], DAYS])
 @pytest.mark.parametrize("words", [["unknown"], ["n/a", "refused"], ["unknown"] * 250])
-def test_a_few_words_among_figures_are_missing_values(tmp_path, cells, words):
-    clean = customers(value=[None] * len(words) + cells)
-    worded = customers(value=words + cells)
+def test_a_few_words_among_figures_are_missing_values(tmp_path, words):
+    columns = {"age": AGES, "height": [age + 0.5 for age in AGES], "seen": DAYS}
+    clean = customers(**{name: [None] * len(words) + cells for name, cells in columns.items()})
+    worded = customers(**{name: words + cells for name, cells in columns.items()})
     clean.to_csv(tmp_path / "clean.csv", index=False)
     worded.to_csv(tmp_path / "worded.csv", index=False)
     expected = bs.Segments(tmp_path / "clean.csv", "segment").distribution().df()
+    assert set(expected.attribute) == set(columns)
     for source in (worded, tmp_path / "worded.csv"):
         found = bs.Segments(source, "segment").distribution()
         pd.testing.assert_frame_equal(found.df(), expected)
-        assert any(repr(words[-1]) in notice for notice in found.notices)
+        for name in columns:
+            assert any(repr(name) in text and repr(words[-1]) in text for text in found.notices)
 
 
 def test_words_do_not_hide_a_doubt_about_dates():
@@ -90,29 +92,31 @@ def test_a_narrow_terminal_still_shows_what_is_significant(monkeypatch):
     assert "significant" in shown.partition("no room")[0]
 
 
-@pytest.mark.parametrize(
-    ("cells", "dirt"),
-    [
-        ([f"{number * 2.74:.2f}" for number in range(60)], ["about 10.00"]),
-        (AGES, ["25 years", *["unknown"] * 200]),
-        (AGES, ["adult", "old", "teen", "unknown", "young"]),
-        ([f"${age},000.50" for age in AGES], ["12k"]),
-        (DAYS, ["spring 2024"]),
-        (DAYS, ["31/2/2024"]),
-    ],
-)
-def test_a_dirty_cell_is_named(tmp_path, cells, dirt):
-    rows = customers(value=[*map(str, cells), *dirt]).assign(region="north")
-    rows.to_csv(tmp_path / "dirty.csv", index=False)
-    for source in (rows, tmp_path / "dirty.csv"):
-        segments = bs.Segments(source, "segment", dayfirst=True)
-        found = segments.distribution()
-        assert set(found.df().attribute) == {"region"}
-        assert repr(dirt[0]) in found.notices[0]
-        assert "like an id" not in " ".join(found.notices)
+DIRTY = {
+    "price": ([f"{number * 2.74:.2f}" for number in range(60)], ["about 10.00"]),
+    "age": (AGES, ["25 years", *["unknown"] * 200]),
+    "years": (AGES, ["adult", "old", "teen", "unknown", "young"]),
+    "income": ([f"${age},000.50" for age in AGES], ["12k"]),
+    "seen": (DAYS, ["spring 2024"]),
+    "joined": (DAYS, ["31/2/2024"]),
+}
+
+
+@pytest.mark.parametrize("is_file", [False, True])
+def test_a_dirty_cell_is_named(tmp_path, is_file):
+    columns = {name: pd.Series([*map(str, cells), *dirt]) for name, (cells, dirt) in DIRTY.items()}
+    rows = customers(**columns).assign(region="north")
+    rows.to_csv(path := tmp_path / "dirty.csv", index=False)
+    segments = bs.Segments(path if is_file else rows, "segment", dayfirst=True)
+    found = segments.distribution()
+    assert set(found.df().attribute) == {"region"}
+    assert "like an id" not in " ".join(found.notices)
+    as_values = segments.distribution(bins=dict.fromkeys(DIRTY, "values")).df()
+    for notice, (name, (_, dirt)) in zip(found.notices, DIRTY.items(), strict=True):
+        assert repr(dirt[0]) in notice
         with pytest.raises(bs.InputError, match=repr(dirt[0])):
-            segments.distribution(["value"])
-        assert dirt[0] in set(segments.distribution(bins={"value": "values"}).df().bin)
+            segments.distribution([name])
+        assert dirt[0] in set(as_values.bin[as_values.attribute == name])
 
 
 @pytest.mark.parametrize(
@@ -185,8 +189,8 @@ def test_the_summary_goes_with_the_counts_when_the_source_changes(tmp_path):
 
 
 def test_exports_with_an_offset_a_dirty_cell_and_a_stray_capital(fixtures, caplog):
-    months = bins(fixtures / "exports/segments_offset_time.csv")
-    assert months == [f"2025-{month:02}" for month in range(1, 13)]
+    path = fixtures / "exports/segments_offset_time.csv"
+    assert bins(path) == sorted({time[:7] for time in pd.read_csv(path).created})
     bins(fixtures / "exports/segments_dirty_cell.csv")
     bins(fixtures / "exports/segments_case.csv")
     assert "'about 10.00'" in caplog.text

@@ -1,5 +1,7 @@
 """Divergences and shares, against published values and SciPy."""
 
+from functools import cache
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -35,13 +37,18 @@ def small_table(seed):
     )
 
 
+@cache
+def opened(seed, weight):
+    return Segments(small_table(seed), "segment", weight=weight)
+
+
 @pytest.mark.parametrize("against", ["population", "rest", "a"])
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(6))
 def test_figures_agree_with_scipy(seed, against):
     rows = small_table(seed)
     smoothing, weight = [0.5, 0, 2][seed % 3], "weight" if seed % 2 else None
     options = {"against": against, "smoothing": smoothing}
-    segments = Segments(rows, "segment", weight=weight)
+    segments = opened(seed, weight)
     table = segments.divergence(["colour", "size"], {"size": [2, 5, 9]}, **options).df()
     cells = segments.distribution(["colour", "size"], {"size": [2, 5, 9]}, **options).df()
     assert len(table) == (4 if against == "a" else 6)

@@ -21,10 +21,10 @@ def test_the_fixture_is_what_its_generator_makes(fixtures):
     assert (fixtures / "customers.csv").read_text() == written
 
 
-@pytest.mark.parametrize("table", ["distribution", "divergence", "summary"])
-def test_a_csv_gives_the_typed_tables_result(segments, fixtures, table):
-    from_csv = getattr(Segments(fixtures / "customers.csv", "Segment"), table)()
-    pd.testing.assert_frame_equal(from_csv.df(), getattr(segments, table)().df())
+def test_a_csv_gives_the_typed_tables_result(segments, fixtures):
+    from_csv = Segments(fixtures / "customers.csv", "Segment")
+    for table in (Segments.distribution, Segments.divergence, Segments.summary):
+        pd.testing.assert_frame_equal(table(from_csv).df(), table(segments).df())
 
 
 @pytest.mark.parametrize("style", [{}, {"sep": ";", "decimal": ","}])
@@ -211,8 +211,8 @@ def test_the_command_mirrors_the_method(segments, fixtures):
 @pytest.mark.parametrize(
     ("arguments", "column"),
     [
-        ("--table distribution --bins 4", "log_ratio"),
-        ("--table describe", "sentence"),
+        ("--table distribution -a age --bins 4", "log_ratio"),
+        ("--table describe --attribute channel", "sentence"),
         ("--table summary", "columns_left_out"),
         ("--table bin-matrix -a channel --values share", "app"),
         ("--table attribute-matrix -a age,region", "region"),

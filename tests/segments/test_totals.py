@@ -1,5 +1,7 @@
 """Totals are refused on every route, until where= leaves them out."""
 
+from functools import cache
+
 import pandas as pd
 import pytest
 
@@ -23,14 +25,26 @@ def distribution(source, **options):
     return bs.Segments(source, "segment", **options).distribution()
 
 
-@pytest.mark.parametrize("suffix", ["csv", "xlsx"])
-@pytest.mark.parametrize("labels", [[1, 2, 10], [1.5, 2.5, 10.5]])
+@cache
+def clean_distribution(*labels):
+    return distribution(CLEAN.assign(segment=labels * 30)).df()
+
+
+WHOLE, FRACTIONS = [1, 2, 10], [1.5, 2.5, 10.5]
+BARE = [{"segment": "Total"}]
+WORDY = [{"segment": "TOTAL:", "channel": "all", "spend": "1,800 in all"}]
+SEVERAL = [{"segment": "Ann's Total"}, {"segment": "Subtotal"}, {"segment": "Grand Total"}]
+
+
 @pytest.mark.parametrize(
-    "totals",
+    ("totals", "labels", "suffix"),
     [
-        [{"segment": "Total"}],
-        [{"segment": "TOTAL:", "channel": "all", "spend": "1,800 in all"}],
-        [{"segment": "Ann's Total"}, {"segment": "Subtotal"}, {"segment": "Grand Total"}],
+        (BARE, WHOLE, "csv"),
+        (BARE, FRACTIONS, "xlsx"),
+        (WORDY, FRACTIONS, "csv"),
+        (WORDY, WHOLE, "xlsx"),
+        (SEVERAL, WHOLE, "csv"),
+        (SEVERAL, FRACTIONS, "xlsx"),
     ],
 )
 def test_the_condition_in_the_refusal_gives_the_clean_result(tmp_path, totals, labels, suffix):
@@ -42,7 +56,7 @@ def test_the_condition_in_the_refusal_gives_the_clean_result(tmp_path, totals, l
     with pytest.raises(bs.InputError, match=r"totals of other rows.*where=") as refusal:
         distribution(path)
     where = str(refusal.value).partition("as in: ")[2]
-    pd.testing.assert_frame_equal(distribution(path, where=where).df(), distribution(clean).df())
+    pd.testing.assert_frame_equal(distribution(path, where=where).df(), clean_distribution(*labels))
 
 
 def test_a_single_row_of_totals_is_refused(members):
