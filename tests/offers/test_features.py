@@ -4,8 +4,10 @@ import random
 from math import ceil
 from statistics import geometric_mean, mean
 
+import duckdb
 import pandas as pd
 import pytest
+from sklearn.dummy import DummyClassifier
 
 from tests.offers import logs
 from tests.offers.logs import DAYS
@@ -142,6 +144,34 @@ def test_a_completion_is_credited_to_the_earliest_receipt_alone():
     ]
     events = [("ann", event, hour, "a") for event, hour in steps] + [("bob", "transaction", 99, 1)]
     assert logs.offers(events).training_set().df().used.tolist() == [True, False]
+
+
+def test_features_do_not_rely_on_least_and_greatest_skipping_nulls():
+    """On some engines, either is null if any of its arguments is."""
+    con = duckdb.connect()
+    con.execute("create macro greatest(a, b) as case when a > b then a when a <= b then b end")
+    con.execute("create macro least(a, b) as case when a < b then a when a >= b then b end")
+    assert con.sql("select greatest(1, null)").fetchall() == [(None,)]
+    events = logs.random_events(0)
+    usual, strict = logs.offers(events), logs.offers(events, con=con)
+    for table in ("spend", "sensitivity", "training_set"):
+        pd.testing.assert_frame_equal(getattr(strict, table)().df(), getattr(usual, table)().df())
+
+
+def test_a_model_can_take_every_feature_of_the_training_set(simulated):
+    """A feature that a model's rows lacked would be refused, or silently 0."""
+    training = simulated.training_set().df()
+    features = training.columns[4:].tolist()
+    seen = []
+
+    class Recorder(DummyClassifier):
+        def fit(self, X, y):
+            seen.append(X)
+            return super().fit(X, y)
+
+    assert simulated.train(Recorder(), features).features == features
+    varies = max(seen, key=len).std(axis=0)[: len(features)] > 0
+    assert varies.tolist() == (training[features].nunique() > 1).tolist()
 
 
 def test_wide_tables_are_the_long_ones_turned():

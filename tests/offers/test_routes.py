@@ -100,6 +100,12 @@ def test_a_log_in_days_is_not_read_as_hours(run):
     assert means(run("spend", log=log, time_unit="days")) == MEANS
 
 
+def test_an_impossible_joining_date_is_refused_by_name(run):
+    profile = PROFILE.assign(joined=[20240229, 20230229, 20240301, 20240301])
+    with pytest.raises(Exception, match="joined on 20230229, which is not a date"):
+        run("spend", profile=profile)
+
+
 def test_a_short_period_of_a_long_log_needs_no_unit():
     offers = bs.Offers(PORTFOLIO, PROFILE, TRANSCRIPT, end=23)
     assert offers.summary().df().days.tolist() == [1]

@@ -1,88 +1,109 @@
-{# The tables that dbt models call. offers.yml documents them. #}
+{# The offer tables that dbt models call. offers.yml documents them, and run/offers/ checks their options. #}
 
-{% macro daily(portfolio, profile, transcript, window='view', wide=false, coupons=none, consumer_id=none) %}
+{% macro offer_summary(
+  portfolio, profile, transcript, columns=none, events=none, time_unit=none, timezone=none, start=none,
+  end=none, complete_only=false, unknown_age=118, refunds='net'
+) %}
   {% set plan = basket_sql._new_plan() %}
-  {{ basket_sql._chain(plan, basket_sql._plan_daily(plan, portfolio, profile, transcript, window, wide, coupons, consumer_id, **kwargs)) }}
+  {% set data = basket_sql._offer_data(plan, portfolio, profile, transcript, dict(
+    columns=columns, events=events, time_unit=time_unit, timezone=timezone, start=start, end=end,
+    complete_only=complete_only, unknown_age=unknown_age, refunds=refunds
+  )) %}
+  {% do return(basket_sql._chain(plan, basket_sql._offer_summary(data))) %}
 {% endmacro %}
 
-{% macro _plan_daily(plan, portfolio, profile, transcript, window='view', wide=false, coupons=none, consumer_id=none) %}
-  {% set data = basket_sql._offer_data(plan, portfolio, profile, transcript, kwargs) %}
-  {% do return(basket_sql._daily(plan, data, window, wide, coupons, consumer_id)) %}
-{% endmacro %}
 
-
-{% macro spend(portfolio, profile, transcript, bands=none) %}
+{% macro daily(
+  portfolio, profile, transcript, window='view', wide=false, coupons=none, consumer_id=none, columns=none,
+  events=none, time_unit=none, timezone=none, start=none, end=none, complete_only=false, unknown_age=118,
+  refunds='net'
+) %}
   {% set plan = basket_sql._new_plan() %}
-  {{ basket_sql._chain(plan, basket_sql._plan_spend(plan, portfolio, profile, transcript, bands, **kwargs)) }}
+  {% set data = basket_sql._offer_data(plan, portfolio, profile, transcript, dict(
+    columns=columns, events=events, time_unit=time_unit, timezone=timezone, start=start, end=end,
+    complete_only=complete_only, unknown_age=unknown_age, refunds=refunds
+  )) %}
+  {% do return(basket_sql._chain(plan, basket_sql._daily(plan, data, window, wide, coupons, consumer_id))) %}
 {% endmacro %}
 
-{% macro _plan_spend(plan, portfolio, profile, transcript, bands=none) %}
-  {% set data = basket_sql._offer_data(plan, portfolio, profile, transcript, kwargs) %}
-  {% do return(basket_sql._spend(plan, data, bands)) %}
-{% endmacro %}
 
-
-{% macro sensitivity(portfolio, profile, transcript, window='view', wide=false, coupons=none) %}
+{% macro spend(
+  portfolio, profile, transcript, bands=none, columns=none, events=none, time_unit=none, timezone=none,
+  start=none, end=none, complete_only=false, unknown_age=118, refunds='net'
+) %}
   {% set plan = basket_sql._new_plan() %}
-  {{ basket_sql._chain(plan, basket_sql._plan_sensitivity(plan, portfolio, profile, transcript, window, wide, coupons, **kwargs)) }}
+  {% set data = basket_sql._offer_data(plan, portfolio, profile, transcript, dict(
+    columns=columns, events=events, time_unit=time_unit, timezone=timezone, start=start, end=end,
+    complete_only=complete_only, unknown_age=unknown_age, refunds=refunds
+  )) %}
+  {% do return(basket_sql._chain(plan, basket_sql._spend(plan, data, bands))) %}
 {% endmacro %}
 
-{% macro _plan_sensitivity(plan, portfolio, profile, transcript, window='view', wide=false, coupons=none) %}
-  {% set data = basket_sql._offer_data(plan, portfolio, profile, transcript, kwargs) %}
-  {% do return(basket_sql._sensitivity(plan, data, window, wide, coupons)) %}
-{% endmacro %}
 
-
-{% macro targets(portfolio, profile, transcript, wide=false, coupons=none) %}
+{% macro sensitivity(
+  portfolio, profile, transcript, window='view', wide=false, coupons=none, columns=none, events=none,
+  time_unit=none, timezone=none, start=none, end=none, complete_only=false, unknown_age=118, refunds='net'
+) %}
   {% set plan = basket_sql._new_plan() %}
-  {{ basket_sql._chain(plan, basket_sql._plan_targets(plan, portfolio, profile, transcript, wide, coupons, **kwargs)) }}
+  {% set data = basket_sql._offer_data(plan, portfolio, profile, transcript, dict(
+    columns=columns, events=events, time_unit=time_unit, timezone=timezone, start=start, end=end,
+    complete_only=complete_only, unknown_age=unknown_age, refunds=refunds
+  )) %}
+  {% do return(basket_sql._chain(plan, basket_sql._sensitivity(plan, data, window, wide, coupons))) %}
 {% endmacro %}
 
-{% macro _plan_targets(plan, portfolio, profile, transcript, wide=false, coupons=none) %}
-  {% set data = basket_sql._offer_data(plan, portfolio, profile, transcript, kwargs) %}
-  {% do return(basket_sql._targets(plan, data, wide, coupons)) %}
-{% endmacro %}
 
-
-{% macro profile_features(portfolio, profile, transcript, age_bands=none, income_bands=none, categories=none) %}
+{% macro targets(
+  portfolio, profile, transcript, wide=false, coupons=none, columns=none, events=none, time_unit=none,
+  timezone=none, start=none, end=none, complete_only=false, unknown_age=118, refunds='net'
+) %}
   {% set plan = basket_sql._new_plan() %}
-  {{ basket_sql._chain(plan, basket_sql._plan_profile_features(plan, portfolio, profile, transcript, age_bands, income_bands, categories, **kwargs)) }}
+  {% set data = basket_sql._offer_data(plan, portfolio, profile, transcript, dict(
+    columns=columns, events=events, time_unit=time_unit, timezone=timezone, start=start, end=end,
+    complete_only=complete_only, unknown_age=unknown_age, refunds=refunds
+  )) %}
+  {% do return(basket_sql._chain(plan, basket_sql._targets(plan, data, wide, coupons))) %}
 {% endmacro %}
 
-{% macro _plan_profile_features(plan, portfolio, profile, transcript, age_bands=none, income_bands=none, categories=none) %}
-  {% set data = basket_sql._offer_data(plan, portfolio, profile, transcript, kwargs) %}
-  {% do return(basket_sql._profile_features(plan, data, age_bands, income_bands, categories)) %}
-{% endmacro %}
 
-
-{% macro portfolio_features(portfolio, profile, transcript, categories=none) %}
+{% macro profile_features(
+  portfolio, profile, transcript, age_bands=none, income_bands=none, categories=none, columns=none,
+  events=none, time_unit=none, timezone=none, start=none, end=none, complete_only=false, unknown_age=118,
+  refunds='net'
+) %}
   {% set plan = basket_sql._new_plan() %}
-  {{ basket_sql._chain(plan, basket_sql._plan_portfolio_features(plan, portfolio, profile, transcript, categories, **kwargs)) }}
+  {% set data = basket_sql._offer_data(plan, portfolio, profile, transcript, dict(
+    columns=columns, events=events, time_unit=time_unit, timezone=timezone, start=start, end=end,
+    complete_only=complete_only, unknown_age=unknown_age, refunds=refunds
+  )) %}
+  {% set select = basket_sql._profile_features(plan, data, age_bands, income_bands, categories) %}
+  {% do return(basket_sql._chain(plan, select)) %}
 {% endmacro %}
 
-{% macro _plan_portfolio_features(plan, portfolio, profile, transcript, categories=none) %}
-  {% set data = basket_sql._offer_data(plan, portfolio, profile, transcript, kwargs) %}
-  {% do return(basket_sql._portfolio_features(plan, data, categories)) %}
-{% endmacro %}
 
-
-{% macro training_set(portfolio, profile, transcript, window='view', bands=none, age_bands=none, income_bands=none, categories=none) %}
+{% macro portfolio_features(
+  portfolio, profile, transcript, categories=none, columns=none, events=none, time_unit=none, timezone=none,
+  start=none, end=none, complete_only=false, unknown_age=118, refunds='net'
+) %}
   {% set plan = basket_sql._new_plan() %}
-  {{ basket_sql._chain(plan, basket_sql._plan_training_set(plan, portfolio, profile, transcript, window, bands, age_bands, income_bands, categories, **kwargs)) }}
+  {% set data = basket_sql._offer_data(plan, portfolio, profile, transcript, dict(
+    columns=columns, events=events, time_unit=time_unit, timezone=timezone, start=start, end=end,
+    complete_only=complete_only, unknown_age=unknown_age, refunds=refunds
+  )) %}
+  {% do return(basket_sql._chain(plan, basket_sql._portfolio_features(plan, data, categories))) %}
 {% endmacro %}
 
-{% macro _plan_training_set(plan, portfolio, profile, transcript, window='view', bands=none, age_bands=none, income_bands=none, categories=none) %}
-  {% set data = basket_sql._offer_data(plan, portfolio, profile, transcript, kwargs) %}
-  {% do return(basket_sql._training_set(plan, data, window, bands, age_bands, income_bands, categories)) %}
-{% endmacro %}
 
-
-{% macro offer_summary(portfolio, profile, transcript) %}
+{% macro training_set(
+  portfolio, profile, transcript, window='view', bands=none, age_bands=none, income_bands=none,
+  categories=none, columns=none, events=none, time_unit=none, timezone=none, start=none, end=none,
+  complete_only=false, unknown_age=118, refunds='net'
+) %}
   {% set plan = basket_sql._new_plan() %}
-  {{ basket_sql._chain(plan, basket_sql._plan_offer_summary(plan, portfolio, profile, transcript, **kwargs)) }}
-{% endmacro %}
-
-{% macro _plan_offer_summary(plan, portfolio, profile, transcript) %}
-  {% set data = basket_sql._offer_data(plan, portfolio, profile, transcript, kwargs) %}
-  {% do return(basket_sql._offer_summary(data)) %}
+  {% set data = basket_sql._offer_data(plan, portfolio, profile, transcript, dict(
+    columns=columns, events=events, time_unit=time_unit, timezone=timezone, start=start, end=end,
+    complete_only=complete_only, unknown_age=unknown_age, refunds=refunds
+  )) %}
+  {% set select = basket_sql._training_set(plan, data, window, bands, age_bands, income_bands, categories) %}
+  {% do return(basket_sql._chain(plan, select)) %}
 {% endmacro %}

@@ -62,7 +62,7 @@ from totals
 
 
 {# One row per history with a receipt, or per history and offer: what had become of the receipts by then. #}
-{% macro _offer_history(data, histories, outcomes, per) -%}
+{% macro _offer_history(data, histories, outcomes, per='consumer') -%}
 with receipts as (
   select outcomes.*, is_coupon
   from {{ outcomes }} as outcomes
@@ -107,7 +107,8 @@ select
   cast(coupons - used - expired as bigint) as pending,
   {{ basket_sql._double('viewed') }} / nullif(received, 0) as view_rate,
   {{ basket_sql._double('used') }} / nullif(coupons, 0) as use_rate,
-  {{ basket_sql._double('wait') }} / nullif(viewed * {{ basket_sql._microseconds_in('hours') }}, 0) as avg_hours_to_view,
+  {{ basket_sql._double('wait') }} / nullif(viewed * {{ basket_sql._microseconds_in('hours') }}, 0)
+    as avg_hours_to_view,
   -- Until the last receipt expires, a completion may be credited to it.
   case when expiry > cutoff
     then {{ basket_sql._double('expiry - cutoff') }} / {{ basket_sql._microseconds_in('days') }}

@@ -73,9 +73,3 @@ order by consumers.consumer
   {% set values = basket_sql._step(plan, 'policy_values', basket_sql._policy_values(choices, valued)) %}
   {% do return(basket_sql._policy_intervals(data, values)) %}
 {% endmacro %}
-
-
-{# A quotient that is null where there is nothing to divide by. #}
-{% macro _offer_ratio(dividend, divisor) %}
-  {% do return('(' ~ basket_sql._double(dividend) ~ ' / nullif(' ~ divisor ~ ', 0))') %}
-{% endmacro %}

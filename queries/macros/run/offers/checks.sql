@@ -14,21 +14,23 @@
     from {{ consumers }} group by id_text having count(*) > 1
     union all
     select 'The coupon ' || id_text
-      || ' needs a duration above 0 days and a difficulty of 0 or more. Mend it in the portfolio.'
+      || ' needs a duration above 0 days and a difficulty of 0 or more. Correct it in the portfolio.'
     from {{ offers }} where is_coupon and not coalesce(duration > 0 and difficulty >= 0, false)
     union all
     select 'The coupon ' || id_text
-      || ' lasts over 100 years, or has a difficulty or reward of 10 trillion or more. Mend it in the portfolio.'
+      || ' lasts over 100 years, or has a difficulty or reward of 10 trillion or more.'
+      || ' Correct it in the portfolio.'
     from {{ offers }} where is_coupon and (duration > 36525 or difficulty >= 1e13 or abs(reward) >= 1e13)
     union all
     select 'The consumer ' || id_text
-      || ' has an age or income of 10 trillion or more. Mend it in the profile, or leave it empty.'
+      || ' has an age or income of 10 trillion or more. Correct it in the profile, or leave it empty.'
     from {{ consumers }} where abs(age) >= 1e13 or abs(income) >= 1e13
     union all
     select 'A consumer joined on ' || joined_text
-      || ', which is not a date such as 20170212. Mend it in the profile, or leave it empty.'
+      || ', which is not a date such as 20170212. Correct it in the profile, or leave it empty.'
     from {{ consumers }}
-    where joined_text is not null and (digits is null or extract(day from joined) <> cast(substr(digits, 7) as integer))
+    where joined_text is not null
+      and (digits is null or extract(day from joined) <> cast(substr(digits, 7) as integer))
   {% endset %}
   {% set guard = basket_sql._guard(plan, faults) %}
   {% set empty %}
@@ -38,43 +40,29 @@
     select 'The profile has no consumer. It needs one row for each.' from {{ consumers }} having count(*) = 0
   {% endset %}
   {% for (fault,) in basket_sql._fetch(plan, empty) or [] %}
-    {% do exceptions.raise_compiler_error(fault) %}
+    {% do basket_sql._refuse(fault) %}
   {% endfor %}
   {% do return(guard) %}
 {% endmacro %}
 
 
-{# A log that is too short may be in days. Its stray times are looked for only once that is ruled out. #}
-{% macro _guard_offer_times(plan, settings, offers, consumers, lines, tallies) %}
-  {% set faults %}
-    with short_log as (
-      select
-        'Read as hours, the log is shorter than the coupon ' || id_text || ', which lasts '
-        || {{ basket_sql._as_text('duration') }}
-        || {{ basket_sql._literal(" days. Say what its time holds, as in time_unit='days' or time_unit='hours'.") }} as message
-      from (
-        select max(day) - min(day) + 1 as days from {{ tallies }}
-        where fault is null or fault = {{ basket_sql._log_faults().outside_period }}
-      ) as extent
-      cross join (select id_text, duration from {{ offers }} where is_coupon order by duration desc, offer limit 1) as longest
-      where {{ 'days < duration' if settings.unit_is_assumed else 'false' }}
-    )
-
-    select message from short_log
-    union all
-    select message from ({{ basket_sql._stray_events(settings, consumers, lines, tallies) }}) as strays
-    where not exists (select 1 from short_log)
-  {% endset %}
-  {% do return(basket_sql._guard(plan, faults)) %}
-{% endmacro %}
-
-
 {#
-  A message for each end of the log at which a few events lie far from all the others. Far is over
-  seven times the usual step between days with events. `start` and `end` each settle their own end.
+  A log that is shorter than a coupon may be in days. Once that is ruled out, stray times are refused:
+  a few events that lie far before or after all the others. Far is over seven times the usual step
+  between days with events. `start` and `end` each settle their own end of the log.
 #}
-{% macro _stray_events(settings, consumers, lines, tallies) -%}
-with days as (
+{% macro _guard_offer_times(plan, settings, offers, consumers, lines, tallies) %}
+{% set faults -%}
+with short_log as (
+  select id_text, duration
+  from (select * from {{ offers }} where is_coupon order by duration desc, offer limit 1) as longest
+  where {{ basket_sql._literal(settings.unit_is_assumed) }} and duration > (
+    select max(day) - min(day) + 1 from {{ tallies }}
+    where fault is null or fault = {{ basket_sql._log_faults().outside_period }}
+  )
+),
+
+days as (
   select
     day,
     day - lag(day) over (order by day) as gap_before,
@@ -102,21 +90,30 @@ gaps as (
 )
 
 select
+  'Read as hours, the log is shorter than the coupon ' || id_text || ', which lasts '
+  || {{ basket_sql._as_text('duration') }} || ' days. Say what its time holds, as in '
+  || {{ basket_sql._literal("time_unit='days' or time_unit='hours'.") }} as message
+from short_log
+union all
+select
   'The consumer ' || id_text || ' has an event '
   || {{ "'on ' || " ~ basket_sql._day_argument(settings, 'stray_day') if settings.dated
     else "'at the time ' || " ~ basket_sql._as_text('logged_at') }}
   || ', ' || {{ basket_sql._text('abs(next_day - stray_day)') }} || ' days ' || side
-  || ' the rest of the log. Mend it, or set '
+  || ' the rest of the log. Correct it, or set '
   || bound || '=' || {{ basket_sql._day_argument(settings, 'next_day') }} || ' to leave it out or '
-  || bound || '=' || {{ basket_sql._day_argument(settings, 'stray_day') }} || ' to keep it.' as message
+  || bound || '=' || {{ basket_sql._day_argument(settings, 'stray_day') }} || ' to keep it.'
 from gaps
 inner join {{ lines }} as log_lines on log_lines.day = stray_day and log_lines.fault is null
 inner join {{ consumers }} as consumers on consumers.consumer = log_lines.consumer
-{%- endmacro %}
+where not exists (select 1 from short_log)
+{%- endset %}
+{% do return(basket_sql._guard(plan, faults)) %}
+{% endmacro %}
 
 
-{# `lines` reads the log again, to name what is wrong with it. #}
-{% macro _check_offer_log(plan, settings, period, tallies, lines) %}
+{# `read` is the SELECT that reads the log. It runs again only to name what is wrong with it. #}
+{% macro _check_offer_log(plan, settings, period, tallies, read) %}
   {% set figures %}
     select first_day, last_day, purchases + refunds, receipts, views, completions, events, dropped_no_time,
       dropped_unknown_event, dropped_unknown_consumer, dropped_unknown_offer, dropped_no_amount
@@ -126,10 +123,19 @@ inner join {{ consumers }} as consumers on consumers.consumer = log_lines.consum
       odd_events, odd_consumers, odd_offers, no_amounts in basket_sql._fetch(plan, figures) or [] %}
     {% set offer_events = receipts + views + completions %}
     {% if odd_events %}
-      {% do basket_sql._check_event_names(plan, settings, tallies, lines) %}
+      {% do basket_sql._check_event_names(plan, settings, tallies, read) %}
     {% endif %}
     {% if no_amounts %}
-      {% do basket_sql._check_amounts(plan, lines) %}
+      {# A missing amount is left out and counted. One that is there but is no sum of money is refused. #}
+      {% set select %}
+        select odd_value from ({{ read }}) as lines
+        where fault = {{ basket_sql._log_faults().no_amount }} and lower(trim(odd_value)) not in ('', 'nan')
+        order by 1 limit 1
+      {% endset %}
+      {% for (amount,) in basket_sql._fetch(plan, select) %}
+        {% do basket_sql._refuse("A transaction has the amount '" ~ amount ~ "', which is not a plain number
+          below 10 trillion. Correct it, or leave it empty.") %}
+      {% endfor %}
     {% endif %}
     {% if not events %}
       {% set fault = 'The transcript has no events.' %}
@@ -155,46 +161,30 @@ inner join {{ consumers }} as consumers on consumers.consumer = log_lines.consum
       {% set fault = 'The log spans more than 100 years. Set start= and end= to leave out stray times.' %}
     {% endif %}
     {% if fault is defined %}
-      {% do exceptions.raise_compiler_error(fault) %}
+      {% do basket_sql._refuse(fault) %}
     {% endif %}
   {% endfor %}
 {% endmacro %}
 
 
-{# A missing amount is left out and counted. One that is there but is no sum of money is refused. #}
-{% macro _check_amounts(plan, lines) %}
-  {% set select %}
-    select odd_value from {{ lines }} as lines
-    where fault = {{ basket_sql._log_faults().no_amount }} and lower(trim(odd_value)) not in ('', 'nan')
-    order by 1 limit 1
-  {% endset %}
-  {% for (amount,) in basket_sql._fetch(plan, select) %}
-    {% do exceptions.raise_compiler_error(
-      "A transaction has the amount '" ~ amount ~ "', which is not a plain number below 10 trillion.
-      Mend it, or leave it empty."
-    ) %}
-  {% endfor %}
-{% endmacro %}
-
-
 {# A kind of event that never occurs, beside names that we do not know, is probably one of them. #}
-{% macro _check_event_names(plan, settings, tallies, lines) %}
+{% macro _check_event_names(plan, settings, tallies, read) %}
   {% set missing = [] %}
   {% for kind, listed in settings.events.items() if listed %}
     {% set select = 'select 1 from ' ~ tallies ~ " where event = ascii('" ~ kind ~ "') limit 1" %}
     {% do missing.extend([] if basket_sql._fetch(plan, select) else [kind]) %}
   {% endfor %}
   {% set select %}
-    select distinct odd_value from {{ lines }} as lines
+    select distinct odd_value from ({{ read }}) as lines
     where event is null and odd_value is not null
     order by 1 limit 10
   {% endset %}
   {% set names = missing and basket_sql._fetch(plan, select) | map('first') | list %}
   {% if names %}
-    {% do exceptions.raise_compiler_error(
-      'The transcript has no event of the kind ' ~ missing | join(' or ') ~ ', but it has ' ~ basket_sql._shown(names) ~ ".
-      Give the name of each kind, as in events={'" ~ missing[0] ~ "': 'NAME'}, or
-      events={'" ~ missing[0] ~ "': ''} if the log has none."
+    {% do basket_sql._refuse(
+      'The transcript has no event of the kind ' ~ missing | join(' or ') ~ ', but it has '
+      ~ basket_sql._shown(names) ~ ". Give the name of each kind, as in events={'" ~ missing[0] ~ "': 'NAME'},
+      or events={'" ~ missing[0] ~ "': ''} if the log has none."
     ) %}
   {% endif %}
 {% endmacro %}

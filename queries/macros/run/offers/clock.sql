@@ -12,12 +12,12 @@
   {% if settings.dated %}
     {% set moment = basket_sql._dialect('epoch_microseconds', time) %}
     {# A date begins at its own midnight, in any zone. #}
-    {% set is_date, midnight = basket_sql._has_type(time, 'date'), basket_sql._moment_at(settings, moment) %}
-    {% do return('case when %s then %s else %s end' % (is_date, midnight, moment) if settings.timezone else moment) %}
+    {% set parts = (basket_sql._has_type(time, 'date'), basket_sql._moment_at(settings, moment), moment) %}
+    {% do return('case when %s then %s else %s end' % parts if settings.timezone else moment) %}
   {% endif %}
   {% set exact = basket_sql._double(time) ~ ' * ' ~ basket_sql._microseconds_in(settings.time_unit) %}
   {# A time in the wrong unit must not overflow before it can be reported. #}
-  {% do return('cast(case when abs(' ~ exact ~ ') > 4e18 then 4e18 else floor(' ~ exact ~ ' + 0.5) end as bigint)') %}
+  {% do return('cast(case when abs(%s) > 4e18 then 4e18 else floor(%s + 0.5) end as bigint)' % (exact, exact)) %}
 {% endmacro %}
 
 
@@ -61,7 +61,7 @@
   {% elif settings.dated and basket_sql._is_iso_date(date) %}
     {% do return(basket_sql._day_of_date('cast(' ~ basket_sql._literal(date) ~ ' as date)')) %}
   {% endif %}
-  {% do exceptions.raise_compiler_error(
+  {% do basket_sql._refuse(
     option ~ "= must be on the log's clock: "
     ~ ("a date such as '2025-01-31'" if settings.dated else 'a number of ' ~ settings.time_unit)
     ~ ", not '" ~ time ~ "'."

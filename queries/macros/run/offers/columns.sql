@@ -5,7 +5,7 @@
   {% set edges = default if edges is none else edges | list if edges is iterable else [] %}
   {% set numbers = edges | select('number') | select('gt', 0) | select('lt', 1e13) | list %}
   {% if not numbers or numbers | unique | sort != edges %}
-    {% do exceptions.raise_compiler_error(
+    {% do basket_sql._refuse(
       option ~ '= must be a list of rising numbers above 0, such as ' ~ default | join(', ') ~ '.'
     ) %}
   {% endif %}
@@ -112,7 +112,7 @@
   {% endif %}
   {% set rows = basket_sql._fetch(plan, select) %}
   {% if rows is none %}
-    {% do exceptions.raise_compiler_error(
+    {% do basket_sql._refuse(
       'A macro cannot look at the data to name its columns. Spell them out, as in ' ~ argument ~ '.'
     ) %}
   {% endif %}
@@ -124,7 +124,7 @@
 {% macro _wide_coupons(plan, data, wide, coupons) %}
   {% if not wide %}
     {% if coupons is not none %}
-      {% do exceptions.raise_compiler_error('coupons= picks the columns of a wide table. Set wide=True too.') %}
+      {% do basket_sql._refuse('coupons= picks the columns of a wide table. Set wide=True too.') %}
     {% endif %}
     {% do return([]) %}
   {% endif %}

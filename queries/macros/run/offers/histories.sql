@@ -41,8 +41,8 @@ with timeline as (
   union all
   select {{ per }}, last_day, cutoff, 0{{ ', null' * columns | length }}
   from {{ histories }} as histories
-  inner join (select {{ per }}, min(moment) as first_moment from {{ facts }} as facts group by {{ per }}) as firsts
-    using (consumer)
+  inner join (select {{ per }}, min(moment) as first_moment from {{ facts }} as facts group by {{ per }})
+    as firsts using (consumer)
   where first_moment < cutoff
 ),
 
@@ -86,7 +86,8 @@ cut_days as (
 )
 
 select consumer, cutoff, most, least_positive, {{ sums | join(', ') }}
-from ({{ basket_sql._history_totals(data, histories, 'whole_days', sums, ['most'], ['least_positive']) }}) as totals
+from ({{ basket_sql._history_totals(data, histories, 'whole_days', sums, ['most'], ['least_positive']) }})
+  as totals
 union all
 select consumer, cutoff, most, least_positive, {{ sums | join(', ') }}
 from ({{ basket_sql._day_figures('select * from cut_days', bands) }}) as figures

@@ -51,12 +51,15 @@ with listed as (
   from ({{ basket_sql._by_role(profile, settings.columns.profile, 'consumer_id') }}) as profile
 ),
 
+matched as (select listed.*, {{ basket_sql._first_group('joined_text', date_pattern) }} as digits from listed),
+
 dated as (
   select
     matched.*,
-    {{ basket_sql._dialect('make_date', 'cast(substr(digits, 1, 4) as integer)', 'cast(substr(digits, 5, 2) as integer)', 1) }}
-      + (cast(substr(digits, 7, 2) as integer) - 1) as joined
-  from (select listed.*, {{ basket_sql._first_group('joined_text', date_pattern) }} as digits from listed) as matched
+    {{ basket_sql._dialect(
+      'make_date', 'cast(substr(digits, 1, 4) as integer)', 'cast(substr(digits, 5, 2) as integer)', 1
+    ) }} + (cast(substr(digits, 7, 2) as integer) - 1) as joined
+  from matched
 )
 
 select
@@ -205,14 +208,15 @@ left join ({{ basket_sql._id_spellings(offers) }}) as offers
 {# Ids of any type get one order on every engine, in which 9 comes before 10. #}
 {% macro _id_order(id) %}
   {%- set text = basket_sql._text(id) -%}
-  case when {{ basket_sql._first_match(text, '^[0-9]{1,18}(?:[.]0)?$') }} is null then 1000 else length({{ text }}) end,
+  case when {{ basket_sql._first_match(text, '^[0-9]{1,18}(?:[.]0)?$') }} is null
+    then 1000 else length({{ text }}) end,
   {{ basket_sql._dialect('binary_order', text) }}
 {% endmacro %}
 
 
 {# A column of any type as a double, with null for NaN. #}
 {% macro _offer_number(value) %}
-  {% do return('nullif(' ~ basket_sql._dialect('column_as_double', value) ~ ', ' ~ basket_sql._double("'NaN'") ~ ')') %}
+  {% do return('nullif(%s, %s)' % (basket_sql._dialect('column_as_double', value), basket_sql._double("'NaN'"))) %}
 {% endmacro %}
 
 

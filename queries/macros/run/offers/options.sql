@@ -1,39 +1,25 @@
-{# The options that every offer macro takes, checked and with their defaults filled in. #}
+{# The options that every offer table takes, checked. `options` has them all; none stands for the default. #}
 {% macro _offer_settings(options) %}
+  {% set unit = options.time_unit or ('timestamp' if options.timezone else 'hours') %}
   {% set settings = {
-    'columns': {},
-    'events': {},
-    'time_unit': 'timestamp' if options.get('timezone') else 'hours',
-    'timezone': none,
-    'start': none,
-    'end': none,
-    'complete_only': false,
-    'unknown_age': 118,
-    'refunds': 'net',
+    'columns': basket_sql._offer_columns(options.columns or {}),
+    'events': basket_sql._offer_event_names(options.events or {}),
+    'time_unit': unit,
+    'unit_is_assumed': unit == 'hours' and not options.time_unit,
+    'dated': unit == 'timestamp',
+    'timezone': options.timezone,
+    'start': options.start,
+    'end': options.end,
+    'complete_only': options.complete_only or false,
+    'unknown_age': 118 if options.unknown_age is none else options.unknown_age,
+    'refunds': 'net' if options.refunds is none else options.refunds,
   } %}
-  {% for name, value in options.items() %}
-    {% do basket_sql._offer_choice('option', name, settings) %}
-    {% do settings.update({name: value} if value is not none else {}) %}
-  {% endfor %}
-
   {% do basket_sql._offer_choice('refunds', settings.refunds, ['net', 'ignore']) %}
-  {% do basket_sql._offer_choice(
-    'time_unit', settings.time_unit, ['hours', 'days', 'minutes', 'seconds', 'timestamp']
-  ) %}
+  {% do basket_sql._offer_choice('time_unit', unit, ['hours', 'days', 'minutes', 'seconds', 'timestamp']) %}
   {% if not basket_sql._is_plain_number(settings.unknown_age) %}
-    {% do exceptions.raise_compiler_error('unknown_age must be a number, such as 118.') %}
-  {% endif %}
-  {% do settings.update({
-    'unit_is_assumed': not options.get('time_unit') and settings.time_unit == 'hours',
-    'dated': settings.time_unit == 'timestamp',
-    'columns': basket_sql._offer_columns(settings.columns),
-    'events': basket_sql._offer_event_names(settings.events),
-  }) %}
-  {% if settings.timezone and not settings.dated %}
-    {% do exceptions.raise_compiler_error(
-      'timezone= needs timestamps, but the time of this log is in ' ~ settings.time_unit
-      ~ '. Leave it out.'
-    ) %}
+    {% do basket_sql._refuse('unknown_age must be a number, such as 118.') %}
+  {% elif settings.timezone and not settings.dated %}
+    {% do basket_sql._refuse('timezone= needs timestamps, but this log is in ' ~ unit ~ '. Leave it out.') %}
   {% endif %}
   {% do return(settings) %}
 {% endmacro %}
@@ -67,9 +53,7 @@
 {# A key of the mapping is a role, for each table that has it, or table.role, for one. #}
 {% macro _offer_columns(mapping) %}
   {% if mapping is not mapping %}
-    {% do exceptions.raise_compiler_error(
-      "columns must map roles to column names, as in {'consumer_id': 'customer'}."
-    ) %}
+    {% do basket_sql._refuse("columns must map roles to column names, as in {'consumer_id': 'customer'}.") %}
   {% endif %}
   {% set tables = basket_sql._offer_default_columns() %}
   {% set roles, qualified = [], [] %}
@@ -90,7 +74,7 @@
 {# For each kind of event, its names in the log: lower case, with spaces for underscores. #}
 {% macro _offer_event_names(mapping) %}
   {% if mapping is not mapping %}
-    {% do exceptions.raise_compiler_error(
+    {% do basket_sql._refuse(
       "events must map kinds of event to their names in the log, as in {'received': 'sent'}."
     ) %}
   {% endif %}
@@ -113,7 +97,7 @@
 
 {% macro _offer_choice(what, value, choices) %}
   {% if value not in choices | list %}
-    {% do exceptions.raise_compiler_error(
+    {% do basket_sql._refuse(
       'There is no ' ~ what ~ " '" ~ value ~ "'. Choose from " ~ choices | join(', ') ~ '.'
     ) %}
   {% endif %}

@@ -12,7 +12,7 @@
 #}
 {% macro _offer_data(plan, portfolio, profile, transcript, options) %}
   {% if transcript is undefined %}
-    {% do exceptions.raise_compiler_error('Name three tables: the portfolio, the profile and the transcript.') %}
+    {% do basket_sql._refuse('Name three tables: the portfolio, the profile and the transcript.') %}
   {% endif %}
   {% set settings = basket_sql._offer_settings(options) %}
   {% set offers = basket_sql._step(plan, 'offers', basket_sql._read_portfolio(portfolio, settings)) %}
@@ -20,15 +20,15 @@
   {% set lists_are_sound = basket_sql._guard_offer_lists(plan, offers, all_consumers) %}
 
   {% set is_checked = basket_sql._row_count(plan, offers) is not none %}
-  {% set read = '(' ~ basket_sql._read_transcript(transcript, settings, offers, all_consumers, is_checked) ~ ')' %}
-  {% set lines = basket_sql._step(
-    plan, 'log_lines', 'select consumer, offer, event, logged_at, moment, day, cents, fault from ' ~ read ~ ' as lines'
-  ) %}
+  {% set read = basket_sql._read_transcript(transcript, settings, offers, all_consumers, is_checked) %}
+  {% set kept = 'consumer, offer, event, logged_at, moment, day, cents, fault' %}
+  {% set lines = basket_sql._step(plan, 'log_lines', 'select ' ~ kept ~ ' from (' ~ read ~ ') as lines') %}
+  {% set skips_refunds = settings.refunds == 'ignore' %}
   {% set tally -%}
     -- One row per day and kind of line. A line that is not used shapes nothing, not even the period.
     select
       day, event, fault, is_refund, count(*) as events, max(moment) as last_logged,
-      fault is null{{ " and not (event = ascii('transaction') and is_refund)" if settings.refunds == 'ignore' }} as is_used
+      fault is null{{ " and not (event = ascii('transaction') and is_refund)" if skips_refunds }} as is_used
     from (select day, event, fault, moment, cents < 0 as is_refund from {{ lines }}) as log_lines
     group by day, event, fault, is_refund
   {%- endset %}
@@ -59,7 +59,7 @@
     'whole_histories': whole_histories,
     'audit': '(' ~ basket_sql._offer_audit(tallies) ~ ')',
     'offer_events': used % "event <> ascii('transaction')",
-    'purchases': used % ("event = ascii('transaction')" ~ (' and cents >= 0' if settings.refunds == 'ignore' else '')),
+    'purchases': used % ("event = ascii('transaction')" ~ (' and cents >= 0' if skips_refunds else '')),
     'receipts': used % "event = ascii('received')",
     'views': used % ('event = (select view_event from ' ~ period ~ ')'),
     'completions': used % "event = ascii('completed')",
@@ -78,12 +78,14 @@ with covered as (
     count(case when event = ascii('viewed') then 1 end) > 0 as has_views
   from {{ tallies }}
   where is_used
-)
+),
+
+ended as (select covered.*, (last_day + 1) * {{ basket_sql._microseconds_in('days') }} as midnight from covered)
 
 select
   first_day, last_day, logged_days, last_moment, has_views,
   {{ basket_sql._moment_at(settings, 'midnight') }} as end_moment,
   cast(case when has_views then ascii('viewed') else ascii('received') end as smallint) as view_event
-from (select covered.*, (last_day + 1) * {{ basket_sql._microseconds_in('days') }} as midnight from covered) as ended
+from ended
 where {{ guards }}
 {% endmacro %}

@@ -28,7 +28,8 @@
     inner join {{ data.coupons }} as coupons on coupons.offer = coupon_days.offer
     group by consumer, day
   {%- endset %}
-  {% do return(basket_sql._daily_table(data, select, columns, 'false' if wide else basket_sql._dialect('no_offers'))) %}
+  {% set no_mark = 'false' if wide else basket_sql._dialect('no_offers') %}
+  {% do return(basket_sql._daily_table(data, select, columns, no_mark)) %}
 {% endmacro %}
 
 
@@ -73,7 +74,8 @@ order by consumers.consumer, coupons.offer
   {% set windows = basket_sql._step(plan, 'windows', basket_sql._coupon_windows(data, window)) %}
   {% set totals = basket_sql._step(plan, 'window_totals', basket_sql._window_totals(data, histories, windows)) %}
   {% set baselines = basket_sql._step(plan, 'baselines', basket_sql._baseline_spend(data, histories, totals)) %}
-  {% set viewed = basket_sql._step(plan, 'sensitivities', basket_sql._coupon_sensitivity(data, totals, baselines)) %}
+  {% set select = basket_sql._coupon_sensitivity(data, totals, baselines) %}
+  {% set viewed = basket_sql._step(plan, 'sensitivities', select) %}
   {% do basket_sql._release(plan, [windows, totals]) %}
   {% do return([baselines, viewed]) %}
 {% endmacro %}
@@ -98,12 +100,13 @@ order by consumers.consumer, coupons.offer
 {% endmacro %}
 
 
-{% macro _training_set(plan, data, window='view', bands=none, age_bands=none, income_bands=none, categories=none) %}
+{% macro _training_set(plan, data, window, bands, age_bands, income_bands, categories) %}
 {%- set outcomes = basket_sql._outcomes_step(plan, data) -%}
-{%- set steps = basket_sql._feature_steps(
-  plan, data, outcomes, basket_sql._receipt_cases(data, outcomes), window, bands, age_bands, income_bands, categories
-) -%}
-{{ basket_sql._feature_rows(steps, ['consumers.consumer_id', 'coupons.offer_id', 'cases.received_at', 'cases.used']) }}
+{%- set cases = basket_sql._receipt_cases(data, outcomes) -%}
+{{ basket_sql._feature_rows(
+  basket_sql._feature_steps(plan, data, outcomes, cases, window, bands, age_bands, income_bands, categories),
+  ['consumers.consumer_id', 'coupons.offer_id', 'cases.received_at', 'cases.used']
+) }}
 order by cases.consumer, cases.moment, cases.offer
 {% endmacro %}
 
@@ -131,12 +134,12 @@ order by cases.consumer, cases.moment, cases.offer
     'any_coupon': basket_sql._step(plan, 'mean_sensitivity', basket_sql._mean_sensitivity(viewed)),
     'spend': basket_sql._step(plan, 'spend', basket_sql._spend_features(histories, days, bands)),
     'bought': basket_sql._step(plan, 'purchase_history', basket_sql._purchase_history(data, histories)),
-    'offered': basket_sql._step(plan, 'offer_history', basket_sql._offer_history(data, histories, outcomes, 'consumer')),
+    'offered': basket_sql._step(plan, 'offer_history', basket_sql._offer_history(data, histories, outcomes)),
     'this_offered': basket_sql._step(
       plan, 'coupon_history', basket_sql._offer_history(data, histories, outcomes, 'consumer, offer')
     ),
-    'spend_columns':
-      ['avg_daily_spend', 'max_daily_spend', 'min_daily_spend', 'std_daily_spend', 'days_no_spend'] + bands | list,
+    'spend_columns': ['avg_daily_spend', 'max_daily_spend', 'min_daily_spend', 'std_daily_spend', 'days_no_spend']
+      + bands | list,
     'portfolio_flags': basket_sql._portfolio_flags(plan, data, categories),
     'profile_flags': basket_sql._profile_flags(plan, data, age_bands, income_bands, categories),
   }) %}
@@ -154,9 +157,10 @@ order by cases.consumer, cases.moment, cases.offer
   {% endset %}
   {% set consumer = basket_sql._step(plan, 'one_consumer', select) %}
   {% if basket_sql._row_count(plan, consumer) == 0 %}
-    {% do exceptions.raise_compiler_error(
+    {% do basket_sql._refuse(
       "There is no consumer '" ~ consumer_id ~ "' in the profile"
-      ~ (' with complete details' if data.settings.complete_only else '') ~ '. Give the whole id, as it stands there.'
+      ~ (' with complete details' if data.settings.complete_only else '')
+      ~ '. Give the whole id, as it stands there.'
     ) %}
   {% endif %}
   {% do return(dict(data, consumers=consumer)) %}
