@@ -54,7 +54,6 @@ having max(own_count + other_count) < {{ fewest }} - 1e-9
 
 
 {% macro _coupon_overview(data) %}
-{% set ratio = basket_sql._offer_ratio %}
 -- One row for each coupon, the most often used first: its terms, and what became of its receipts.
 with counts as (
   select offer, count(*) as receipts, count(viewed_moment) as seen, count(used_moment) as uses
@@ -69,11 +68,11 @@ select
   reward,
   duration,
   coalesce(receipts, 0) as receipts,
-  {{ ratio('seen', 'receipts') }} as view_rate,
-  {{ ratio('uses', 'receipts') }} as use_rate,
+  {{ basket_sql._double('seen') }} / receipts as view_rate,
+  {{ basket_sql._double('uses') }} / receipts as use_rate,
   cast(sum(receipts) over () as bigint) as all_receipts,
-  {{ ratio('sum(seen) over ()', 'sum(receipts) over ()') }} as all_view_rate,
-  {{ ratio('sum(uses) over ()', 'sum(receipts) over ()') }} as all_use_rate
+  {{ basket_sql._double('sum(seen) over ()') }} / sum(receipts) over () as all_view_rate,
+  {{ basket_sql._double('sum(uses) over ()') }} / sum(receipts) over () as all_use_rate
 from {{ data.coupons }} as coupons
 left join counts on counts.offer = coupons.offer
 order by use_rate desc nulls last, coupons.offer
@@ -85,7 +84,7 @@ order by use_rate desc nulls last, coupons.offer
 select
   offer_id,
   count(*) as consumers,
-  {{ basket_sql._offer_ratio('count(*)', 'sum(count(*)) over ()') }} as share
+  {{ basket_sql._double('count(*)') }} / sum(count(*)) over () as share
 from {{ choices }} as choices
 group by offer_id
 order by consumers desc, offer_id

@@ -1,6 +1,9 @@
 """Stray times, units, ids and long names, in Python and in a script, on every engine."""
 
+import inspect
+import re
 import secrets
+from dataclasses import fields
 
 import duckdb
 import pandas as pd
@@ -8,6 +11,8 @@ import pyarrow as pa
 import pytest
 
 import basket_sql as bs
+from basket_sql.options.offers import LogOptions
+from basket_sql.sql.macros import QUERIES
 from tests.engines.dbt_projects import Project, model
 from tests.engines.warehouses import DuckDBWarehouse, PostgresWarehouse, SparkWarehouse
 from tests.offers import logs
@@ -18,6 +23,8 @@ PROFILE, TRANSCRIPT = logs.PROFILE, logs.transcript(EVENTS)
 COLUMNS = {role: role for role in ("offer_id", "consumer_id", "amount", "joined")}
 MEANS = [logs.spend(EVENTS, who, logs.DAYS)["avg_daily_spend"] for who in PROFILE.consumer_id]
 EARLY, LATE = ("ann", "transaction", -36 * 24, 9), ("bob", "transaction", 60 * 24 + 5, 9)
+TABLES = ["daily", "spend", "sensitivity", "targets", "training_set"]
+TABLES += ["profile_features", "portfolio_features"]
 ROUTES = ["duckdb python", "duckdb script", "postgres python", "postgres script", "spark script"]
 
 
@@ -170,6 +177,18 @@ def test_columns_of_coupons_and_categories_stay_apart(postgres, ids):
         [any(logs.uses(EVENTS, who, offer).values()) for offer in logs.COUPONS]
         for who in PROFILE.consumer_id
     ]
+
+
+@pytest.mark.parametrize("table", ["summary", *TABLES])
+def test_a_macro_passes_on_every_option_of_its_method(table):
+    name = "offer_summary" if table == "summary" else table
+    own = [*inspect.signature(getattr(bs.Offers, table)).parameters][1:]
+    text = (QUERIES / "macros/offers/public.sql").read_text("utf-8")
+    [(head, body)] = re.findall(rf"macro {name}\((.*?)%}}(.*?)endmacro", text, re.DOTALL)
+    shared = [each.name for each in fields(LogOptions)] + ["timezone"]
+    assert {*re.findall(r"(\w+)=", head)} == {*own, *shared}
+    assert all(f"{each}={each}" in body for each in shared)
+    assert all(f", {each}" in body for each in own)
 
 
 def test_dbt_refuses_alike_whether_staged_or_not(tmp_path):
