@@ -15,8 +15,8 @@ print(bs.compile("rules", "t", basket="a", item="b", quantity=False, min_count=2
 # Counting the rows is quick, and fetching the first takes seconds.
 SLOW_TO_FETCH = """
 import dataclasses, os, signal, sys, threading
-import basket_sql as bs
-result = bs.Baskets([["a"]]).summary()
+import basket_sql as bs, pyarrow
+result = bs.Baskets("orders.csv", "order_id", "product").summary()
 select = "select max(md5(repeat(range::text, 30))) over () from range(1000000)"
 result.origin = dataclasses.replace(result.origin, select=select)
 fetch, ctrl_c = result.origin.engine.arrow, (os.kill, [os.getpid(), signal.SIGINT])
@@ -46,8 +46,8 @@ def test_macros_need_no_temporary_folder(tmp_path, fault):
     assert "-- The result" in script
 
 
-def test_ctrl_c_before_the_first_row_of_a_workbook_is_an_interrupt(tmp_path):
-    with start(tmp_path / "a.xlsx", code=SLOW_TO_FETCH) as process:
+def test_ctrl_c_before_the_first_row_of_a_workbook_is_an_interrupt(fixtures, tmp_path):
+    with start(tmp_path / "a.xlsx", code=SLOW_TO_FETCH, cwd=fixtures) as process:
         assert process.communicate() == ("stopped\n", "")
     assert list(tmp_path.iterdir()) == []
 

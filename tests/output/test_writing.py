@@ -14,7 +14,7 @@ pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs signals and re
 # A result that takes far longer to write than any test waits.
 ENDLESS = """
 import dataclasses, sys, basket_sql as bs
-result = bs.Baskets([["a"]], con=sys.argv[2] if sys.argv[2:] else None).summary()
+result = bs.Baskets("orders.csv", con=sys.argv[2] if sys.argv[2:] else None).summary()
 select = "select range as n, md5(range::text) as text from range(10000000000)"
 result.origin = dataclasses.replace(result.origin, select=select)
 result.to_table("kept", replace=True) if sys.argv[2:] else result.write(sys.argv[1])
@@ -29,8 +29,8 @@ def earlier(tmp_path):
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
-def test_a_stopped_process_leaves_the_earlier_file(earlier, tmp_path, stop):
-    with start(earlier, code=ENDLESS, spill=tmp_path) as process:
+def test_a_stopped_process_leaves_the_earlier_file(fixtures, earlier, tmp_path, stop):
+    with start(earlier, code=ENDLESS, spill=tmp_path, cwd=fixtures) as process:
         wait_for(lambda: any(each.stat().st_size for each in earlier.parent.glob(".*")), process)
         process.send_signal(stop)
         process.wait(timeout=10)
@@ -40,11 +40,11 @@ def test_a_stopped_process_leaves_the_earlier_file(earlier, tmp_path, stop):
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
-def test_a_stopped_process_leaves_the_earlier_table(tmp_path, stop):
+def test_a_stopped_process_leaves_the_earlier_table(fixtures, tmp_path, stop):
     with duckdb.connect(path := tmp_path / "shop.duckdb") as con:
         con.execute("create table kept as select 'earlier'")
     size = path.stat().st_size
-    with start("", path, code=ENDLESS, spill=tmp_path) as process:
+    with start("", path, code=ENDLESS, spill=tmp_path, cwd=fixtures) as process:
         wait_for(lambda: path.stat().st_size > size, process)
         process.send_signal(stop)
         process.wait(timeout=10)

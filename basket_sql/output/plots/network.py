@@ -16,7 +16,7 @@ from basket_sql.output.plots.rows import Row
 _SLOT = np.array([1.58, 0.84])
 _BOX = np.array([1.2, 0.46])
 _FILLED = 0.68
-_MOVES = 8000
+_MOST_MOVES = 8000
 
 Link = tuple[int, int]
 
@@ -118,8 +118,9 @@ def _arrange(slots: NDArray[np.float64], nodes: int, links: Sequence[Link]) -> N
     random = np.random.default_rng(0)
     order = np.arange(len(slots))
     current = cost(order)
-    swaps = random.integers([nodes, len(slots)], size=(_MOVES, 2))
-    leeways = np.geomspace(2.5, 0.05, _MOVES) * random.exponential(size=_MOVES)
+    moves = min(30 * nodes**2, _MOST_MOVES)
+    swaps = random.integers([nodes, len(slots)], size=(moves, 2))
+    leeways = np.geomspace(2.5, 0.05, moves) * random.exponential(size=moves)
     for (i, j), leeway in zip(swaps, leeways, strict=True):
         tried = order.copy()
         tried[i], tried[j] = order[j], order[i]

@@ -34,11 +34,10 @@ def model(offers):
 
 
 @pytest.fixture(scope="session")
-def reports(tmp_path_factory, orders, odd_baskets, customers, offers, model):
+def reports(tmp_path_factory, orders, customers, offers, model):
     """The folder of one report of each kind."""
     folder = tmp_path_factory.mktemp("reports")
     orders.report(folder / "baskets.html", min_support=0.01)
-    odd_baskets.report(folder / "odd.html", min_support=0.01, title="<b>Q3</b> & more")
     customers.report(folder / "segments.html")
     offers.report(folder / "offers.html", model=model)
     return folder

@@ -30,6 +30,12 @@ def brightness(page, selector, style):
     return np.mean([int(part) for part in colour.removeprefix("rgb(")[:-1].split(",")])
 
 
+@pytest.fixture(scope="module")
+def reports(browser, reports, odd_baskets):
+    odd_baskets.report(reports / "odd.html", min_support=0.01, title="<b>Q3</b> & more")
+    return reports
+
+
 @pytest.mark.parametrize("name", ["baskets", "odd", "segments", "offers"])
 @pytest.mark.parametrize(("width", "scheme"), [(1200, "light"), (340, "dark")])
 def test_pages_fit_and_can_be_read(visit, reports, name, width, scheme):

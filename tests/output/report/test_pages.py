@@ -257,7 +257,7 @@ def test_a_password_in_the_source_does_not_reach_the_page(page):
 
 
 def test_thousands_of_p_values_do_not_crowd_out_the_sql(orders, page):
-    orders.report(page, min_support=0.002)
+    orders.report(page, min_support=0.002, max_len=3)
     whole = page.read_text(encoding="utf-8")
     assert "its rows came from Python" in whole
     assert whole.count("-- The result") == 2
