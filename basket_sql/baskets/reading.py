@@ -248,7 +248,8 @@ class _Reader:
         pairs = zip(self.table.columns, self.table.headers(), strict=False)
         headers = {name: header for name, header in pairs if name.startswith(header)}
         cells = [macros._onehot_cell(name, headers.get(name, name)) for name in columns]
-        numbered = self._numbered(source, [*keys, *self.carried], macros._present_values(cells))
+        present = macros._dialect("present_values", ", ".join(cells))
+        numbered = self._numbered(source, [*keys, *self.carried], present)
         listed = {"item": "basket_items", "lists": True, "keep_empty": True}
         return numbered | listed | ({"basket": keys} if keys else {})
 

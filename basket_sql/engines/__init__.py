@@ -43,13 +43,6 @@ def connect(
         from basket_sql.engines.spark import Spark
 
         return Spark(con, timezone)
-    if _OTHER_ADDRESS.search(address) or libraries & {"psycopg2", "sqlalchemy", "sqlite3"}:
-        # The address is not repeated: it may hold a password.
-        raise InputError(
-            "con must be a DuckDB connection or file, a psycopg 3 connection or postgresql:// URL, "
-            "or a SparkSession or sc:// URL. For another database, pass an Arrow stream of the "
-            "table as the source."
-        )
     return _open_duckdb(con, memory_limit, threads, timezone)
 
 
@@ -62,18 +55,21 @@ def _open_duckdb(
     from basket_sql.engines.duckdb_borrowed import BorrowedDuckDB
     from basket_sql.engines.duckdb_file import open_file
 
+    if isinstance(con, DuckDBPyConnection):
+        if memory_limit or threads:
+            messages.notices.warning("Your connection keeps its own memory limit and threads.")
+        return BorrowedDuckDB(con, timezone)
     if con is None or (isinstance(con, str) and con == ":memory:"):
         return DuckDB(memory_limit, threads, timezone)
-    if isinstance(con, str | Path):
+    if isinstance(con, Path) or (isinstance(con, str) and not _OTHER_ADDRESS.search(con)):
         return open_file(Path(con).expanduser(), memory_limit, threads, timezone)
-    if not isinstance(con, DuckDBPyConnection):
-        raise InputError(
-            "con= takes a DuckDB connection or file, a psycopg connection or PostgreSQL URL, or a "
-            f"SparkSession, not a {type(con).__name__}."
-        )
-    if memory_limit or threads:
-        messages.notices.warning("Your connection keeps its own memory limit and threads.")
-    return BorrowedDuckDB(con, timezone)
+    # An address is not repeated: it may hold a password.
+    given = "this address" if isinstance(con, str) else f"a {type(con).__name__}"
+    raise InputError(
+        "con= takes a DuckDB connection or file, a psycopg 3 connection or postgresql:// URL, or a "
+        f"SparkSession or sc:// URL, not {given}. For another database, pass an Arrow stream of "
+        "the table as the source."
+    )
 
 
 def _require(library: str, extra: str) -> None:

@@ -20,7 +20,7 @@ def script(
     """The steps as work tables, then the last SELECT, which `into` stores as a table."""
     parts = [
         f"-- Settings for this session, where they are still the stock ones.\n{statement}"
-        for statement in macros._tuning(local=False)
+        for statement in macros._dialect("tuning", False, False)
     ]
     prefix = ""
     if dialect == "spark":

@@ -51,8 +51,8 @@ with pairs as (
     lift,
     leverage
   from {{ rules }} as rules
-  where {{ basket_sql._dialect('element_count', 'antecedent') }} = 1
-    and {{ basket_sql._dialect('element_count', 'consequent') }} = 1
+  where {{ basket_sql._dialect('list_size', 'antecedent') }} = 1
+    and {{ basket_sql._dialect('list_size', 'consequent') }} = 1
 ),
 
 items as (

@@ -125,4 +125,4 @@ def test_dbt_parses_on_another_adapter_and_refuses_to_compile(tmp_path):
     project.environment["PYTHONPATH"] = os.fspath(tmp_path / "plugins")
     project.dbt("parse")
     printed = project.dbt("compile", "--no-populate-cache", "-s", "product_rules", succeeds=False)
-    assert "no SQL for the elsewhere adapter. It has SQL for duckdb, postgres and spark." in printed
+    assert "does not support the elsewhere adapter. Use dbt-duckdb or dbt-postgres" in printed

@@ -14,7 +14,7 @@
 #}
 
 {% macro _first_pair(anchor, type='bigint') -%}
-  {{ basket_sql._divide('cast(%s as %s) * (%s - 1)' % (anchor, type, anchor), 2) }}
+  {{ basket_sql._dialect('divide', 'cast(%s as %s) * (%s - 1)' % (anchor, type, anchor), 2) }}
 {%- endmacro %}
 
 

@@ -23,8 +23,8 @@
   {% endif %}
   {% if execute and not basket_sql._dialect('is_supported') %}
     {% do basket_sql._refuse(
-      'basket_sql has no SQL for the ' ~ adapter.type() ~ ' adapter. It has SQL for duckdb, postgres and
-      spark. Run this model on one of those, or pass its rows to the Python package.'
+      'basket_sql does not support the ' ~ adapter.type() ~ ' adapter. Use dbt-duckdb or dbt-postgres,
+      or pass the rows to the Python package, which also runs on Spark.'
     ) %}
   {% endif %}
   {% set is_model = model.get('resource_type') == 'model' %}

@@ -4,7 +4,8 @@
 #}
 {% macro _local_time(value, timezone) -%}
   case
-    when {{ basket_sql._has_type(value, 'date') }} then {{ basket_sql._wall_clock(basket_sql._dialect('epoch_microseconds', value), none) }}
+    when {{ basket_sql._dialect('has_type', value, 'date') }}
+      then {{ basket_sql._wall_clock(basket_sql._dialect('epoch_microseconds', value), none) }}
     else {{ basket_sql._wall_clock(basket_sql._dialect('epoch_microseconds', value), timezone) }}
   end
 {%- endmacro %}
@@ -12,6 +13,6 @@
 
 {# Its date. Most columns need no conversion, and are spared its cost. #}
 {% macro _local_date(value, timezone) -%}
-  case when {{ basket_sql._has_time_type(value, zoned_only=not timezone) }}
+  case when {{ basket_sql._dialect('has_type', value, 'timestamp' if timezone else 'instant') }}
     then cast({{ basket_sql._local_time(value, timezone) }} as date) else cast({{ value }} as date) end
 {%- endmacro %}

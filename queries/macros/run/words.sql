@@ -7,7 +7,8 @@
 {% macro _as_text(value) %}
   {%- set text = basket_sql._text(value) -%}
   case
-    when not {{ basket_sql._dialect('has_fraction_type', value) }} then nullif({{ basket_sql._dialect('portable_text', value) }}, '')
+    when not {{ basket_sql._dialect('has_type', value, 'fraction') }}
+      then nullif({{ basket_sql._dialect('portable_text', value) }}, '')
     when lower({{ text }}) in ('nan', '-nan') then null
     when {{ basket_sql._first_match(text, '[eE](?:[-+]?0?[0-9]|[+]?1[0-5])$') }} is not null
       then {{ basket_sql._without_zeros(basket_sql._text(basket_sql._dialect('as_decimal', text, 38, 22))) }}

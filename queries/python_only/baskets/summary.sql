@@ -55,11 +55,13 @@ select
   ) as giant_baskets,
   (select count(*) - count(distinct lower(name)) from item_counts) as case_variants,
   (
-    select {{ basket_sql._dialect('collect_text', 'name') }} from item_counts cross join sizes
+    select coalesce({{ basket_sql._dialect('collect_sorted', 'name') }}, {{ basket_sql._list([]) }})
+    from item_counts cross join sizes
     where 10 * item_counts.baskets >= 9 * sizes.baskets
   ) as ubiquitous_items,
   (
-    select {{ basket_sql._dialect('collect_text', 'name') }} from item_counts
+    select coalesce({{ basket_sql._dialect('collect_sorted', 'name') }}, {{ basket_sql._list([]) }})
+    from item_counts
     where lower(trim(name)) in (
       '', '-', '--', '?', '.', 'n/a', '#n/a', 'na', 'nan', 'none', 'null', 'nil', 'unknown',
       'missing', 'undefined', 'blank', '(blank)'

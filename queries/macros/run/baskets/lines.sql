@@ -44,9 +44,12 @@
   {% set is_ignored -%}
     coalesce({{ fold }}({{ basket_sql._as_text('item') }}) in ({{ placeholders | join(', ') }}), false)
   {%- endset %}
+  {% set is_blank -%}
+    item is null or ({{ basket_sql._dialect('may_be_word', 'item') }} and {{ basket_sql._text('item') }} = '')
+  {%- endset %}
   {% do return({
     'lines_without_basket': 'basket is null',
-    'lines_without_item': none if keep_empty else basket_sql._is_blank('item'),
+    'lines_without_item': none if keep_empty else is_blank,
     'returned_lines': 'coalesce(' ~ basket_sql._number('quantity') ~ ', 1) <= 0' if quantity else none,
     'ignored_lines': is_ignored if placeholders else none,
   }) %}
@@ -113,7 +116,7 @@
     {% set text = 'concat_ws(%s, %s)' % (basket_sql._literal(sep), cells | join(', ')) if cells[1:] else basket_sql._text(cells[0]) %}
     {% do return(basket_sql._dialect('split_text', text, sep)) %}
   {% endif %}
-  {% do return(basket_sql._present_values(cells) if cells[1:] else cells[0]) %}
+  {% do return(basket_sql._dialect('present_values', cells | join(', ')) if cells[1:] else cells[0]) %}
 {% endmacro %}
 
 

@@ -40,7 +40,7 @@
     and basket_sql._reaches(['baskets', 'total'], ['antecedent_baskets', 'consequent_baskets'], settings.min_lift) %}
   {% set room = namespace(rules=settings.max_rules) %}
   {% set steps = [found.itemsets] %}
-  {% do basket_sql._keep_row_order(plan, false) %}
+  {% do basket_sql._dialect('keep_row_order', plan, false) %}
   {% for size in range(1, largest + 1) %}
     {% set rows = basket_sql._row_count(plan, steps[-1]) %}
     {% set smaller = basket_sql._spread(plan, steps[-1], encoded.threads) %}
@@ -59,7 +59,7 @@
       ) %}
     {% endif %}
   {% endfor %}
-  {% do basket_sql._keep_row_order(plan, true) %}
+  {% do basket_sql._dialect('keep_row_order', plan, true) %}
   {% if largest == 1 %}
     {% do return(steps[1]) %}
   {% endif %}

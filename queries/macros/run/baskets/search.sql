@@ -63,7 +63,7 @@
   ) %}
   {% do basket_sql._count_found(plan, search, frequent, 1) %}
 
-  {% do basket_sql._keep_row_order(plan, false) %}
+  {% do basket_sql._dialect('keep_row_order', plan, false) %}
   {% set batches = [] if settings.max_len == 1 else basket_sql._pair_batches(plan, search) %}
   {% set set_apart = basket_sql._set_long_baskets_apart(plan, search, batches) %}
   {% set baskets = basket_sql._spread(plan, search.baskets, search.threads) %}
@@ -100,7 +100,7 @@
   {%- endset %}
   {% set itemsets = basket_sql._step(plan, 'itemsets', select) %}
   {% do basket_sql._release(plan, all_pairs + longer + set_apart) %}
-  {% do basket_sql._keep_row_order(plan, true) %}
+  {% do basket_sql._dialect('keep_row_order', plan, true) %}
   {% do return({'frequent': frequent, 'itemsets': itemsets, 'longest': search.longest}) %}
 {% endmacro %}
 

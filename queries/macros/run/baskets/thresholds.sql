@@ -32,6 +32,9 @@
   {# Adding all but one of the denominator rounds up. Wide numbers may be decimals, whose division rounds. #}
   {% set padded = '%s * total + %s' % (basket_sql._wide(numerator) if is_wide else numerator, denominator - 1) %}
   {% set whole = '%s - mod(%s, %s)' % (padded, padded, denominator) if is_wide else padded %}
-  {% set count = 'cast(%s as bigint)' % basket_sql._divide(whole, denominator) %}
+  {% set count = 'cast(%s as bigint)' % basket_sql._dialect('divide', whole, denominator) %}
   {% do return('greatest(%s, %d)' % (count, settings.min_count) if settings.min_count else count) %}
 {% endmacro %}
+
+
+{% macro _wide(integer) %}cast({{ integer }} as {{ basket_sql._dialect('wide_type') }}){% endmacro %}

@@ -12,7 +12,8 @@
   {% if settings.dated %}
     {% set moment = basket_sql._dialect('epoch_microseconds', time) %}
     {# A date begins at its own midnight, in any zone. #}
-    {% set parts = (basket_sql._has_type(time, 'date'), basket_sql._moment_at(settings, moment), moment) %}
+    {% set is_date = basket_sql._dialect('has_type', time, 'date') %}
+    {% set parts = (is_date, basket_sql._moment_at(settings, moment), moment) %}
     {% do return('case when %s then %s else %s end' % parts if settings.timezone else moment) %}
   {% endif %}
   {% set exact = basket_sql._double(time) ~ ' * ' ~ basket_sql._microseconds_in(settings.time_unit) %}

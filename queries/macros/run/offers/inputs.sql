@@ -224,3 +224,8 @@ left join ({{ basket_sql._id_spellings(offers) }}) as offers
 {% macro _cents(amount) %}
   {% do return('cast(floor(' ~ amount ~ ' * 100 + 0.5) as bigint)') %}
 {% endmacro %}
+
+
+{# Two ways for `_transcript_field` to read an amount. #}
+{% macro _try_double(value) %}{{ basket_sql._dialect('try_double', value) }}{% endmacro %}
+{% macro _column_as_double(value) %}{{ basket_sql._dialect('column_as_double', value) }}{% endmacro %}

@@ -13,7 +13,8 @@
       {% do marks.update({state ~ '_' ~ id: 'count(case when ' ~ is_marked ~ ' then 1 end) > 0'}) %}
     {% endfor %}
     {% if not wide %}
-      {% do marks.update({state: basket_sql._dialect('offer_list', 'offer_id', 'coupons.offer', in_state)}) %}
+      {% set offers = basket_sql._dialect('collect_where', 'offer_id', 'coupons.offer', in_state) %}
+      {% do marks.update({state: offers}) %}
     {% endif %}
   {% endfor %}
   {% set columns = [] %}
@@ -28,7 +29,7 @@
     inner join {{ data.coupons }} as coupons on coupons.offer = coupon_days.offer
     group by consumer, day
   {%- endset %}
-  {% set no_mark = 'false' if wide else basket_sql._dialect('no_offers') %}
+  {% set no_mark = 'false' if wide else basket_sql._list([]) %}
   {% do return(basket_sql._daily_table(data, select, columns, no_mark)) %}
 {% endmacro %}
 

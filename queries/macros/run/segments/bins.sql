@@ -28,8 +28,8 @@
 #}
 {% macro _segment_label(value, timezone) -%}
   {%- if timezone -%}
-  {%- set in_utc = basket_sql._plain_timestamp(basket_sql._dialect('portable_text', value)) -%}
-  case when {{ basket_sql._has_time_type(value) }}
+  {%- set in_utc = basket_sql._dialect('as_timestamp', basket_sql._dialect('portable_text', value)) -%}
+  case when {{ basket_sql._dialect('has_type', value, 'timestamp') }}
     then {{ basket_sql._dialect('portable_text', basket_sql._local_time(in_utc, timezone)) }}
     else {{ basket_sql._as_text(value) }}
   end
@@ -40,7 +40,7 @@
 
 
 {% macro _bins_by_calendar(value, unit, key, timezone) %}
-  {% set date = basket_sql._plain_timestamp(basket_sql._local_date(value, timezone)) %}
+  {% set date = basket_sql._dialect('as_timestamp', basket_sql._local_date(value, timezone)) %}
   {% set day = basket_sql._dialect('portable_text', key) %}
   {% set quarter = basket_sql._text('cast(extract(quarter from ' ~ key ~ ') as integer)') %}
   {% set labels = {

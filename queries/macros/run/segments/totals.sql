@@ -33,7 +33,7 @@
       {{ basket_sql._literal(
         "The column '" ~ column ~ "' holds totals of other rows. Leave them out with where=, as in: "
         ~ basket_sql._quote(column) ~ ' not in ('
-      ) }} || {{ basket_sql._dialect('joined_text', basket_sql._dialect('collect_text', 'quoted')) }} || ')' as message
+      ) }} || {{ basket_sql._dialect('joined_text', basket_sql._dialect('collect_sorted', 'quoted')) }} || ')' as message
     from totals
     having count(*) > 0
   {% endset %}
