@@ -14,7 +14,7 @@ from pyarrow.parquet import read_schema
 from basket_sql.core.errors import InputError, unknown
 from basket_sql.engines.duckdb import DuckDB
 from basket_sql.options.scripts import Dialect, Table
-from basket_sql.sources import _QUERY, _is_path
+from basket_sql.sources import QUERY, is_path
 from basket_sql.sources.files import matching_paths
 from basket_sql.sources.source import zones_in
 from basket_sql.sql import user_sql
@@ -112,9 +112,9 @@ def _relation(plan: _Recorder, source: object, dialect: str, macros: Macros) -> 
             f"A script cannot read a {type(source).__name__}. Name a table or a SELECT."
         )
     source = str(source)
-    if _QUERY.match(source):
+    if QUERY.match(source):
         return user_sql.subquery(source, dialect)
-    if not _is_path(source, is_query=False):
+    if not is_path(source, is_query=False):
         return user_sql.table_name(source, dialect)
     if dialect == "duckdb" and re.search(r"\.(parquet|pq)$", source, re.IGNORECASE):
         relation: str = macros._parquet_rows([source])

@@ -24,7 +24,7 @@ __all__ = ["Source", "open_source"]
 
 TextOpener = Callable[[Plan, list[File], Options], Source]
 
-_QUERY = re.compile(r"(\s|\(|--.*\n|/\*(?s:.*?)\*/)*(select|with|from|values)[\s(*]", re.IGNORECASE)
+QUERY = re.compile(r"(\s|\(|--.*\n|/\*(?s:.*?)\*/)*(select|with|from|values)[\s(*]", re.IGNORECASE)
 
 
 def open_source(
@@ -51,8 +51,8 @@ def _open(
     if isinstance(source, str | os.PathLike):
         name = os.fsdecode(source)
         may_be_table = isinstance(source, str) and options.con is not None
-        is_query = isinstance(source, str) and bool(_QUERY.match(name))
-        if may_be_table and not _is_path(name, is_query):
+        is_query = isinstance(source, str) and bool(QUERY.match(name))
+        if may_be_table and not is_path(name, is_query):
             from basket_sql.sources.tables import open_table
 
             return open_table(plan, name, options, is_query=is_query)
@@ -104,12 +104,12 @@ class _Parquet(Source):
 
 def may_name_source(name: str, options: Options) -> bool:
     """Whether a text could be meant as a table, a query or a file."""
-    if options.con is not None or _QUERY.match(name):
+    if options.con is not None or QUERY.match(name):
         return True
-    return _is_path(name, is_query=False) or bool(name and files.matching_paths(name))
+    return is_path(name, is_query=False) or bool(name and files.matching_paths(name))
 
 
-def _is_path(name: str, is_query: bool) -> bool:
+def is_path(name: str, is_query: bool) -> bool:
     """Even with a connection, `orders.csv` is a file, found or not, and `shop.orders` a table."""
     if is_query or name.endswith(('"', "`")):
         return False
