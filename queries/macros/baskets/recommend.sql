@@ -5,6 +5,10 @@
 
   Both are called choices. A best seller is a rule whose antecedent is the empty set, with the id 0,
   which every cart holds. `priority` numbers all choices from the best, and `place` those of one antecedent.
+
+  Joining each cart to every choice that applies would be slow, and few can matter. The first choice of
+  each antecedent gives a cart a rough list, and no choice below the end of that list can make the true
+  one. Nor can a choice whose place is past top_k plus the size of the cart.
 #}
 
 {# One row per choice: the rules in their order, and then the best sellers. #}
@@ -34,43 +38,52 @@ from choices
 {%- endmacro %}
 
 
-{#
-  One row per cart (basket) and rank up to top_k, with an item's code and the choice behind it.
-
-  Joining each cart to every choice that applies would be slow, and few can matter. The first choice of
-  each antecedent gives a cart a rough list, and no choice below the end of that list can make the true
-  one. Nor can a choice whose place is past top_k plus the size of the cart.
-#}
-{% macro _best_choices(choices, antecedents, carts, top_k) -%}
+{# One row per cart (basket) and antecedent that it holds, with that antecedent's first choice. #}
+{% macro _first_choices(choices, antecedents, carts) -%}
 with held as (
   select basket, grp, 0 as id from {{ carts }}
   {%- if antecedents %}
   union all
   select basket, grp, id from ({{ basket_sql._holdings(antecedents, carts) }}) as holdings
   {%- endif %}
-),
+)
 
-first_choices as (
-  select basket, antecedent_id, code, priority
-  from held
-  join {{ choices }} as choices on choices.grp = held.grp and antecedent_id = id and place = 1
-),
+select basket, antecedent_id, code, priority
+from held
+join {{ choices }} as choices on choices.grp = held.grp and antecedent_id = id and place = 1
+{%- endmacro %}
 
-reach as (
-  select basket, grp, {{ top_k }} + size as last_place, coalesce(priority, {{ 2 ** 62 }}) as last_priority
-  from {{ carts }} as carts
-  left join (
-    select * from ({{ basket_sql._ranked_items('first_choices', carts) }}) as rough where rank = {{ top_k }}
-  ) as ends using (basket)
+
+{# One row per cart, with the last place and the last priority that can matter to it. #}
+{% macro _cart_reach(first_choices, carts, top_k) -%}
+with rough_ends as (
+  select basket, priority
+  from ({{ basket_sql._ranked_items(first_choices, carts) }}) as rough
+  where rank = {{ top_k }}
+)
+
+select basket, grp, {{ top_k }} + size as last_place, coalesce(priority, {{ 2 ** 62 }}) as last_priority
+from {{ carts }} as carts
+left join rough_ends using (basket)
+{%- endmacro %}
+
+
+{# One row per cart and rank up to top_k, with an item's code and the priority of the choice behind it. #}
+{% macro _best_choices(choices, first_choices, reach, carts, top_k) -%}
+with near_antecedents as (
+  select basket, grp, antecedent_id, last_place, last_priority
+  from {{ first_choices }} as first_choices
+  join {{ reach }} as reach using (basket)
+  where priority <= last_priority
 ),
 
 near_choices as (
-  select basket, choices.code, choices.priority
-  from (select * from first_choices join reach using (basket) where priority <= last_priority) as near
+  select basket, code, priority
+  from near_antecedents
   join {{ choices }} as choices using (grp, antecedent_id)
-  where choices.priority <= last_priority
+  where priority <= last_priority
     and place <= last_place
-    and place <= (select max(last_place) from reach)
+    and place <= (select max(last_place) from {{ reach }})
 )
 
 select *

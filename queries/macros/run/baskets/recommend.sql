@@ -67,10 +67,20 @@ group by items.basket, items.grp
 {% endmacro %}
 
 
+{# Add a step of each cart's best choices. As one query, this takes PostgreSQL twenty times as long. #}
+{% macro _score_carts(plan, choices, antecedents, carts, top_k) %}
+  {% set first = basket_sql._step(plan, 'first_choices', basket_sql._first_choices(choices, antecedents, carts)) %}
+  {% set reach = basket_sql._step(plan, 'reach', basket_sql._cart_reach(first, carts, top_k)) %}
+  {% set best = basket_sql._step(plan, 'best_choices', basket_sql._best_choices(choices, first, reach, carts, top_k)) %}
+  {% do basket_sql._release(plan, [first, reach]) %}
+  {% do return(best) %}
+{% endmacro %}
+
+
 {# The SELECT of the recommendations for a step of encoded carts. #}
 {% macro _recommendations(plan, encoded, recommender, carts, top_k, show_cart=true) %}
   {% set choices, antecedents = recommender.choices, recommender.antecedents %}
-  {% set best = basket_sql._step(plan, 'best_choices', basket_sql._best_choices(choices, antecedents, carts, top_k)) %}
+  {% set best = basket_sql._score_carts(plan, choices, antecedents, carts, top_k) %}
   {% set used = 'select antecedent_id from %s where priority in (select priority from %s)' % (choices, best) %}
   {% set used = '(select * from %s where id in (%s))' % (antecedents, used) %}
   {% set sides = basket_sql._step(plan, 'sides', basket_sql._item_lists(used, recommender.frequent)) %}
@@ -87,12 +97,9 @@ group by items.basket, items.grp
   {% set recommender = basket_sql._recommender(plan, basket_sql._some_baskets(plan, encoded, training), settings) %}
   {% set items = basket_sql._look_up_step(plan, encoded.item_counts, 'code, grp, item') %}
   {% set carts = basket_sql._step(plan, 'held_out_carts', basket_sql._held_out_carts(drawn, items, encoded)) %}
-  {% set lists = [] %}
-  {% for antecedents in [recommender.antecedents, none] %}
-    {% set best = basket_sql._best_choices(recommender.choices, antecedents, carts, settings.top_k) %}
-    {% do lists.append(basket_sql._step(plan, 'best_choices', best)) %}
-  {% endfor %}
-  {% set scores = basket_sql._step(plan, 'scores', basket_sql._hit_rates(carts, lists[0], lists[1])) %}
+  {% set by_rules = basket_sql._score_carts(plan, recommender.choices, recommender.antecedents, carts, settings.top_k) %}
+  {% set by_sales = basket_sql._score_carts(plan, recommender.choices, none, carts, settings.top_k) %}
+  {% set scores = basket_sql._step(plan, 'scores', basket_sql._hit_rates(carts, by_rules, by_sales)) %}
   {% set columns = 'method, carts, hits, hit_rate, hit_rate_low, hit_rate_high, mean_reciprocal_rank' %}
   {% do return(basket_sql._shown_table(encoded, scores, columns, 'method desc')) %}
 {% endmacro %}
