@@ -118,11 +118,10 @@ class Miner:
 
     def _round_supports(self, plan: Plan, fewest_baskets: int | None = None) -> Iterator[float]:
         """Falling supports, from one that leaves a few items to one that leaves a few baskets."""
-        [(total, _, _)] = plan.fetch(plan.macros._basket_extent(self.encoded))
+        [(total, _, _, start)] = plan.fetch(plan.macros._basket_extent(self.encoded))
         if not total:
             yield 1
             return
-        [(start,)] = plan.fetch(plan.macros._support_in_place(self.encoded, 5))
         fewest_baskets = fewest_baskets or (5 if total >= 500 else 2)
         # Dense data explodes within a few points of support, so the top steps are small.
         top = (1, 0.99, 0.95, 0.9, 0.85, 0.8, 0.7, 0.6, 0.5, 0.4, 0.3, 0.2, 0.1)
@@ -142,7 +141,7 @@ class Miner:
 
     def _advice(self, plan: Plan, options: TableOptions) -> str:
         """Thresholds that would give rows, taken from the commonest item or a strong pair."""
-        [(total, baskets, support)] = plan.fetch(plan.macros._basket_extent(self.encoded))
+        [(total, baskets, support, _)] = plan.fetch(plan.macros._basket_extent(self.encoded))
         if not total:
             return "No basket holds an item: summary() says what was dropped."
         reached, given = {"min_count": baskets, "min_support": support}, vars(options)

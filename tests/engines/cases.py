@@ -204,6 +204,15 @@ CASES = [
         "recommended", "recommend", **_ORDERS | {"longest": 3}, carts="open_carts", min_count=9
     ),
     _baskets("evaluated", "evaluate", **_ORDERS | {"longest": 3}, min_count=9),
+    _baskets(
+        "evaluated_visits", "evaluate", **_ORDERS | {"longest": 2}, on_spark=False,
+        basket=["customer_id", "ordered_on"], min_count=9, max_len=2,
+    ),
+    _baskets("containing", "containing", "odd_lines", None, items=["o'neil", "寿司"]),
+    _baskets(
+        "visits_containing", "containing", **_ORDERS | {"longest": None}, by="store",
+        basket=["customer_id", "ordered_on"], attributes="age", items=["beer", "age=18-34"],
+    ),
     _segments("distribution", "distribution"),
     _segments("divergence", "divergence"),
     _segments("weighted", "divergence", weight="yearly_spend", against="rest"),

@@ -1,5 +1,6 @@
 """Every engine gives DuckDB's rows, in DuckDB's order, through Python and through scripts."""
 
+import pyarrow as pa
 import pytest
 
 import basket_sql as bs
@@ -77,3 +78,11 @@ def test_groceries(shared, warehouse):
     )
     assert len(rules) == 17_391
     assert_same(rules.to_pylist(), expected.to_pylist())
+
+
+def test_an_id_of_several_columns_keeps_its_parts_apart(warehouse):
+    tills, tickets = ["a, b", "a", 'x"\\{', "NULL "], ["c", "b, c", "(1)", "é"]
+    lines = pa.table({"till": tills, "ticket": tickets, "item": ["tea"] * 4})
+    shop = bs.Baskets(lines, ["till", "ticket"], "item", con=warehouse.con)
+    found = shop.containing("tea").arrow()["basket"].to_pylist()
+    assert found == sorted(map(list, zip(tills, tickets, strict=True)))

@@ -1,21 +1,16 @@
 {# Small looks at encoded baskets, for the notices that Python gives. #}
 
-{# One row: the greatest N, the baskets that hold the commonest item, and its support. #}
+{# One row: the greatest N, the commonest item's baskets and support, and the fifth highest support. #}
 {% macro _basket_extent(encoded) -%}
-select max(total), max(baskets), max({{ basket_sql._double('baskets') }} / total)
-from {{ encoded.item_counts }}
-{%- endmacro %}
-
-
-{# One row: the support of the item in the given place, or of the rarest if there are fewer. #}
-{% macro _support_in_place(encoded, place) -%}
-select min(support)
-from (
-  select {{ basket_sql._double('baskets') }} / total as support
+with supports as (
+  select total, baskets, {{ basket_sql._double('baskets') }} / total as support
   from {{ encoded.item_counts }}
-  order by support desc
-  limit {{ place }}
-) as commonest
+),
+
+commonest as (select support from supports order by support desc limit 5)
+
+select max(total), max(baskets), max(support), (select min(support) from commonest)
+from supports
 {%- endmacro %}
 
 
