@@ -9,7 +9,7 @@ _WIDTH = 116
 _CLAUSE = re.compile(
     r"--|(with|select|from|(\w+ )?join|where|group|having|order|limit|union)\b|\w+ as \("
 )
-_PLACE_TO_WRAP = re.compile(r"(?<=,) +| +(?=(?:and|or|when|then|else|from|join|on|where|[|+/]+) )")
+_PLACE_TO_WRAP = re.compile(r"(?<=,) +| +(?=(?:and|or|when|then|else|from|join|on|where|[|+]+) )")
 
 
 def tidy(sql: str, dialect: str, renamed: Mapping[str, str]) -> str:
@@ -23,6 +23,7 @@ def tidy(sql: str, dialect: str, renamed: Mapping[str, str]) -> str:
         if re.search(r"['\"`$]", text):
             hidden, text = hidden + text, "\0" * len(text)
         masked += gap + renamed.get(text, text)
+    masked = masked.replace("(-- ", "(\n-- ")
     lines = (part for line in masked.split("\n") if line.strip() for part in _wrapped(line.strip()))
     characters = iter(hidden)
     return re.sub("\0", lambda _: next(characters), "\n".join(_indented(lines)))

@@ -2,19 +2,16 @@
 
 {# Fails unless the query `checksum` gives that answer, and each table in `counts` has that many rows. #}
 {% macro _same_data(counts, checksum, answer) -%}
-select case when count(*) = 0 then true else {{ basket_sql._dialect('fail',
-  "\n'This script fits only the data that it was made from, and ' || count(*) || ' of its checks failed. '"
-  ~ "\n|| 'Run the analysis again, or use basket-sql compile to get a script for any data.'"
-) }} end as is_same
+select case when checksum = {{ answer }}
+  {% for table, rows in counts.items() %} and (select count(*) from {{ table }}) = {{ rows }}{% endfor %}
+  then true else {{ basket_sql._dialect('fail',
+    "'This script fits only the data that it was made from, not this (checksum ' || checksum"
+    ~ "\n|| '). Run the analysis again, or use basket-sql compile to get a script for any data.'"
+  ) }}
+end as is_same
 from (
-  select checksum = {{ answer }} as is_same from (
-    {{ checksum }}
-  ) as now
-  {%- for table, rows in counts.items() %}
-  union all select count(*) = {{ rows }} from {{ table }}
-  {%- endfor %}
-) as checks
-where not is_same
+  {{ checksum }}
+) as now
 {%- endmacro %}
 
 

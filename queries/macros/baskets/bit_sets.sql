@@ -21,13 +21,15 @@ anchored_lines as (
   {{ basket_sql._anchored_lines(baskets, long_lines, batch.anchors, 'families', fewest_partners=2) }}
 ),
 
-places as (
-  select pair, size, place
-  from (
-    {{ basket_sql._pairings(basket_sql._dialect('number_by_anchor', 'anchored_lines'), batch, ', size, place') }}
-  ) as pairings
-  join {{ basket_sql._dialect('look_up', pairs, 'pair') }} as frequent using (pair)
+numbered_lines as (
+  {{ basket_sql._dialect('number_by_anchor', 'anchored_lines') }}
 ),
+
+all_places as (
+  {{ basket_sql._pairings('numbered_lines', batch, ', size, place') }}
+),
+
+places as (select * from all_places join {{ basket_sql._dialect('look_up', pairs, 'pair') }} as frequent using (pair)),
 
 bit_sets as (
   {{ basket_sql._dialect('bit_sets', 'places', batch) }}

@@ -8,11 +8,10 @@
 
 {# One row per item, with its code: 0 for the item with the most lines. #}
 {% macro _item_codes(lines, grouped) -%}
+{%- set ties = basket_sql._dialect('any_type_order', 'item') ~ (', grp' if grouped else '') -%}
 select
   item, {{ 'grp' if grouped else '0 as grp' }}, count(*) as source_lines,
-  cast(row_number() over (
-    order by count(*) desc, {{ basket_sql._dialect('any_type_order', 'item') }}{{ ', grp' if grouped }}
-  ) - 1 as integer) as code
+  cast(row_number() over (order by count(*) desc, {{ ties }}) - 1 as integer) as code
 from {{ lines }} as lines
 where item is not null
 group by item{{ ', grp' if grouped }}

@@ -44,15 +44,11 @@ select anchor, partners from {{ long_lines }} as lines
 
 {# One row per pair in a basket. #}
 {% macro _pairings(anchored_lines, batch, carried='') -%}
-with numbered as (
-  select *, {{ basket_sql._first_pair('anchor', batch.type) }} as first_pair
-  from (
-    {{ anchored_lines }}
-  ) as lines
-)
-
+{%- set numbered -%}
+(select *, {{ basket_sql._first_pair('anchor', batch.type) }} as first_pair from {{ anchored_lines }} as lines)
+{%- endset -%}
 select first_pair + partner as pair{{ carried }}
-from {{ basket_sql._dialect('unnested', 'numbered', 'partners', 'partner') }} as pairings
+from {{ basket_sql._dialect('unnested', numbered, 'partners', 'partner') }} as pairings
 {%- endmacro %}
 
 

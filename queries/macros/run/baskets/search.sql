@@ -109,7 +109,7 @@
 {% macro _search_pairs(plan, search, baskets, batch) %}
   {% set among = search.frequent if batch.has_gaps else none %}
   {% set lines = basket_sql._anchored_lines(baskets, search.long_lines, batch.anchors, among) %}
-  {% set pairings = basket_sql._pairings(lines, batch) %}
+  {% set pairings = 'with anchored_lines as (\n%s\n)\n%s' % (lines, basket_sql._pairings('anchored_lines', batch)) %}
   {% set counters = basket_sql._counters_for(batch) %}
   {% set spent = [] %}
   {% if search.only %}
@@ -121,7 +121,8 @@
   {% endif %}
   {% set restrictions = basket_sql._restrictions(search, 'anchors.id', 'anchors.id', 'partners.id') %}
   {% set select = basket_sql._frequent_pairs(counts, search.frequent, batch, restrictions) %}
-  {% set pairs = basket_sql._step(plan, 'pairs', select ~ '\n' ~ basket_sql._stop_after(search.room)) %}
+  {% set limit = basket_sql._stop_after(search.room if batch.pairs and batch.pairs > search.room else none) %}
+  {% set pairs = basket_sql._step(plan, 'pairs', select ~ '\n' ~ limit) %}
   {% do basket_sql._release(plan, spent) %}
   {% do basket_sql._count_found(plan, search, pairs, 2) %}
   {% do return(pairs) %}
