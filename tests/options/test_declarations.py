@@ -68,8 +68,10 @@ def test_a_method_lists_each_option_with_its_type_and_default(name):
     method = METHODS[name]
     parameters = inspect.signature(method).parameters
     assert not [each for each in parameters.values() if each.kind is each.VAR_KEYWORD]
-    assert declared(method).keys() <= parameters.keys()
-    for option in declared(method).values():
+    # bin_matrix takes one `attribute` where the others take `attributes`.
+    options = [each for each in declared(method).values() if each.name[:-1] not in parameters]
+    assert {each.name for each in options} <= parameters.keys()
+    for option in options:
         parameter = parameters[option.name]
         default = None if parameter.default is parameter.empty else parameter.default
         assert (option.name, parameter.annotation, default) == (
@@ -118,10 +120,13 @@ def test_a_command_has_a_flag_for_each_option_and_no_default_of_its_own(name):
 
 
 @pytest.mark.parametrize("name", MACROS)
-def test_a_macro_has_the_defaults_of_its_method(name):
+def test_a_macro_has_the_options_and_defaults_of_its_method(name):
     node, method = MACROS[name], name.removeprefix("offer_")
     analysis = bs.Offers if name != method else next(a for a in ANALYSES if hasattr(a, method))
     options = declared(getattr(analysis, method)) | declared(analysis.__init__)
+    # A macro reads only tables with one row per line, so it takes no layout.
+    own = declared(getattr(analysis, method)).keys() - {"layout"}
+    assert own <= {argument.name for argument in node.args}
     pairs = zip(reversed(node.args), reversed(node.defaults), strict=False)
     defaults = {argument.name: default.as_const() for argument, default in pairs}
     shared = defaults.keys() & options.keys()
