@@ -1,5 +1,6 @@
 """The options of Segments and its methods.
 
+After a change here, list the option in its methods, and in public.sql and segments.yml for dbt.
 Values are checked in queries/macros/run/segments/, which every route shares.
 """
 
@@ -33,15 +34,9 @@ class PopulationOptions(Declaration):
 
 
 @dataclass(frozen=True, kw_only=True)
-class ComparisonOptions(Declaration):
-    """What the segments are compared on, and with whom."""
+class _TableOptions(Declaration):
+    """How attributes are binned, and with whom a segment is compared."""
 
-    attributes: Names = option(
-        None,
-        "The columns to compare. Python and the command default to all that are suitable.",
-        metavar="COLUMNS",
-        flags="-a --attributes --attribute",
-    )
     bins: Bins = option(
         None,
         "How to bin each column: by edges ([20, 30, 40]), a width ({'width': 10}), a calendar unit "
@@ -58,7 +53,17 @@ class ComparisonOptions(Declaration):
 
 
 @dataclass(frozen=True, kw_only=True)
-class BinMatrixOptions(Declaration):
+class ComparisonOptions(_TableOptions):
+    attributes: Names = option(
+        None,
+        "The columns to compare. Python and the command default to all that are suitable.",
+        metavar="COLUMNS",
+        flags="-a --attributes --attribute",
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class BinMatrixOptions(_TableOptions):
     values: BinFigure = option("members", "The column of the distribution to show.")
 
     def __post_init__(self) -> None:
@@ -67,7 +72,7 @@ class BinMatrixOptions(Declaration):
 
 
 @dataclass(frozen=True, kw_only=True)
-class AttributeMatrixOptions(Declaration):
+class AttributeMatrixOptions(ComparisonOptions):
     values: AttributeFigure = option("kld", "The column of the divergence table to show.")
 
     def __post_init__(self) -> None:

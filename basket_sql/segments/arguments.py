@@ -1,4 +1,4 @@
-"""What Python hands to the macros. In dbt, _segment_options makes a record with the same fields."""
+"""What Python hands to the macros. In dbt, the public macros make a record with the same fields."""
 
 from dataclasses import dataclass
 from typing import Any

@@ -103,7 +103,7 @@ class Segments(Analysis):
         with self._compared(ComparisonOptions.of(locals())) as comparison:
             return comparison.describe()
 
-    @takes(ComparisonOptions, BinMatrixOptions)
+    @takes(BinMatrixOptions)
     def bin_matrix(
         self,
         attribute: str,
@@ -118,14 +118,14 @@ class Segments(Analysis):
 
         Members and shares get a last row for all segments together.
         """
-        options = ComparisonOptions.of(locals() | {"attributes": [attribute]})
-        figure = BinMatrixOptions(values=values).values
-        if figure in ("members", "share"):
+        asked = BinMatrixOptions.of(locals())
+        options = ComparisonOptions.of(vars(asked) | {"attributes": [attribute]})
+        if values in ("members", "share"):
             options = replace(options, against="population")
         with self._compared(options) as comparison:
-            return comparison.bin_matrix(figure)
+            return comparison.bin_matrix(values)
 
-    @takes(ComparisonOptions, AttributeMatrixOptions)
+    @takes(AttributeMatrixOptions)
     def attribute_matrix(
         self,
         attributes: Names = None,
@@ -137,9 +137,8 @@ class Segments(Analysis):
         max_categories: int = 50,
     ) -> Result:
         """One figure of `divergence()`, with one row per segment and one column per attribute."""
-        figure = AttributeMatrixOptions(values=values).values
-        with self._compared(ComparisonOptions.of(locals())) as comparison:
-            return comparison.attribute_matrix(figure)
+        with self._compared(AttributeMatrixOptions.of(locals())) as comparison:
+            return comparison.attribute_matrix(values)
 
     @takes(ComparisonOptions)
     def summary(

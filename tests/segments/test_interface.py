@@ -1,13 +1,17 @@
 """Matrices, sentences, the audit, files, refusals and the command."""
 
+from dataclasses import fields
 from io import StringIO
 
 import pandas as pd
 import pytest
+import yaml
 from click.testing import CliRunner
 
-from basket_sql import BasketSQLError, Segments
+from basket_sql import BasketSQLError, Segments, compile
 from basket_sql.cli import main
+from basket_sql.options.segments import ComparisonOptions, PopulationOptions
+from basket_sql.sql.macros import QUERIES
 from fixtures.make_segments import customers
 
 
@@ -188,6 +192,35 @@ def test_bad_arguments_name_the_fix(segments, options, message):
 def test_bad_data_names_the_fix(columns, options, message):
     with pytest.raises(BasketSQLError, match=message):
         Segments(pd.DataFrame(columns), "s", **options).divergence()
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"smooth": 1}, "no argument smooth. Choose from .*smoothing"),
+        ({"segment": None}, "Name the column that holds the segments"),
+        ({"bins": {"region": "values"}}, "not among the attributes"),
+        ({"bins": {"age": 5}}, "Quantiles need a look at the data"),
+    ],
+)
+def test_a_macro_names_the_fix_for_a_bad_argument(options, message):
+    with pytest.raises(BasketSQLError, match=message):
+        compile("divergence", "customers", **{"segment": "s", "attributes": "age"} | options)
+
+
+def test_a_matrix_names_the_fix_for_an_unknown_figure(segments):
+    with pytest.raises(BasketSQLError, match="Did you mean 'share'"):
+        segments.bin_matrix("age", values="shares")
+    with pytest.raises(BasketSQLError, match="Did you mean 'psi'"):
+        segments.attribute_matrix(values="psii")
+
+
+def test_the_macro_docs_describe_each_option_as_it_is_declared():
+    macros = yaml.safe_load((QUERIES / "macros/segments/segments.yml").read_text("utf-8"))["macros"]
+    written = {each["name"]: each["description"] for each in macros[0]["arguments"]}
+    options = [*fields(ComparisonOptions), *fields(PopulationOptions)]
+    declared = {each.name: each.metadata["help"] for each in options if each.name != "max_segments"}
+    assert declared.items() <= written.items()
 
 
 def run(fixtures, arguments):

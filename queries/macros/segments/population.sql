@@ -28,7 +28,7 @@ select
   observations * weight * weight as squares,
   observations > 0 and observations < {{ basket_sql._infinity() }}
     and weight > 0 and weight < {{ basket_sql._infinity() }} as is_counted,
-  -- An engine may test this before it filters the rows, so the filter is repeated here.
+  {#- An engine may test this before it filters the rows, so the filter is repeated here. #}
   is_wanted and (
     observations < 0 or observations <> round(observations) or weight < 0
     or {{ basket_sql._infinity() }} in (observations, weight)

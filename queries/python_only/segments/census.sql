@@ -31,22 +31,30 @@ limit 1
 {% macro _segment_audit(census, cells, left_out) %}
 -- One row: who and what is counted, and what is not.
 with sizes as (
-  select *, case when label is not null then members end as size from {{ census }}
+  select
+    source_rows,
+    case when label is not null then weighed_rows end as counted,
+    case when label is null then source_rows end as unlabelled,
+    case when label is not null then members end as size
+  from {{ census }}
+),
+
+bins as (
+  select distinct attribute, bin from {{ cells.relation }}
 )
 
 select
   cast(coalesce(sum(source_rows), 0) as bigint) as source_rows,
-  cast(sum(case when label is not null then weighed_rows else 0 end) as bigint) as counted_rows,
-  cast(sum(case when label is null then source_rows else 0 end) as bigint) as rows_without_segment,
-  cast(sum(case when label is not null then source_rows - weighed_rows else 0 end) as bigint)
-    as rows_without_weight,
+  cast(coalesce(sum(counted), 0) as bigint) as counted_rows,
+  cast(coalesce(sum(unlabelled), 0) as bigint) as rows_without_segment,
+  cast(coalesce(sum(source_rows - counted), 0) as bigint) as rows_without_weight,
   count(size) as segments,
   cast(sum(size) as {{ cells.members_type }}) as members,
   cast(min(size) as {{ cells.members_type }}) as smallest_segment,
   cast(max(size) as {{ cells.members_type }}) as largest_segment,
-  (select count(distinct attribute) from {{ cells.relation }}) as attributes,
-  (select count(distinct attribute) from {{ cells.relation }} where bin = '(missing)') as attributes_with_missing,
-  (select count(distinct attribute) from {{ cells.relation }} where bin = '(other)') as attributes_pooled,
+  (select count(distinct attribute) from bins) as attributes,
+  (select count(*) from bins where bin = '(missing)') as attributes_with_missing,
+  (select count(*) from bins where bin = '(other)') as attributes_pooled,
   nullif({{ basket_sql._literal(left_out) }}, '') as columns_left_out
 from sizes
 {% endmacro %}

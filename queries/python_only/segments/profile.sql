@@ -12,7 +12,8 @@
 -- One row per counted row of the source.
 select {{ columns | join(', ') }}, observations, members
 from ({{ basket_sql._segment_people(population, columns) }}) as people
-where is_counted{% if census %} and segment in (select segment from {{ census }} where label is not null){% endif %}
+where is_counted
+  {%- if census %} and segment in (select segment from {{ census }} where label is not null){% endif %}
 {% endmacro %}
 
 
@@ -83,7 +84,9 @@ group by column_number
 with wanted as (
   select
     *,
-    case column_number{% for number, count in bins.items() %} when {{ number }} then {{ count }}{% endfor %} end as bins
+    case column_number
+      {%- for number, count in bins.items() %} when {{ number }} then {{ count }}{% endfor %}
+    end as bins
   from {{ values }}
 ),
 

@@ -59,7 +59,9 @@
 {# In decimals, because in floating point 0.3 is less than three widths of 0.1. #}
 {% macro _bins_by_width(column, value, width, key) %}
   {% if width is not number or not (width >= 1e-9 and width < 1e18) %}
-    {% do basket_sql._refuse("The bin width of '" ~ column ~ "' must be a number above 0, not " ~ width ~ '.') %}
+    {% do basket_sql._refuse(
+      "The bin width of '" ~ column ~ "' must be a number above 0, not " ~ width ~ '.'
+    ) %}
   {% endif %}
   {% set exact = basket_sql._dialect('as_decimal', value, 34, 10) %}
   {% set step = basket_sql._dialect('as_decimal', "'" ~ width ~ "'", 34, 10) %}

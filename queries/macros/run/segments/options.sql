@@ -1,25 +1,20 @@
 {#
-  The arguments of a public macro as one record. The steps read it both as their `population` and as
-  their `options`, for which Python passes two objects: see basket_sql/segments/arguments.py.
+  Check a public macro's arguments, and run the steps that both tables share. One record serves the steps
+  as their `population` and their `options`. Python passes two objects: see segments/arguments.py.
 #}
-{% macro _segment_options(
-  source, segment=none, attributes=none, bins=none, against='population', smoothing=0.5,
-  max_categories=50, weight=none, count=none, where=none, fold_case=false, timezone=none
-) %}
-  {% set options = {
-    'source': source, 'segment': segment, 'attributes': [attributes] if attributes is string else attributes,
-    'bins': bins or {}, 'against': against, 'smoothing': smoothing, 'max_categories': max_categories,
-    'weight': weight, 'count': count, 'where': where, 'fold_case': fold_case, 'timezone': timezone,
-  } %}
-  {% if kwargs %}
+{% macro _open_segments(plan, options, unknown) %}
+  {% if unknown %}
     {% do basket_sql._refuse(
-      'There is no argument ' ~ kwargs | join(', ') ~ '. Choose from ' ~ (options | list)[1:] | join(', ') ~ '.'
+      'There is no argument ' ~ unknown | join(', ') ~ '. Choose from ' ~ options | join(', ') ~ '.'
     ) %}
-  {% elif segment is not string %}
+  {% elif options.segment is not string %}
     {% do basket_sql._refuse("Name the column that holds the segments, as in segment='cluster'.") %}
   {% endif %}
+  {% set names = options.attributes %}
+  {% do options.update({'attributes': [names] if names is string else names, 'bins': options.bins or {}}) %}
   {% do basket_sql._check_segment_options(options) %}
-  {% do return(options) %}
+  {% set counts = basket_sql._segment_counts(plan, options, options) %}
+  {% do return(basket_sql._segment_cells(plan, options, options, counts)) %}
 {% endmacro %}
 
 

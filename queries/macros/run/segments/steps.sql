@@ -1,20 +1,5 @@
 {# The order in which the formulas of segments/ run: counts, comparison, shares, kld, significance. #}
 
-{% macro _plan_distribution(plan) %}
-  {% set options = basket_sql._segment_options(*varargs, **kwargs) %}
-  {% set counts = basket_sql._segment_counts(plan, options, options) %}
-  {{ basket_sql._segment_distribution(basket_sql._segment_cells(plan, options, options, counts)) }}
-{% endmacro %}
-
-
-{% macro _plan_divergence(plan) %}
-  {% set options = basket_sql._segment_options(*varargs, **kwargs) %}
-  {% set counts = basket_sql._segment_counts(plan, options, options) %}
-  {% set cells = basket_sql._segment_cells(plan, options, options, counts) %}
-  {{ basket_sql._segment_divergence(cells, basket_sql._segment_figures(plan, cells)) }}
-{% endmacro %}
-
-
 {# The only steps that read the source. Returns the relation of counts. #}
 {% macro _segment_counts(plan, population, options) %}
   {% set is_counted %}
@@ -68,8 +53,9 @@
   {% for name in named if against not in ['population', 'rest'] %}
     {# A time is matched by its label, since an engine would read it in the zone of the session. #}
     {% if basket_sql._is_iso_date((name | string)[:10]) %}
-      {% set texts = [basket_sql._literal(name | string), basket_sql._literal(name ~ ' 00:00:00')] | join(', ') %}
-      {% do matches.append(basket_sql._segment_label('segment', population.timezone) ~ ' in (' ~ texts ~ ')') %}
+      {% set texts = basket_sql._literal(name | string) ~ ', ' ~ basket_sql._literal(name ~ ' 00:00:00') %}
+      {% set label = basket_sql._segment_label('segment', population.timezone) %}
+      {% do matches.append(label ~ ' in (' ~ texts ~ ')') %}
     {% else %}
       {% do matches.append('segment = ' ~ basket_sql._literal(name)) %}
     {% endif %}

@@ -19,7 +19,8 @@
     ),
 
     totals as (
-      select distinct {{ mark }} || replace(named.label, {{ mark }}, {{ mark }} || {{ mark }}) || {{ mark }} as quoted
+      select distinct
+        {{ mark }} || replace(named.label, {{ mark }}, {{ mark }} || {{ mark }}) || {{ mark }} as quoted
       from named
       left join named as part on lower(part.label) = named.subject
       cross join (
@@ -33,7 +34,8 @@
       {{ basket_sql._literal(
         "The column '" ~ column ~ "' holds totals of other rows. Leave them out with where=, as in: "
         ~ basket_sql._quote(column) ~ ' not in ('
-      ) }} || {{ basket_sql._dialect('joined_text', basket_sql._dialect('collect_sorted', 'quoted')) }} || ')' as message
+      ) }}
+      || {{ basket_sql._dialect('joined_text', basket_sql._dialect('collect_sorted', 'quoted')) }} || ')' as message
     from totals
     having count(*) > 0
   {% endset %}
