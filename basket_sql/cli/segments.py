@@ -57,7 +57,7 @@ segment_options = stack(
     options_of(
         ComparisonOptions,
         attributes={"callback": _names},
-        against={"multiple": True, "callback": _against},
+        against={"callback": _against},
         bins={
             "multiple": True,
             "callback": parse_bins,

@@ -4,8 +4,10 @@ After a change here, list the option in its methods, and in public.sql and segme
 Values are checked in queries/macros/run/segments/, which every route shares.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
 from typing import Any, Literal, get_args
 
 from basket_sql.core.errors import unknown
@@ -14,6 +16,8 @@ from basket_sql.options.declaration import Declaration, option
 Names = str | Iterable[str] | None
 Rule = int | str | Iterable[float] | Mapping[str, float]
 Bins = int | Mapping[str, Rule] | None
+# A segment that is itself named "population" or "rest" is given in a list.
+Against = str | float | Decimal | date | Sequence[Any]
 BinFigure = Literal["members", "share", "log_ratio", "contribution"]
 AttributeFigure = Literal["kld", "strength", "kld_reverse", "psi", "js", "p_value"]
 
@@ -43,7 +47,7 @@ class _TableOptions(Declaration):
         "('month'), one bin per value ('values') or, except in dbt, a number of quantiles (5).",
         metavar="COLUMN=BINS",
     )
-    against: Any = option(
+    against: Against = option(
         "population",
         "The comparison group: population, rest, a segment, or several segments together.",
         metavar="GROUP",

@@ -147,10 +147,7 @@ class Population:
                 plan.notice(f"{_rows(rows)} no {lack}: left out, of the population too.")
 
     def comparison(self, against: Any) -> tuple[Any, str]:
-        """`against` with segments as they are stored, and its name in a sentence.
-
-        A segment that is itself named "rest" or "population" is given in a list.
-        """
+        """`against` with segments as they are stored, and its name in a sentence."""
         if isinstance(against, str) and against in _COMPARISONS:
             if against == "rest" and len(self.segments) == 1:
                 raise InputError("There is only one segment, so there is no rest to compare with.")

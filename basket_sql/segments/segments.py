@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from basket_sql.options.declaration import takes
 from basket_sql.options.segments import (
+    Against,
     AttributeFigure,
     AttributeMatrixOptions,
     BinFigure,
@@ -67,7 +68,7 @@ class Segments(Analysis):
         attributes: Names = None,
         bins: Bins = None,
         *,
-        against: Any = "population",
+        against: Against = "population",
         smoothing: float = 0.5,
         max_categories: int = 50,
     ) -> Result:
@@ -81,7 +82,7 @@ class Segments(Analysis):
         attributes: Names = None,
         bins: Bins = None,
         *,
-        against: Any = "population",
+        against: Against = "population",
         smoothing: float = 0.5,
         max_categories: int = 50,
     ) -> Result:
@@ -95,7 +96,7 @@ class Segments(Analysis):
         attributes: Names = None,
         bins: Bins = None,
         *,
-        against: Any = "population",
+        against: Against = "population",
         smoothing: float = 0.5,
         max_categories: int = 50,
     ) -> Result:
@@ -110,7 +111,7 @@ class Segments(Analysis):
         bins: Bins = None,
         *,
         values: BinFigure = "members",
-        against: Any = "population",
+        against: Against = "population",
         smoothing: float = 0.5,
         max_categories: int = 50,
     ) -> Result:
@@ -132,7 +133,7 @@ class Segments(Analysis):
         bins: Bins = None,
         *,
         values: AttributeFigure = "kld",
-        against: Any = "population",
+        against: Against = "population",
         smoothing: float = 0.5,
         max_categories: int = 50,
     ) -> Result:
@@ -146,7 +147,7 @@ class Segments(Analysis):
         attributes: Names = None,
         bins: Bins = None,
         *,
-        against: Any = "population",
+        against: Against = "population",
         smoothing: float = 0.5,
         max_categories: int = 50,
     ) -> Result:
@@ -163,7 +164,7 @@ class Segments(Analysis):
         *,
         title: str | None = None,
         sql: bool = True,
-        against: Any = "population",
+        against: Against = "population",
         smoothing: float = 0.5,
         max_categories: int = 50,
     ) -> None:
