@@ -117,7 +117,8 @@ def many_rows(size):
 
 
 def test_a_large_table_gets_the_same_bins_in_any_row_order(monkeypatch):
-    rows = many_rows(120_000)
+    monkeypatch.setattr("basket_sql.segments.attributes._MANY_ROWS", 20_000)
+    rows = many_rows(24_000)
     shuffled = rows.take(np.random.default_rng(1).permutation(len(rows)))
     first, second = (Segments(each, "segment").distribution() for each in (rows, shuffled))
     assert first.settings == second.settings
