@@ -7,13 +7,15 @@
 
 {# `rank_by` is the measure that the user ranks by, if any. #}
 {% macro _table_rules(rules, rank_by, most) %}
-{%- set asked = rank_by and basket_sql._quote(rank_by) ~ ' ' ~ basket_sql._best_first(rank_by) ~ ' nulls last' %}
+{%- set asked = rank_by and '%s %s nulls last' % (basket_sql._quote(rank_by), basket_sql._best_first(rank_by)) %}
 {%- set ties = 'baskets desc, confidence desc, antecedent, consequent' %}
 -- One row for each of the rules that lead by a measure or by extra baskets, and how many there are.
 with leaders as (
   select
     *,
-    least(rank() over (order by {{ asked or 'lift desc' }}), rank() over (order by extra_baskets desc)) as rule_place,
+    least(
+      rank() over (order by {{ asked or 'lift desc' }}), rank() over (order by extra_baskets desc)
+    ) as rule_place,
     count(*) over () as all_rules
   from {{ basket_sql._with_extra_baskets(rules) }} as rules
   order by rule_place, {{ ties }}

@@ -139,7 +139,7 @@ def test_a_category_stays_in_the_cart_if_another_product_brings_it():
     shop = open_baskets(baskets, products=products, level=["item", "category"])
     with shop._plan() as plan:
         encoded = shop._encoded
-        drawn = plan.macros._drawn_baskets(encoded["baskets"], "basket", seed=0, holdout=1)
+        drawn = plan.macros._drawn_baskets(encoded["baskets"], "basket", {"seed": 0, "holdout": 1})
         select = plan.macros._held_out_carts(f"({drawn})", encoded["item_counts"], encoded)
         carts = plan.fetch(f"select size from ({select}) as carts")
     assert carts == [(2,)] * 200

@@ -86,3 +86,16 @@ def test_an_id_of_several_columns_keeps_its_parts_apart(warehouse):
     shop = bs.Baskets(lines, ["till", "ticket"], "item", con=warehouse.con)
     found = shop.containing("tea").arrow()["basket"].to_pylist()
     assert found == sorted(map(list, zip(tills, tickets, strict=True)))
+
+
+@pytest.mark.parametrize("warehouse", ["postgres", "spark"], indirect=True)
+def test_the_same_rules_are_significant(warehouse, on_duckdb):
+    rules, expected = (
+        bs.Baskets("orders", "order_id", "product", con=con)
+        .rules(0.01, max_len=3, significance=0.05)
+        .arrow()
+        .to_pylist()
+        for con in (warehouse.con, on_duckdb.con)
+    )
+    assert any(len(rule["antecedent"]) == 2 for rule in expected)
+    assert_same(rules, expected)

@@ -10,10 +10,12 @@
 #}
 
 {# One row per basket, with whether it is held out. #}
-{% macro _drawn_baskets(baskets, id_text, seed, holdout) -%}
-select *, mod({{ basket_sql._hash('draw') }}, 1000000) < {{ (holdout * 1000000) | round | int }} as is_held_out
+{% macro _drawn_baskets(baskets, id_text, settings) -%}
+select
+  *,
+  mod({{ basket_sql._hash('draw') }}, 1000000) < {{ (settings.holdout * 1000000) | round | int }} as is_held_out
 from (
-  select *, '{{ seed }} ' || {{ id_text }} as draw
+  select *, '{{ settings.seed }} ' || {{ id_text }} as draw
   from {{ baskets }}
 ) as baskets
 {%- endmacro %}

@@ -30,7 +30,7 @@ select
   {{ basket_sql._double('most_visits') }} / baskets as top_customer_share
 from {{ rules }} as rules
 left join per_itemset using (id)
-where coalesce(customers, 0) >= {{ min_customers }}
+where coalesce(customers, 0) >= {{ min_customers or 0 }}
 {%- endmacro %}
 
 

@@ -28,9 +28,11 @@ with catalogs as (
   group by grp
 ),
 
+up_to_longest as (select {{ basket_sql._dialect('integers', 1, longest) }} as lengths),
+
 factorials as (
   select n, sum(ln(n)) over (order by n) as ln_factorial
-  from {{ basket_sql._dialect('unnested', '(select 1 as one)', basket_sql._dialect('integers', 1, longest), 'n') }} as numbers
+  from {{ basket_sql._dialect('unnested', 'up_to_longest', 'lengths', 'n') }} as numbers
 ),
 
 sequences as (

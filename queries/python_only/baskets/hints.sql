@@ -19,7 +19,7 @@ from supports
 {%- set name = basket_sql._text('item') -%}
 select min({{ name }}) as first_spelling, max({{ name }})
 from {{ encoded.item_counts }}
-group by replace(replace(replace(lower({{ name }}), '{{ '\u00a0' }}', ' '), '{{ '\u2007' }}', ' '), '{{ '\u202f' }}', ' ')
+group by translate(lower({{ name }}), '{{ '\u00a0\u2007\u202f' }}', '   ')
 having min({{ name }}) <> max({{ name }})
 order by first_spelling
 {%- endmacro %}

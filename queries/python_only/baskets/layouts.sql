@@ -40,7 +40,8 @@ from (
 
 {# One row: whether a one-hot column is named as a total, and is true just where one of `items` is. #}
 {% macro _is_total_column(source, items, total) %}
-select case when {{ basket_sql._is_total(basket_sql._literal(total)) }} or {{ basket_sql._literal(total == 'All') }} then not exists (
+{%- set name = basket_sql._literal(total) %}
+select case when {{ name }} = 'All' or {{ basket_sql._is_total(name) }} then not exists (
   select 1 from {{ source }} as source
   where coalesce({{ basket_sql._quote(total) }}, false) <> coalesce(
     {%- for item in items %}{{ basket_sql._quote(item) }} or {% endfor %}false, false)

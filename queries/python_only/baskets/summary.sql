@@ -46,7 +46,9 @@ select
   mean_basket_size,
   max_basket_size,
   greatest({{ counts.get('purchases', 0) }} - lines, 0) as repeated_lines,
-  {%- for name in ['lines_without_basket', 'lines_without_item', 'returned_lines', 'ignored_lines', 'filtered_rows'] %}
+  {%- for name in [
+    'lines_without_basket', 'lines_without_item', 'returned_lines', 'ignored_lines', 'filtered_rows'
+  ] %}
   cast({{ counts[name] }} as bigint) as {{ name }},
   {%- endfor %}
   (

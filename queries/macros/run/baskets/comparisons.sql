@@ -4,10 +4,11 @@
   {% set first, second = basket_sql._two_groups(plan, encoded, settings) %}
   {% set rules, sides = basket_sql._mine_and_recount(plan, first, second, settings) %}
   {% set columns = basket_sql._shown_measures(first, settings) + [
-    'other_baskets as later_baskets', 'other_confidence as later_confidence', 'other_lift as later_lift', 'holds'
+    'other_baskets as later_baskets', 'other_confidence as later_confidence', 'other_lift as later_lift',
+    'holds',
   ] %}
-  {% set select = basket_sql._shown_rules(plan, first, rules, columns, basket_sql._rule_order(settings), sides) %}
-  {% do return({'select': select, 'rows': rules}) %}
+  {% set order = basket_sql._rule_order(settings) %}
+  {% do return({'select': basket_sql._shown_rules(plan, first, rules, columns, order, sides), 'rows': rules}) %}
 {% endmacro %}
 
 
@@ -19,7 +20,8 @@
   {% set second_rules, second_sides = basket_sql._mine_and_recount(plan, second, first, uncut) %}
   {% set compared = '(%s)' % basket_sql._compared_rules(first_rules, first_sides, second_rules, second_sides) %}
   {% set order = 'abs(z) desc nulls last, first_baskets + second_baskets desc, id, consequent_id' %}
-  {% set rows = basket_sql._step(plan, 'compared_rules', basket_sql._top_rows(compared, order, settings.top_k, first)) %}
+  {% set top = basket_sql._top_rows(compared, order, settings.top_k, first) %}
+  {% set rows = basket_sql._step(plan, 'compared_rules', top) %}
   {% set columns = 'antecedent, consequent, first_baskets, second_baskets, first_confidence, second_confidence,
   first_lift, second_lift, difference, z' %}
   {% do return(basket_sql._shown_table(first, rows, columns, order)) %}
@@ -35,10 +37,11 @@
     ) %}
   {% endif %}
   {% set count = '(select count(label) from %s)' % encoded.groups %}
-  {% set refusal = basket_sql._dialect('fail', "'There are ' || %s || ' groups. Name two in groups='" % count) %}
+  {% set fail = basket_sql._dialect('fail', "'There are ' || %s || ' groups. Name two in groups='" % count) %}
   {% set groups = [] %}
   {% for name in settings.groups or [1, 2] %}
-    {% set condition = 'case when %s = 2 then grp = %d else %s end' % (count, name, refusal) if not settings.groups
+    {% set condition = 'case when %s = 2 then grp = %d else %s end' % (count, name, fail)
+      if not settings.groups
       else 'label is null' if name is none
       else basket_sql._item_is_among([name], 'label') %}
     {% do groups.append(basket_sql._one_group(plan, encoded, condition)) %}
@@ -54,5 +57,6 @@
   {% set recoded = basket_sql._step(plan, 'recoded_itemsets', recoded) %}
   {% set counted = basket_sql._count_itemsets(plan, other, recoded, found.longest, settings) %}
   {% set recounted = basket_sql._recounted_rules(rules, counted.itemsets, other.baskets) %}
-  {% do return([basket_sql._step(plan, 'recounted_rules', recounted), basket_sql._rule_sides(plan, own, found, rules)]) %}
+  {% set recounted = basket_sql._step(plan, 'recounted_rules', recounted) %}
+  {% do return([recounted, basket_sql._rule_sides(plan, own, found, rules)]) %}
 {% endmacro %}

@@ -48,7 +48,8 @@
     {% set others = 'select * from %s where not %s' % (encoded.item_counts, is_excluded) %}
     {% do searched.update(item_counts=basket_sql._step(plan, 'allowed_items', others)) %}
   {% endif %}
-  {% set apart = encoded.ancestors and basket_sql._step(plan, 'related_pairs', basket_sql._related_pairs(encoded)) %}
+  {% set apart = encoded.ancestors
+    and basket_sql._step(plan, 'related_pairs', basket_sql._related_pairs(encoded)) %}
 
   {% set required = settings.require_consequent or settings.require_antecedent or settings.require %}
   {% set is_required = basket_sql._item_is_among(required) %}

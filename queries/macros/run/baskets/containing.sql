@@ -8,11 +8,12 @@
     encoded.baskets, encoded.item_counts, basket_sql._item_is_among(names), names | length
   )) %}
   {% set parts = basket_sql._parts_of_id(encoded, 'basket_key') %}
-  {% set order -%}
-    {% for part in parts %}{{ basket_sql._dialect('any_type_order', part) }}{{ ', ' if not loop.last }}{% endfor %}
-  {%- endset %}
+  {% set order = [] %}
+  {% for part in parts %}
+    {% do order.append(basket_sql._dialect('any_type_order', part)) %}
+  {% endfor %}
   {% set id = basket_sql._list(parts) if parts[1:] else parts[0] %}
-  {% do return(basket_sql._shown_table(encoded, holders, id ~ ' as basket, items', order)) %}
+  {% do return(basket_sql._shown_table(encoded, holders, id ~ ' as basket, items', order | join(', '))) %}
 {% endmacro %}
 
 

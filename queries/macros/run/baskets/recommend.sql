@@ -11,11 +11,13 @@
   ] | select | join(' and ') %}
   {% set choices = basket_sql._choices(rules, found.frequent, encoded.item_counts, is_allowed, settings) %}
   {% set choices = basket_sql._step(plan, 'choices', choices) %}
-  {% set antecedents = 'select * from %s where id in (select antecedent_id from %s)' % (found.itemsets, choices) %}
-  {% set antecedents = basket_sql._step(plan, 'antecedents', antecedents) %}
-  {% set size = basket_sql._row_count(plan, found.itemsets) %}
+  {% set used = 'select * from %s where id in (select antecedent_id from %s)' % (found.itemsets, choices) %}
+  {% set recommender = {
+    'choices': choices, 'antecedents': basket_sql._step(plan, 'antecedents', used),
+    'frequent': found.frequent, 'itemsets': basket_sql._row_count(plan, found.itemsets),
+  } %}
   {% do basket_sql._release(plan, [rules, found.itemsets]) %}
-  {% do return({'choices': choices, 'antecedents': antecedents, 'frequent': found.frequent, 'itemsets': size}) %}
+  {% do return(recommender) %}
 {% endmacro %}
 
 
@@ -27,7 +29,8 @@
   {% set stored = basket_sql._step(plan, 'cart_lines', 'select * from %s as lines' % source_lines) %}
   {% set lines = basket_sql._grouped_lines(stored, details, encoded) %}
   {% if encoded.groups and not details.by %}
-    {% set lines = '(select lines.*, grp from %s as lines cross join %s as basket_groups)' % (stored, encoded.groups) %}
+    {% set lines = '(select lines.*, grp from %s as lines cross join %s as basket_groups)'
+      % (stored, encoded.groups) %}
   {% endif %}
   {% set name = basket_sql._product_key('item', details) %}
   {% set select -%}
@@ -69,9 +72,10 @@ group by items.basket, items.grp
 
 {# Add a step of each cart's best choices. As one query, this takes PostgreSQL twenty times as long. #}
 {% macro _score_carts(plan, choices, antecedents, carts, top_k) %}
-  {% set first = basket_sql._step(plan, 'first_choices', basket_sql._first_choices(choices, antecedents, carts)) %}
+  {% set first = basket_sql._step(plan, 'firsts', basket_sql._first_choices(choices, antecedents, carts)) %}
   {% set reach = basket_sql._step(plan, 'reach', basket_sql._cart_reach(first, carts, top_k)) %}
-  {% set best = basket_sql._step(plan, 'best_choices', basket_sql._best_choices(choices, first, reach, carts, top_k)) %}
+  {% set best = basket_sql._best_choices(choices, first, reach, carts, top_k) %}
+  {% set best = basket_sql._step(plan, 'best_choices', best) %}
   {% do basket_sql._release(plan, [first, reach]) %}
   {% do return(best) %}
 {% endmacro %}
@@ -85,20 +89,21 @@ group by items.basket, items.grp
   {% set used = '(select * from %s where id in (%s))' % (antecedents, used) %}
   {% set sides = basket_sql._step(plan, 'sides', basket_sql._item_lists(used, recommender.frequent)) %}
   {% set rows = '(%s)' % basket_sql._suggestions(best, choices, carts, encoded.item_counts, sides) %}
-  {% set columns = ('cart, ' if show_cart else '') ~ 'rank, item, reason, antecedent, baskets, confidence, lift' %}
+  {% set columns = 'rank, item, reason, antecedent, baskets, confidence, lift' %}
+  {% set columns = 'cart, ' ~ columns if show_cart else columns %}
   {% do return(basket_sql._shown_table(encoded, rows, columns, 'basket, rank').select) %}
 {% endmacro %}
 
 
 {% macro _evaluate_table(plan, encoded, settings) %}
   {% set id_text = basket_sql._text(basket_sql._parts_of_id(encoded, 'basket') | join(" || ' ' || ")) %}
-  {% set drawn = '(%s)' % basket_sql._drawn_baskets(encoded.baskets, id_text, settings.seed, settings.holdout) %}
+  {% set drawn = '(%s)' % basket_sql._drawn_baskets(encoded.baskets, id_text, settings) %}
   {% set training = 'select basket, grp, codes from %s as baskets where not is_held_out' % drawn %}
-  {% set recommender = basket_sql._recommender(plan, basket_sql._some_baskets(plan, encoded, training), settings) %}
+  {% set mined = basket_sql._recommender(plan, basket_sql._some_baskets(plan, encoded, training), settings) %}
   {% set items = basket_sql._look_up_step(plan, encoded.item_counts, 'code, grp, item') %}
   {% set carts = basket_sql._step(plan, 'held_out_carts', basket_sql._held_out_carts(drawn, items, encoded)) %}
-  {% set by_rules = basket_sql._score_carts(plan, recommender.choices, recommender.antecedents, carts, settings.top_k) %}
-  {% set by_sales = basket_sql._score_carts(plan, recommender.choices, none, carts, settings.top_k) %}
+  {% set by_rules = basket_sql._score_carts(plan, mined.choices, mined.antecedents, carts, settings.top_k) %}
+  {% set by_sales = basket_sql._score_carts(plan, mined.choices, none, carts, settings.top_k) %}
   {% set scores = basket_sql._step(plan, 'scores', basket_sql._hit_rates(carts, by_rules, by_sales)) %}
   {% set columns = 'method, carts, hits, hit_rate, hit_rate_low, hit_rate_high, mean_reciprocal_rank' %}
   {% do return(basket_sql._shown_table(encoded, scores, columns, 'method desc')) %}

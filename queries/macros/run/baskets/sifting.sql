@@ -34,13 +34,15 @@
 
   {# Costly columns wait for the top_k cut, unless the cut depends on them. #}
   {% set shoppers = ['customers', 'top_customer_share', 'value', 'consequent_value'] %}
-  {% set deciding = [settings.rank_by] + (shoppers if settings.min_customers or settings.rank_by in shoppers else []) %}
+  {% set by_shoppers = settings.min_customers or settings.rank_by in shoppers %}
+  {% set deciding = [settings.rank_by] + (shoppers if by_shoppers else []) %}
   {% do basket_sql._add_columns(plan, encoded, found, steps, shown | select('in', deciding) | list, settings) %}
   {% do steps.extend(basket_sql._hide_short_and_mirrored(plan, found, steps[-1], settings)) %}
   {% if settings.top_k %}
     {% set measured = basket_sql._measured(steps[-1], [settings.rank_by]) %}
     {% set top = basket_sql._top_rows(measured, basket_sql._rule_order(settings), settings.top_k, encoded) %}
-    {% set top = 'select rules.* from %s as rules\njoin (%s) as best using (id, consequent_id)' % (steps[-1], top) %}
+    {% set top = 'select rules.* from %s as rules\njoin (%s) as best using (id, consequent_id)'
+      % (steps[-1], top) %}
     {% do steps.append(basket_sql._step(plan, 'top_rules', top)) %}
   {% endif %}
   {% do basket_sql._add_columns(plan, encoded, found, steps, shown | reject('in', deciding) | list, settings) %}
@@ -77,7 +79,7 @@
   {% set baskets = basket_sql._spread(plan, encoded.baskets, encoded.threads) %}
   {% set holdings = basket_sql._step(plan, 'holdings', basket_sql._holdings(itemsets, baskets)) %}
   {% if 'customers' in columns %}
-    {% set select = basket_sql._rule_customers(steps[-1], holdings, encoded.customers, settings.min_customers or 0) %}
+    {% set select = basket_sql._rule_customers(steps[-1], holdings, encoded.customers, settings.min_customers) %}
     {% do steps.append(basket_sql._step(plan, 'rules_with_customers', select)) %}
   {% endif %}
   {% if 'value' in columns %}
@@ -119,7 +121,8 @@
 )
   {%- endset %}
   {% set top = basket_sql._top_rows(allowed, order, settings.top_k, encoded) %}
-  {% do return(basket_sql._step(plan, 'allowed_itemsets', 'select id, length, codes, baskets from (%s) as kept' % top)) %}
+  {% set kept = 'select id, length, codes, baskets from (%s) as kept' % top %}
+  {% do return(basket_sql._step(plan, 'allowed_itemsets', kept)) %}
 {% endmacro %}
 
 
