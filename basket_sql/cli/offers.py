@@ -4,10 +4,16 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from basket_sql.cli import offers_options as option
 from basket_sql.cli.common import emits_result
 from basket_sql.cli.declared import Command, stack
-from basket_sql.cli.offers_options import offer_options, open_model, open_offers
+from basket_sql.cli.offers_options import (
+    flags,
+    model_options,
+    offer_options,
+    open_model,
+    open_offers,
+)
+from basket_sql.options import offers as declared
 
 if TYPE_CHECKING:
     from basket_sql.output.result import Result
@@ -27,38 +33,25 @@ def _mirror(method: str, summary: str, *own: Command, of_model: bool = False) ->
         result: Result = getattr(owner, method)(**options)
         return result
 
-    decorators = [*own, *([option.model_options] if of_model else []), offer_options, emits_result]
+    decorators = [*own, *([model_options] if of_model else []), offer_options, emits_result]
     offers.command(method.replace("_", "-"), help=summary)(stack(*decorators)(call))
 
 
 _mirror("summary", "What was read, and what was dropped and why.")
+_mirror("daily", "Each consumer's spend and coupons, day by day.", flags(declared.DailyOptions))
 _mirror(
-    "daily",
-    "Each consumer's spend and coupons, day by day.",
-    option.window,
-    option.wide,
-    click.option("--consumer-id", metavar="ID", help="Show this consumer alone."),
+    "spend", "The mean, extremes, spread and bands of daily spend.", flags(declared.SpendOptions)
 )
-_mirror("spend", "The mean, extremes, spread and bands of daily spend.", option.bands)
-_mirror("sensitivity", "Spend with each coupon, against without.", option.window, option.wide)
-_mirror("targets", "Which coupons each consumer received and used.", option.wide)
-_mirror("profile_features", "The profile, one-hot.", option.profile_bands, option.categories)
-_mirror("portfolio_features", "The coupons, one-hot.", option.categories)
+_mirror("sensitivity", "Spend with each coupon, and without.", flags(declared.SensitivityOptions))
+_mirror("targets", "Which coupons each consumer received and used.", flags(declared.TargetOptions))
+_mirror("profile_features", "The profile, as one-hot columns.", flags(declared.ProfileOptions))
+_mirror("portfolio_features", "The coupons, as one-hot columns.", flags(declared.PortfolioOptions))
 _mirror(
     "training_set",
     "Each receipt's outcome, with features from before it.",
-    option.window,
-    option.bands,
-    option.profile_bands,
-    option.categories,
+    flags(declared.TrainingSetOptions),
 )
-_mirror(
-    "compare",
-    "Test several models side by side.",
-    click.option("--model", "models", type=option.MODELS, multiple=True, help="[default: all]"),
-    option.testing,
-    click.option("--same-period", is_flag=True, help="Also show how leaked features score."),
-)
+_mirror("compare", "Test several models side by side.", flags(declared.CompareOptions))
 
 _mirror("metrics", "How well the model did for each coupon.", of_model=True)
 _mirror("holdout", "Each test receipt's outcome and probability.", of_model=True)
@@ -68,22 +61,21 @@ _mirror("policies", "What each way of choosing coupons would earn.", of_model=Tr
 _mirror(
     "recommend",
     "The coupon to send to each consumer.",
-    option.rank_by,
-    click.option("--budget", type=float, help="With uplift: the most that rewards may add up to."),
+    flags(declared.RecommendOptions),
     of_model=True,
 )
 _mirror(
     "best_coupon",
     "The coupon to send to one consumer.",
     click.option("--consumer-id", required=True, metavar="ID", help="As in the profile."),
-    option.rank_by,
+    flags(declared.RankingOptions),
     of_model=True,
 )
 
 
 @offers.command()
 @click.option("--save", metavar="FILE", help="Keep the model, for --load.")
-@option.training
+@flags(declared.TrainOptions)
 @offer_options
 @emits_result
 def train(save: str | None = None, **options: Any) -> "Result":

@@ -2,17 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from numpy.typing import NDArray
 
 from basket_sql.core.errors import InputError, unknown
-from basket_sql.offers.reading import Data
+from basket_sql.offers.data import Data
+from basket_sql.portable.steps import Array
 from basket_sql.sql.plan import Plan
-
-Array = NDArray[Any]
 
 # Counts grow with the length of a history, so a model would meet larger ones than it learnt from.
 _COUNTS = (
@@ -28,7 +25,6 @@ _GROUPS = {
 }
 _MOST_LOOKALIKES = 100
 _CASES_AT_ONCE = 500_000
-_ROWS_IN_CACHE = 8192
 
 
 @dataclass(frozen=True)
@@ -39,8 +35,7 @@ class Rows:
     features: Array
 
     def __getitem__(self, key: str) -> Array:
-        column: Array = self.keys[key].to_numpy()
-        return column
+        return np.asarray(self.keys[key])
 
     def __len__(self) -> int:
         return len(self.features)
@@ -99,20 +94,15 @@ class Cases:
         self, keys: Sequence[str], names: Sequence[str], consumers: tuple[int, int] | None = None
     ) -> Rows:
         """The cases in the order of their keys, of all consumers or of a range of them."""
-        table = self._plan.arrow(
-            self._plan.macros._model_rows(self._features, keys, names, consumers)
-        )
-        matrix = np.empty((len(table), len(names)))
-        for start in range(0, len(table), _ROWS_IN_CACHE):
-            part = matrix[start : start + _ROWS_IN_CACHE]
-            for index, column in enumerate(table.slice(start, len(part)).columns[len(keys) :]):
-                part[:, index] = column.cast(pa.float64()).to_numpy()
-        return Rows(table.select(keys), matrix)
+        select = self._plan.macros._model_rows(self._features, keys, names, consumers)
+        table = self._plan.arrow(select)
+        features = [column.cast(pa.float64()) for column in table.columns[len(keys) :]]
+        return Rows(table.select(keys), np.column_stack(features))
 
     def score(self, names: Sequence[str], scorer: Callable[[Rows], pa.Table]) -> pa.Table:
         """Score the cases a batch at a time, so that their features never fill the memory."""
-        consumers, coupons = count(self._plan, self._data)
-        step = max(1, _CASES_AT_ONCE // coupons)
+        consumers = self._plan.row_count(self._data.all_consumers)
+        step = max(1, _CASES_AT_ONCE // len(self._data.coupon_ids(self._plan)))
         batches = (
             self.rows(["consumer", "offer"], names, (first, first + step - 1))
             for first in range(1, consumers + 1, step)
@@ -120,15 +110,9 @@ class Cases:
         return pa.concat_tables(scorer(rows) for rows in batches if len(rows))
 
 
-def count(plan: Plan, data: Data) -> tuple[int, int]:
-    """The number of consumers in the profile, and of coupons."""
-    [(coupons,)] = plan.fetch(f"select count(*) from {data['coupons']} as coupons")
-    return plan.row_count(data["all_consumers"]), coupons
-
-
-def coupon_ids(plan: Plan, data: Data) -> dict[int, str]:
-    """Each coupon's id as text, by its number. Numbers differ from one portfolio to the next."""
-    return dict(plan.fetch(f"select offer, id_text from {data['coupons']} as coupons"))
+def beside(table: pa.Table, **columns: Array) -> pa.Table:
+    """The table with these columns added."""
+    return pa.table(dict(zip(table.column_names, table.columns, strict=True)) | columns)
 
 
 def folds(consumers: Array, number: int = 3) -> list[tuple[Array, Array]]:

@@ -1,6 +1,5 @@
 """The scikit-learn classifiers that predict a coupon's use."""
 
-from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -20,11 +19,11 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 
 from basket_sql.core.errors import InputError, unknown
-from basket_sql.offers.cases import Array, Rows, folds, without_empty_columns
+from basket_sql.offers.cases import Rows, folds, without_empty_columns
 from basket_sql.offers.staged import Staged
 from basket_sql.offers.threads import threads_for
-
-Grid = Mapping[str, Sequence[Any]]
+from basket_sql.options.offers import Grid
+from basket_sql.portable.steps import Array
 
 # Each model, and the settings that search=True tries.
 PRESETS: dict[str, tuple[Any, Grid]] = {
@@ -64,6 +63,12 @@ PRESETS: dict[str, tuple[Any, Grid]] = {
     ),
 }
 _MOST_SETTINGS_TRIED = 12
+# The only classes that a saved model can ask for by name.
+BUILT_IN_CLASSES = (
+    *(SimpleImputer, StandardScaler, PCA, Staged, HistGradientBoostingClassifier),
+    *(RandomForestClassifier, CalibratedClassifierCV, AdaBoostClassifier),
+    *(DecisionTreeClassifier, KNeighborsClassifier),
+)
 
 
 def filled_and_scaled() -> list[tuple[str, Any]]:
@@ -84,8 +89,6 @@ def pipeline(model: Any, pca: float | None) -> Any:
             "model must be a model's name, or a scikit-learn classifier with predict_proba, "
             "such as LogisticRegression()."
         )
-    if pca is not None and not (0 < pca < 1 or (pca >= 1 and pca % 1 == 0)):
-        raise InputError("pca must be a number of components, or a share of variance below 1.")
     takes_gaps = isinstance(classifier, HistGradientBoostingClassifier | Staged) and pca is None
     steps = [] if takes_gaps else filled_and_scaled()
     if pca is not None:

@@ -2,27 +2,26 @@
 
 from contextlib import suppress
 from functools import partial
-from math import isfinite
 from pathlib import Path
-from typing import Any, Literal, Self, cast, get_args
+from typing import Any, cast
 
 import numpy as np
 import pyarrow as pa
 
-from basket_sql.core.errors import InputError, unknown
+from basket_sql.core.errors import InputError
 from basket_sql.offers import estimators, storage
-from basket_sql.offers.cases import Array, Cases, coupon_ids, folds
-from basket_sql.offers.reading import Data
-from basket_sql.offers.storage import Learnt
-from basket_sql.offers.training import RECEIPT_KEYS, Classifier, Recipe, Trial, run_fits, trial
+from basket_sql.offers.cases import Cases, beside, folds
+from basket_sql.offers.data import Data
+from basket_sql.offers.training import RECEIPT_KEYS, Classifier, Learnt, Trial, run_fits
 from basket_sql.offers.uplift import Experiment, Uplift, verdict
+from basket_sql.options.declaration import takes
+from basket_sql.options.offers import Ranking, RankingOptions, RecommendOptions
 from basket_sql.output.reruns import is_model
 from basket_sql.output.result import Result
+from basket_sql.portable.steps import Array
 from basket_sql.sources.inputs import inputs_of
 from basket_sql.sql.analysis import Analysis
 from basket_sql.sql.plan import Plan
-
-Ranking = Literal["expected_spend", "auc_weighted", "uplift"]
 
 
 class OfferModel(Analysis):
@@ -39,16 +38,6 @@ class OfferModel(Analysis):
         self._kept: dict[str, str] = {}
         self._snapshot = plan.branch()
 
-    @classmethod
-    def train(cls, plan: Plan, data: Data, recipe: Recipe, horizon: float) -> Self:
-        if not (isfinite(horizon) and horizon > 0):
-            raise InputError(f"horizon must be a number of days above 0, not {horizon!r}.")
-        with plan.branch() as scratch:
-            tested, refitted = trial(plan, data, Cases.receipts(scratch, data), recipe, refit=True)
-        settings = {**vars(recipe), "model": recipe.name, "horizon": horizon}
-        metrics = plan.arrow(plan.macros._coupon_metrics(data, tested.scores))
-        return cls(plan, data, Learnt(settings, refitted, metrics), tested)
-
     @property
     def estimator(self) -> Any:
         """The scikit-learn pipeline that recommends, fitted on all receipts.
@@ -63,13 +52,13 @@ class OfferModel(Analysis):
         return list(self._learnt.classifier.features)
 
     def metrics(self) -> Result:
-        """A row a coupon: ROC AUC, recall, precision, accuracy and Brier on the test period."""
+        """One row per coupon: ROC AUC, recall, precision, accuracy and Brier on the test period."""
         with self._plan() as plan:
             order = plan.macros._id_order("offer_id")
             return self._result(plan, "metrics", f"select * from {self._metrics} order by {order}")
 
     def holdout(self) -> Result:
-        """A row a receipt of the test period: its outcome, and the probability given to it."""
+        """One row per receipt of the test period: its outcome, and its predicted probability."""
         if self._trial is None:
             raise InputError(
                 "A saved model holds no consumer's receipts. Call holdout() on the model that "
@@ -80,41 +69,36 @@ class OfferModel(Analysis):
             return self._result(plan, "holdout", select)
 
     def importances(self) -> Result:
-        """A row a feature: how far the test period's ROC AUC falls when it is shuffled."""
+        """One row per feature: how far the test period's ROC AUC falls when it is shuffled."""
         with self._plan() as plan:
             table = plan.upload("importances", self._importances())
             order = f"importance desc, {plan.macros._dialect('binary_order', 'feature')}"
             return self._result(plan, "importances", f"select * from {table} order by {order}")
 
     def predict(self) -> Result:
-        """A row a consumer and coupon: the chance of its use, if sent at the period's end."""
+        """One row per consumer and coupon: the chance of its use, if sent at the period's end."""
         [scores] = self._scores(probabilities=self._learnt.classifier)
         with self._plan() as plan:
-            return self._result(
-                plan, "predictions", plan.macros._coupon_predictions(self._data, scores)
-            )
+            select = plan.macros._coupon_predictions(self._data, scores)
+            return self._result(plan, "predictions", select)
 
+    @takes(RecommendOptions)
     def recommend(
         self, *, rank_by: Ranking = "expected_spend", budget: float | None = None
     ) -> Result:
-        """A row a consumer: the coupon to send. By uplift that may be none, a null `offer_id`.
+        """One row per consumer: the coupon to send. By uplift, a null `offer_id` means none."""
+        return self._ranked(RecommendOptions.of(locals()), None)
 
-        `budget` caps the sum of the rewards of the coupons sent, and needs `rank_by="uplift"`.
-        """
-        if budget is not None and rank_by != "uplift":
-            raise InputError("A budget needs rank_by='uplift', which can choose to send nothing.")
-        if budget is not None and not (isfinite(budget) and budget >= 0):
-            raise InputError(f"budget must be an amount of 0 or more, not {budget!r}.")
-        return self._ranked(rank_by, budget, None)
-
+    @takes(RankingOptions)
     def best_coupon(self, consumer_id: Any, *, rank_by: Ranking = "expected_spend") -> Result:
         """One consumer's row of `recommend()`."""
+        # An unknown id is refused before everyone is scored.
         with self._plan() as plan:
-            plan.macros._one_consumer(plan, self._data, str(consumer_id))
-        return self._ranked(rank_by, None, str(consumer_id))
+            self._data.of_consumer(plan, str(consumer_id))
+        return self._ranked(RecommendOptions.of(locals()), str(consumer_id))
 
     def policies(self) -> Result:
-        """A row a way of choosing coupons: the net spend it would bring, with 95% intervals.
+        """One row per way of choosing coupons: the net spend it would bring, with 95% intervals.
 
         Each model is fitted anew on this log, and chooses only for consumers that it did not see.
         """
@@ -140,15 +124,14 @@ class OfferModel(Analysis):
     def _result(self, plan: Plan, name: str, select: str, **settings: Any) -> Result:
         return Result(plan, name, select, **self._learnt.settings, **settings)
 
-    def _ranked(self, rank_by: Ranking, budget: float | None, consumer_id: str | None) -> Result:
-        if rank_by not in get_args(Ranking):
-            raise unknown("ranking", rank_by, get_args(Ranking))
+    def _ranked(self, options: RecommendOptions, consumer_id: str | None) -> Result:
+        rank_by, budget = options.rank_by, options.budget
         models = {"uplifts": self._uplift()} if rank_by == "uplift" else {}
         scores, *uplifts = self._scores(probabilities=self._learnt.classifier, **models)
         with self._plan() as plan:
             if uplifts:
                 plan.notice(self._learnt.verdict)
-            data = plan.macros._one_consumer(plan, self._data, consumer_id)
+            data = self._data.of_consumer(plan, consumer_id)
             select = plan.macros._best_coupons(
                 data, scores, self._metrics, rank_by, *uplifts, budget=budget
             )
@@ -158,15 +141,13 @@ class OfferModel(Analysis):
         """The tables of these models' scores for every consumer and coupon."""
         if new := {name: model for name, model in models.items() if name not in self._kept}:
             with self._plan() as plan, self._plan() as scratch:
-                ids = coupon_ids(plan, self._data)
+                ids = self._data.coupon_ids(plan)
                 cases = Cases.new_offers(scratch, self._data)
-                tables = {
-                    name: plan.upload(
-                        name, cases.score(model.features, partial(model.score, ids=ids))
-                    )
-                    for name, model in new.items()
-                }
-                self._kept, self._snapshot = self._kept | tables, plan.branch()
+                tables = dict(self._kept)
+                for name, model in new.items():
+                    scores = cases.score(model.features, partial(model.score, ids=ids))
+                    tables[name] = plan.upload(name, scores)
+                self._kept, self._snapshot = tables, plan.branch()
         return [self._kept[name] for name in models]
 
     def _importances(self) -> pa.Table:
@@ -205,9 +186,7 @@ class OfferModel(Analysis):
             others = receipts.where(~np.isin(receipts["consumer"], asked["consumer"]))
             estimator = estimators.fitted(classifier.estimator, others)
             keys = asked.keys.select(["consumer", "cutoff", "offer"])
-            return keys.append_column(
-                "probability", [estimators.probability(estimator, asked.features)]
-            )
+            return beside(keys, probability=estimators.probability(estimator, asked.features))
 
         jobs = [partial(score_fold, held) for _, held in folds(rows["consumer"])]
         return pa.concat_tables(run_fits(self._learnt.settings["model"], jobs, len(receipts)))

@@ -1,12 +1,13 @@
 """Offers, consumer profiles and an event log, and the tables that are made from them."""
 
 from collections.abc import Mapping, Sequence
-from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from basket_sql.offers.reading import prepare
-from basket_sql.options.declaration import takes
+from basket_sql.options import offers as declared
+from basket_sql.options.declaration import Declaration, takes
+from basket_sql.options.offers import Categories, Grid, Time, TimeUnit, Window
 from basket_sql.options.sources import Options
 from basket_sql.output.result import Result
 from basket_sql.sql.analysis import Analysis
@@ -14,22 +15,16 @@ from basket_sql.sql.analysis import Analysis
 if TYPE_CHECKING:
     from basket_sql.offers.model import OfferModel
 
-Time = float | str | date
-Window = Literal["view", "valid"]
-Edges = Sequence[float]
-Categories = Mapping[str, Sequence[str | int]]
-
 
 class Offers(Analysis):
     """Spend and coupon features for each consumer, and models of which coupon to send.
 
     The Starbucks files are read as they are. For other tables, `columns` maps roles to column
     names, as in `{"consumer_id": "customer"}`, and `events` maps the four kinds of event to the
-    log's names for them, as in `{"received": "sent"}`. `start` and `end` are times on the log's
-    clock; the period holds the days of both.
+    log's names for them, as in `{"received": "sent"}`.
     """
 
-    @takes(Options)
+    @takes(declared.LogOptions, Options)
     def __init__(
         self,
         portfolio: Any,
@@ -38,7 +33,7 @@ class Offers(Analysis):
         *,
         columns: Mapping[str, str | None] | None = None,
         events: Mapping[str, str | Sequence[str] | None] | None = None,
-        time_unit: Literal["hours", "days", "minutes", "seconds", "timestamp"] | None = None,
+        time_unit: TimeUnit | None = None,
         start: Time | None = None,
         end: Time | None = None,
         complete_only: bool = False,
@@ -57,27 +52,17 @@ class Offers(Analysis):
         dayfirst: bool | None = None,
         timezone: str | None = None,
     ) -> None:
-        options = Options.of(locals())
+        log, options = declared.LogOptions.of(locals()), Options.of(locals())
         tables = {"portfolio": portfolio, "profile": profile, "transcript": transcript}
-        settings = {
-            "columns": columns,
-            "events": events,
-            "time_unit": time_unit,
-            "timezone": options.timezone,
-            "start": start,
-            "end": end,
-            "complete_only": complete_only,
-            "unknown_age": unknown_age,
-            "refunds": refunds,
-        }
         with self._preparing(options) as plan:
-            self._data = prepare(plan, tables, settings, options)
+            self._data = prepare(plan, tables, log, options)
 
     def summary(self) -> Result:
         """One row: the size of the input, its period, and what was dropped from it and why."""
         with self._plan() as plan:
             return Result(plan, "offer_summary", plan.macros._offer_summary(self._data))
 
+    @takes(declared.DailyOptions)
     def daily(
         self,
         *,
@@ -86,63 +71,56 @@ class Offers(Analysis):
         coupons: Sequence[Any] | None = None,
         consumer_id: Any = None,
     ) -> Result:
-        """A row a consumer and day: the spend, and the coupons viewed, open and used."""
-        return self._table(
-            "daily", window=window, wide=wide, coupons=coupons, consumer_id=consumer_id
-        )
+        """One row per consumer and day: the spend, and the coupons viewed, open and used."""
+        return self._table("daily", declared.DailyOptions.of(locals()))
 
-    def spend(self, *, bands: Edges | None = None) -> Result:
-        """A row a consumer: daily spend's mean, extremes and spread, and the days in each band."""
-        return self._table("spend", bands=bands)
+    @takes(declared.SpendOptions)
+    def spend(self, *, bands: Sequence[float] | None = None) -> Result:
+        """One row per consumer: the mean, extremes and spread of daily spend, and its bands."""
+        return self._table("spend", declared.SpendOptions.of(locals()))
 
+    @takes(declared.SensitivityOptions)
     def sensitivity(
         self, *, window: Window = "view", wide: bool = False, coupons: Sequence[Any] | None = None
     ) -> Result:
-        """A row a consumer and coupon: spend in its window, against the days free of coupons."""
-        return self._table("sensitivity", window=window, wide=wide, coupons=coupons)
+        """One row per consumer and coupon: spend in its window, against days without coupons."""
+        return self._table("sensitivity", declared.SensitivityOptions.of(locals()))
 
+    @takes(declared.TargetOptions)
     def targets(self, *, wide: bool = False, coupons: Sequence[Any] | None = None) -> Result:
-        """A row a consumer and coupon: whether it was received, and whether it was used."""
-        return self._table("targets", wide=wide, coupons=coupons)
+        """One row per consumer and coupon: whether it was received, and whether it was used."""
+        return self._table("targets", declared.TargetOptions.of(locals()))
 
+    @takes(declared.ProfileOptions)
     def profile_features(
         self,
         *,
-        age_bands: Edges | None = None,
-        income_bands: Edges | None = None,
+        age_bands: Sequence[float] | None = None,
+        income_bands: Sequence[float] | None = None,
         categories: Categories | None = None,
     ) -> Result:
-        """A row a consumer: age, income and tenure, and one-hot columns for the profile."""
-        return self._table(
-            "profile_features",
-            age_bands=age_bands,
-            income_bands=income_bands,
-            categories=categories,
-        )
+        """One row per consumer: age, income and tenure, and one-hot columns for the profile."""
+        return self._table("profile_features", declared.ProfileOptions.of(locals()))
 
+    @takes(declared.PortfolioOptions)
     def portfolio_features(self, *, categories: Categories | None = None) -> Result:
-        """A row a coupon: its terms, and one-hot columns for its type and channels."""
-        return self._table("portfolio_features", categories=categories)
+        """One row per coupon: its terms, and one-hot columns for its type and channels."""
+        return self._table("portfolio_features", declared.PortfolioOptions.of(locals()))
 
+    @takes(declared.TrainingSetOptions)
     def training_set(
         self,
         *,
         window: Window = "view",
-        bands: Edges | None = None,
-        age_bands: Edges | None = None,
-        income_bands: Edges | None = None,
+        bands: Sequence[float] | None = None,
+        age_bands: Sequence[float] | None = None,
+        income_bands: Sequence[float] | None = None,
         categories: Categories | None = None,
     ) -> Result:
-        """A row a coupon receipt: whether it was used, and features from strictly before it."""
-        return self._table(
-            "training_set",
-            window=window,
-            bands=bands,
-            age_bands=age_bands,
-            income_bands=income_bands,
-            categories=categories,
-        )
+        """One row per coupon received: whether it was used, and features from before then."""
+        return self._table("training_set", declared.TrainingSetOptions.of(locals()))
 
+    @takes(declared.TrainOptions)
     def train(
         self,
         model: Any = "gradient_boosting",
@@ -151,23 +129,21 @@ class Offers(Analysis):
         *,
         recall: float = 0.9,
         pca: float | None = None,
-        search: bool | Mapping[str, Sequence[Any]] = False,
+        search: bool | Grid = False,
         horizon: float = 7,
     ) -> "OfferModel":
         """Learn each coupon's use, test on the receipts from `test_from` on, then refit on all.
 
         `model` is "gradient_boosting", "random_forest", "adaboost", "decision_tree", "knn" or a
-        scikit-learn classifier. `features` is "all", "profile" or columns of `training_set()`.
-        `recall` is the share of uses that the thresholds should catch, and `horizon` the days of
-        spend that uplift counts.
+        scikit-learn classifier. `search` may also be a grid of settings, as in {"C": [0.1, 1]}.
         """
         from basket_sql.offers.model import OfferModel
-        from basket_sql.offers.training import Recipe
+        from basket_sql.offers.training import Recipe, learn
 
-        recipe = Recipe(model, features, test_from, recall, pca, search)
         with self._plan() as plan:
-            return OfferModel.train(plan, self._data, recipe, horizon)
+            return OfferModel(plan, self._data, *learn(plan, self._data, Recipe.of(locals())))
 
+    @takes(declared.CompareOptions)
     def compare(
         self,
         models: Sequence[Any] | None = None,
@@ -175,37 +151,26 @@ class Offers(Analysis):
         *,
         recall: float = 0.9,
         pca: float | None = None,
-        search: bool = False,
+        search: bool | Grid = False,
         same_period: bool = False,
     ) -> Result:
-        """A row a model, with its mean test figures; the first also runs on the profile alone.
+        """One row per model: its mean test metrics. The first also runs on the profile alone."""
+        from basket_sql.offers.training import comparison
 
-        `same_period` adds the first once more, on features of the whole period. They hold the
-        outcome, so that row shows how far leakage inflates a score.
-        """
-        from basket_sql.offers.estimators import PRESETS
-        from basket_sql.offers.training import Recipe, comparison
-
-        models = list(models or PRESETS) if isinstance(models, list | tuple | None) else [models]
-        runs = [(model, "all") for model in models] + [(models[0], "profile")]
-        recipes = [Recipe(*run, test_from, recall, pca, search) for run in runs]
-        if same_period:
-            recipes.append(Recipe(models[0], "all", test_from, recall, pca, search, same_period))
         with self._plan() as plan:
-            select = comparison(plan, self._data, recipes)
+            select = comparison(plan, self._data, declared.CompareOptions.of(locals()))
             return Result(plan, "model_comparison", select, test_from=test_from, recall=recall)
 
+    @takes(declared.LoadOptions)
     def load_model(self, path: str | Path, *, trusted: Sequence[str] = ()) -> "OfferModel":
-        """A saved model, ready to score these consumers from these events.
-
-        `trusted` names the types of your own estimator, which are otherwise refused.
-        """
+        """A saved model, ready to score these consumers from these events."""
         from basket_sql.offers import storage
         from basket_sql.offers.model import OfferModel
 
         with self._plan() as plan:
             return OfferModel(plan, self._data, storage.load(Path(path), trusted))
 
+    @takes(declared.ConsumerOptions)
     def report(
         self,
         path: str | Path,
@@ -220,11 +185,16 @@ class Offers(Analysis):
         `consumer_id` adds a chart of that consumer's daily spend.
         """
         from basket_sql.offers.report import compose
-        from basket_sql.output.report import page
+        from basket_sql.output.report.page import Page, write
 
-        page.write(self._plan(), path, lambda: compose(self, model, consumer_id), title, sql)
+        def page() -> Page:
+            with self._plan() as plan:
+                coupons = Result(plan, "coupons", plan.macros._coupon_overview(self._data))
+            daily = None if consumer_id is None else self.daily(consumer_id=consumer_id)
+            return compose(self.summary(), coupons, daily, model, self.train)
 
-    def _table(self, name: str, **settings: Any) -> Result:
+        write(self._plan(), path, page, title, sql)
+
+    def _table(self, name: str, options: Declaration) -> Result:
         with self._plan() as plan:
-            select = getattr(plan.macros, f"_{name}")(plan, self._data, **settings)
-            return Result(plan, name, select, **settings)
+            return self._data.table(plan, name, options)

@@ -8,24 +8,23 @@ from typing import Any
 
 from basket_sql.core.errors import InputError, unknown
 from basket_sql.engines import NUMBERS, TIMES, Kind
+from basket_sql.offers.data import Data
 from basket_sql.offers.zones import zone_of_log
+from basket_sql.options.offers import LogOptions
 from basket_sql.options.sources import Options
 from basket_sql.sources import Source, open_source
 from basket_sql.sources.json_lines import Layout
 from basket_sql.sources.source import plain_name
 from basket_sql.sql.plan import Plan
 
-# The settings and relations that the macro _offer_data returns, and the other macros take.
-Data = dict[str, Any]
-
 _REQUIRED = {"consumer_id", "offer_id", "difficulty", "duration", "event", "time", "amount"}
 _NUMBER_ROLES = {"reward", "difficulty", "duration", "age", "income", "amount"}
 _ID_ROLES = {"portfolio": "offer_id", "profile": "consumer_id"}
 
 
-def prepare(plan: Plan, tables: dict[str, Any], settings: dict[str, Any], options: Options) -> Data:
+def prepare(plan: Plan, tables: dict[str, Any], log: LogOptions, options: Options) -> Data:
     """Read the portfolio, profile and transcript into work tables."""
-    mapping = settings["columns"] or {}
+    mapping, unit, zone = log.columns or {}, log.time_unit, options.timezone
     wanted = plan.macros._offer_columns(mapping)
     sources = _open(plan, tables, options, _layouts(plan, wanted["transcript"]))
     columns: dict[str, Any] = {}
@@ -33,20 +32,16 @@ def prepare(plan: Plan, tables: dict[str, Any], settings: dict[str, Any], option
     for table, source in sources.items():
         found = _find_columns(plan, source, table, wanted[table], mapping)
         kinds = {
-            name: _kind(plan, source, role, name, settings["time_unit"])
-            for role, name in found.items()
-            if name
+            name: _kind(plan, source, role, name, unit) for role, name in found.items() if name
         }
         relations.append(source.read(kinds))
         columns |= {f"{table}.{role}": name for role, name in found.items()}
-        if (time := found.get("time")) and not settings["time_unit"]:
-            if kinds[time] in TIMES:
-                settings = {**settings, "time_unit": "timestamp"}
-            elif settings["timezone"]:
+        if time := found.get("time"):
+            if not unit and (kinds[time] in TIMES or zone):
                 # The macro would take a zone to mean timestamps, and not say that there are none.
-                settings = {**settings, "time_unit": "hours"}
-        if time and kinds[time] == "timestamp" and not settings["timezone"]:
-            settings = {**settings, "timezone": zone_of_log(source, time)}
+                unit = "timestamp" if kinds[time] in TIMES else "hours"
+            if not zone and kinds[time] == "timestamp":
+                zone = zone_of_log(source, time)
         if role := _ID_ROLES.get(table):
             _report_missing_ids(plan, table, relations[-1], found[role])
         if (value := found.get("value")) and (fields := _fields(plan, relations[-1], value)):
@@ -56,7 +51,7 @@ def prepare(plan: Plan, tables: dict[str, Any], settings: dict[str, Any], option
         if name and plain_name(name) not in map(plain_name, names):
             raise unknown("column", name, dict.fromkeys(names))
 
-    data: Data = plan.macros._offer_data(plan, *relations, {**settings, "columns": columns})
+    data = Data.of(plan, relations, replace(log, columns=columns, time_unit=unit), zone)
     for source in sources.values():
         source.release()
     _report(plan, data)
@@ -87,7 +82,7 @@ def _open(
     for table, given in tables.items():
         own = replace(options, sheet=table) if is_workbook else options
         if table == "transcript":
-            # With a zone set, its times come as instants, and not as its clocks showed them.
+            # With a zone set, times are read as instants rather than as wall-clock times.
             own = replace(own, timezone=options.timezone or "UTC")
         expected = layouts if table == "transcript" else ()
         sources[table] = open_source(plan, given, own, layouts=expected)
@@ -194,7 +189,7 @@ def _report(plan: Plan, data: Data) -> None:
     columns = ", ".join(_WHY_DROPPED)
     [(days, logged_days, has_views, receipts, refunds, *counts)] = plan.fetch(
         f"select last_day - first_day + 1, logged_days, has_views, receipts, refunds, {columns} "
-        f"from {data['audit']} as audit cross join {data['period']} as period"
+        f"from {data.audit} as audit cross join {data.period} as period"
     )
     for count, why in zip(counts, _WHY_DROPPED.values(), strict=True):
         if count:
@@ -206,7 +201,7 @@ def _report(plan: Plan, data: Data) -> None:
         )
     if receipts and not has_views:
         plan.notice("The log has no view events, so each receipt counts as a view.")
-    if refunds and data["settings"]["refunds"] == "net":
+    if refunds and data.settings.refunds == "net":
         plan.notice(
             f"Subtracted {refunds:,} refund{'s' * (refunds > 1)} from the spend of the day "
             "on which each was logged. Set refunds='ignore' to leave them out."

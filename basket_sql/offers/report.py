@@ -1,10 +1,10 @@
 """The report on offers. It holds nothing about a single consumer, unless one is asked for."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 from basket_sql.core.errors import InputError
-from basket_sql.offers import Offers
 from basket_sql.offers.model import OfferModel
 from basket_sql.output.plots import offers as charts
 from basket_sql.output.plots.rows import Row, first_rows, rows_of
@@ -47,13 +47,13 @@ _TERMS = {
 }
 
 
-def compose(offers: Offers, model: OfferModel | None, consumer_id: Any) -> Page:
+def compose(
+    summary: Result, overview: Result, daily: Result | None, model: Any, train: Callable[[], Any]
+) -> Page:
+    """`overview` has one row per coupon, and `daily` the days of one consumer."""
     if not isinstance(model, OfferModel | None):
         raise InputError(f"model is what train() or load_model() returns, not {model!r}.")
-    summary = offers.summary()
     [audit] = first_rows(summary)
-    with offers._plan() as plan:
-        overview = Result(plan, "coupons", plan.macros._coupon_overview(offers._data))
     coupons = {row["offer_id"]: row for row in first_rows(overview)}
     names = _names(list(coupons.values()))
     for offer_id, row in coupons.items():
@@ -82,21 +82,20 @@ def compose(offers: Offers, model: OfferModel | None, consumer_id: Any) -> Page:
         terms=_TERMS,
         results={"Coupons": overview, "What was read and dropped": summary},
     )
-    consumer = None if consumer_id is None else offers.daily(consumer_id=consumer_id)
     try:
-        model = model or offers.train()
+        model = model or train()
     except InputError as error:
         page.findings.append(Finding("No model could be trained", [str(error)]))
     else:
         _add_model(page, model, coupons, names)
-    if consumer is not None:
-        page.pictures.append(picture(charts.daily, consumer, names=names, wide=True))
+    if daily is not None:
+        page.pictures.append(picture(charts.daily, daily, names=names, wide=True))
     page.tables.append(table("Coupons", "coupon", list(coupons.values()), _COLUMNS))
     return page
 
 
 def _names(coupons: list[Row]) -> dict[Any, str]:
-    """An id too long to tell at a glance is cut short, and given the coupon's terms."""
+    """An id that is too long to read at a glance is shortened, and followed by the terms."""
     names = {row["offer_id"]: str(row["offer_id"]) for row in coupons}
     if len({name[:6] for name in names.values()}) == len(names):
         for row in coupons:
@@ -121,9 +120,8 @@ def _answer(sent: list[Row]) -> str:
 def _use(sent: list[Row], most: int = 8) -> Finding:
     shares = [(row["name"], row["use_rate"], percent(row["use_rate"])) for row in sent[:most]]
     which = "" if len(sent) <= most else f", for the top {most} coupons"
-    return Finding(
-        "How often coupons are used", [f"Of those sent, the share used{which}."], shares=shares
-    )
+    sentence = f"Of those sent, the share used{which}."
+    return Finding("How often coupons are used", [sentence], shares=shares)
 
 
 def _add_model(
@@ -162,12 +160,11 @@ def _add_model(
         Finding("What the model would send", [sentence], shares=shares[:8]),
     ]
     page.results = {"The coupon for each consumer": choices, **page.results}
-    # A saved model holds no consumer's receipts.
-    if model._trial is not None:
+    try:
         holdout = model.holdout()
-        page.pictures += [
-            picture(c, holdout, names=names) for c in (charts.roc, charts.calibration)
-        ]
+    except InputError:
+        return  # A saved model holds no consumer's receipts.
+    page.pictures += [picture(c, holdout, names=names) for c in (charts.roc, charts.calibration)]
 
 
 def _payoff(policies: Result, names: dict[Any, str]) -> tuple[Finding, bool]:

@@ -6,34 +6,15 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin, clone
-from sklearn.calibration import CalibratedClassifierCV
-from sklearn.decomposition import PCA
-from sklearn.ensemble import (
-    AdaBoostClassifier,
-    HistGradientBoostingClassifier,
-    RandomForestClassifier,
-)
-from sklearn.impute import SimpleImputer
-from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import Pipeline
-from sklearn.preprocessing import StandardScaler
-from sklearn.tree import DecisionTreeClassifier
 
 from basket_sql.core.errors import InputError
-from basket_sql.offers.cases import Array
-from basket_sql.offers.staged import Staged
+from basket_sql.offers.estimators import BUILT_IN_CLASSES
 from basket_sql.portable.conversion import NotPortableError, to_step
 from basket_sql.portable.skops_files import kind_of
-from basket_sql.portable.steps import Mean, Product, Step
+from basket_sql.portable.steps import Array, Step
 
-_CLASSES = {
-    each.__name__: each
-    for each in (
-        *(SimpleImputer, StandardScaler, PCA, Staged, HistGradientBoostingClassifier),
-        *(RandomForestClassifier, CalibratedClassifierCV, AdaBoostClassifier),
-        *(DecisionTreeClassifier, KNeighborsClassifier),
-    )
-}
+_CLASSES = {each.__name__: each for each in BUILT_IN_CLASSES}
 # scikit-learn's defaults for a setting that it is about to change.
 _PLACEHOLDERS = ("deprecated", "warn")
 
@@ -49,7 +30,7 @@ class _Restored(BaseEstimator):  # type: ignore[misc]
         self.unfitted = unfitted
 
     def fit(self, features: Array, outcome: Array, **more: Array) -> Self:
-        self.learnt = _learnt(clone(self).fit(features, outcome, **more))
+        self.learnt = to_step(clone(self).fit(features, outcome, **more))
         return self
 
     def __sklearn_clone__(self) -> Any:
@@ -95,7 +76,7 @@ def parts_of(pipeline: Any) -> list[Part]:
     return [
         (name, each.learnt, each.unfitted)
         if isinstance(each, _Restored)
-        else (name, _learnt(each), _described(each))
+        else (name, to_step(each), _described(each))
         for name, each in pipeline.steps
     ]
 
@@ -107,13 +88,6 @@ def pipeline_of(parts: list[Part], columns: int) -> Any:
         step.n_features_in_, columns = columns, learnt.check(columns)
         steps.append((name, step))
     return Pipeline(steps)
-
-
-def _learnt(fitted: Any) -> Step:
-    if kind_of(fitted) != "Staged":
-        return to_step(fitted)
-    use, stages = to_step(fitted.use_), [to_step(stage) for stage in fitted.stages_]
-    return Mean([use, Product(stages)]) if stages else use
 
 
 def _described(value: Any) -> Any:

@@ -6,8 +6,9 @@ from typing import Any, Self
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 
-from basket_sql.offers.cases import Array, without_empty_columns
+from basket_sql.offers.cases import without_empty_columns
 from basket_sql.offers.threads import side_by_side
+from basket_sql.portable.steps import Array
 
 FEWEST_OF_EACH_OUTCOME = 50
 
@@ -40,8 +41,7 @@ class Staged(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return np.column_stack([1 - chance, chance])
 
     def predict(self, features: Array) -> Array:
-        predicted: Array = self.classes_[self.predict_proba(features).argmax(axis=1)]
-        return predicted
+        return np.asarray(self.classes_[self.predict_proba(features).argmax(axis=1)])
 
     def _fitted(self, features: Array, outcome: Array) -> Any:
         return clone(self.estimator).fit(without_empty_columns(features), outcome)

@@ -9,13 +9,11 @@ import json
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
-import pyarrow as pa
 import pyarrow.parquet as pq
 import sklearn
 
@@ -23,12 +21,12 @@ from basket_sql.core.destinations import replacing
 from basket_sql.core.errors import InputError
 from basket_sql.offers.estimators import PRESETS
 from basket_sql.offers.restored import Part, parts_of, pipeline_of
-from basket_sql.offers.training import Classifier
+from basket_sql.offers.training import Classifier, Learnt
 from basket_sql.offers.uplift import Uplift
 from basket_sql.portable import archive as arrays
 from basket_sql.portable.conversion import NotPortableError, to_step
 from basket_sql.portable.skops_files import records
-from basket_sql.portable.steps import Chain, Step, check_model
+from basket_sql.portable.steps import Chain, check_model
 from basket_sql.portable.tree_layouts import check_trees
 
 FORMAT = 2
@@ -45,32 +43,27 @@ _COMMON_TYPES = (
 )
 
 
-@dataclass
-class Learnt:
-    """All that a model keeps when it is saved. It names no consumer."""
-
-    settings: dict[str, Any]
-    classifier: Classifier
-    metrics: pa.Table
-    importances: pa.Table | None = None
-    uplift: Uplift | None = None
-    verdict: str = ""
-
-
 def save(learnt: Learnt, path: Path, inputs: Sequence[Path]) -> None:
     """Write the file whole or not at all."""
+    pipeline, uplift = learnt.classifier.estimator, learnt.uplift
     with replacing(path, inputs) as draft, ZipFile(draft, "w", ZIP_DEFLATED) as archive:
+        parts = [
+            {"name": name, "learnt": arrays.write(archive, name, step), "unfitted": unfitted}
+            for name, step, unfitted in _portable_parts(learnt.settings, pipeline)
+        ]
+        if not parts:
+            import skops.io
+
+            archive.writestr(_SKOPS, skops.io.dumps({"estimator": pipeline}))
+        effect = uplift and arrays.write(archive, "effect", to_step(uplift.effect))
         manifest = {
             "format": FORMAT,
             "scikit-learn": sklearn.__version__,
             "settings": learnt.settings,
             "verdict": learnt.verdict,
-            "classifier": vars(learnt.classifier) | {"estimator": _write_pipeline(archive, learnt)},
-            "uplift": None,
+            "classifier": vars(learnt.classifier) | {"estimator": parts or None},
+            "uplift": uplift and vars(uplift) | {"effect": effect},
         }
-        if learnt.uplift:
-            effect = arrays.write(archive, "effect", to_step(learnt.uplift.effect))
-            manifest["uplift"] = vars(learnt.uplift) | {"effect": effect}
         archive.writestr("model.json", json.dumps(manifest, indent=1, default=str))
         for name in _TABLES:
             table = io.BytesIO()
@@ -99,32 +92,29 @@ def load(path: Path, trusted: Sequence[str]) -> Learnt:
         ) from error
 
 
-def _portable_parts(settings: dict[str, Any], pipeline: Any) -> list[Part] | None:
-    """None for the user's own estimator, and for one that their search put in a built-in model."""
+def _portable_parts(settings: dict[str, Any], pipeline: Any) -> list[Part]:
+    """Empty for the user's own estimator, and for one that their search put in a built-in model."""
     if settings["model"] in PRESETS:
         with suppress(NotPortableError):
             return parts_of(pipeline)
-    return None
-
-
-def _write_pipeline(archive: ZipFile, learnt: Learnt) -> list[dict[str, Any]] | None:
-    pipeline = learnt.classifier.estimator
-    if parts := _portable_parts(learnt.settings, pipeline):
-        return [
-            {"name": name, "learnt": arrays.write(archive, name, step), "unfitted": unfitted}
-            for name, step, unfitted in parts
-        ]
-    import skops.io
-
-    archive.writestr(_SKOPS, skops.io.dumps({"estimator": pipeline}))
-    return None
+    return []
 
 
 def _read(archive: ZipFile, manifest: dict[str, Any], trusted: Sequence[str]) -> Learnt:
-    classifier, uplift = manifest["classifier"], manifest["uplift"]
-    parts, effect = (_migrated if manifest["format"] == 1 else _read_arrays)(archive, manifest)
+    settings, classifier, uplift = (manifest[key] for key in ("settings", "classifier", "uplift"))
     if manifest["format"] == 1:
+        # Its arrays are read out of skops, without building the estimators.
+        fitted = records(archive.read(_SKOPS))
+        check_trees(fitted)
+        parts = _portable_parts(settings, fitted["estimator"])
+        effect = uplift and to_step(fitted["effect"])
         _respell_coupons(classifier, uplift)
+    else:
+        parts = [
+            (part["name"], arrays.read(archive, part["learnt"]), part["unfitted"])
+            for part in classifier["estimator"] or []
+        ]
+        effect = uplift and arrays.read(archive, uplift["effect"])
     if parts:
         check_model(Chain([step for _, step, _ in parts]), len(classifier["features"]))
         estimator = pipeline_of(parts, len(classifier["features"]))
@@ -132,36 +122,12 @@ def _read(archive: ZipFile, manifest: dict[str, Any], trusted: Sequence[str]) ->
         estimator = _own_estimator(archive.read(_SKOPS), manifest["scikit-learn"], trusted)
     if effect:
         check_model(effect, len(uplift["features"]))
+    classifier = Classifier(**classifier | {"estimator": estimator})
+    uplift = Uplift(**uplift | {"effect": effect}) if effect else None
     metrics, importances = (
         pq.read_table(io.BytesIO(archive.read(f"{name}.parquet"))) for name in _TABLES
     )
-    return Learnt(
-        manifest["settings"],
-        Classifier(**classifier | {"estimator": estimator}),
-        metrics,
-        importances,
-        Uplift(**uplift | {"effect": effect}) if effect else None,
-        manifest["verdict"],
-    )
-
-
-def _read_arrays(
-    archive: ZipFile, manifest: dict[str, Any]
-) -> tuple[list[Part] | None, Step | None]:
-    """The parts of the pipeline, unless it is in skops, and the model of uplift, if any."""
-    parts = [
-        (part["name"], arrays.read(archive, part["learnt"]), part["unfitted"])
-        for part in manifest["classifier"]["estimator"] or []
-    ]
-    return parts, arrays.read(archive, manifest["uplift"] and manifest["uplift"]["effect"])
-
-
-def _migrated(archive: ZipFile, manifest: dict[str, Any]) -> tuple[list[Part] | None, Step | None]:
-    """The same from format 1, without building the estimators that it holds."""
-    fitted = records(archive.read(_SKOPS))
-    check_trees(fitted)
-    effect = to_step(fitted["effect"]) if manifest["uplift"] else None
-    return _portable_parts(manifest["settings"], fitted["estimator"]), effect
+    return Learnt(settings, classifier, metrics, importances, uplift, manifest["verdict"])
 
 
 def _respell_coupons(classifier: dict[str, Any], uplift: dict[str, Any] | None) -> None:

@@ -23,14 +23,10 @@ def threads_for(rows: int) -> Iterator[None]:
 
 
 def side_by_side(jobs: Sequence[Callable[[], Any]], rows: int) -> list[Any]:
-    """The results of jobs on up to so many rows. List the longest first."""
+    """Run jobs that each fit on at most `rows` rows. List the longest job first."""
     if rows >= _MANY_ROWS:
         return [job() for job in jobs]
-
-    def run(job: Callable[[], Any]) -> Any:
-        with threads_for(rows):
-            return job()
-
-    # OpenMP's limit is each thread's own. That of BLAS is shared, and this puts it back.
+    # Each job sets its own thread's OpenMP limit. BLAS has one for all, which this restores.
     with threads_for(rows):
-        return list(Parallel(-1, "threading", batch_size=1)(delayed(run)(job) for job in jobs))
+        limited = (delayed(threads_for(rows)(job))() for job in jobs)
+        return list(Parallel(-1, "threading", batch_size=1)(limited))

@@ -15,10 +15,13 @@ from sklearn.inspection import permutation_importance
 from basket_sql.core import messages
 from basket_sql.core.errors import BasketSQLError, InputError
 from basket_sql.offers import estimators
-from basket_sql.offers.cases import Array, Cases, Rows, coupon_ids, folds
-from basket_sql.offers.reading import Data
+from basket_sql.offers.cases import Cases, Rows, beside, folds
+from basket_sql.offers.data import Data, Settings
 from basket_sql.offers.staged import FEWEST_OF_EACH_OUTCOME, is_mixed
 from basket_sql.offers.threads import side_by_side, threads_for
+from basket_sql.offers.uplift import Uplift
+from basket_sql.options.offers import CompareOptions, TrainOptions
+from basket_sql.portable.steps import Array
 from basket_sql.sql.plan import Plan
 
 RECEIPT_KEYS = ("consumer", "moment", "offer", "expiry", "received_at", "viewed", "used")
@@ -26,21 +29,11 @@ _FEWEST_USES_FOR_A_THRESHOLD = 30
 _ROWS_FOR_IMPORTANCES = 5000
 
 
-@dataclass(frozen=True)
-class Recipe:
-    """What to train: the arguments of `Offers.train()`."""
+@dataclass(frozen=True, kw_only=True)
+class Recipe(TrainOptions):
+    """What to train. A saved model lists these fields as its settings."""
 
-    model: Any
-    features: str | Sequence[str]
-    test_from: Any
-    recall: float
-    pca: float | None
-    search: bool | estimators.Grid
     same_period: bool = False
-
-    def __post_init__(self) -> None:
-        if not 0 < self.recall <= 1:
-            raise InputError(f"recall must be above 0 and at most 1, not {self.recall!r}.")
 
     @property
     def name(self) -> str:
@@ -63,11 +56,20 @@ class Classifier:
         for offer, offer_id in ids.items():
             of_offer[offer] = self.thresholds.get(offer_id, self.other_threshold)
         threshold = of_offer[rows["offer"]]
-        return (
-            rows.keys.append_column("probability", [probability])
-            .append_column("threshold", [threshold])
-            .append_column("predicted", [probability >= threshold])
-        )
+        predicted = probability >= threshold
+        return beside(rows.keys, probability=probability, threshold=threshold, predicted=predicted)
+
+
+@dataclass
+class Learnt:
+    """All that a model keeps when it is saved. It names no consumer."""
+
+    settings: dict[str, Any]
+    classifier: Classifier
+    metrics: pa.Table
+    importances: pa.Table | None = None
+    uplift: Uplift | None = None
+    verdict: str = ""
 
 
 @dataclass(frozen=True)
@@ -82,36 +84,35 @@ class Trial:
         """How far the ROC AUC on test rows falls when each feature is shuffled."""
         chosen = np.random.default_rng(0).permutation(len(self.test))[:_ROWS_FOR_IMPORTANCES]
         features, used = self.test.features[chosen], self.test["used"][chosen]
+        estimator, names = self.classifier.estimator, self.classifier.features
         with threads_for(len(features)):
             falls = permutation_importance(
-                self.classifier.estimator,
-                features,
-                used,
-                scoring="roc_auc",
-                n_repeats=3,
-                random_state=0,
+                estimator, features, used, scoring="roc_auc", n_repeats=3, random_state=0
             )
-        return pa.table(
-            {
-                "feature": self.classifier.features,
-                "importance": falls.importances_mean,
-                "spread": falls.importances_std,
-            }
-        )
+        mean, spread = falls.importances_mean, falls.importances_std
+        return pa.table({"feature": names, "importance": mean, "spread": spread})
 
 
-def trial(
+def learn(plan: Plan, data: Data, recipe: Recipe) -> tuple[Learnt, Trial]:
+    """Test a recipe, and then fit it on all receipts."""
+    with plan.branch() as scratch:
+        tested, refitted = _trial(plan, data, Cases.receipts(scratch, data), recipe, refit=True)
+    metrics = plan.arrow(plan.macros._coupon_metrics(data, tested.scores))
+    return Learnt(vars(recipe) | {"model": recipe.name}, refitted, metrics), tested
+
+
+def _trial(
     plan: Plan, data: Data, cases: Cases, recipe: Recipe, *, refit: bool = False
 ) -> tuple[Trial, Classifier]:
     """Tune, fit and set thresholds on the training rows alone; then score the test rows.
 
-    The classifier that comes with the trial is, with `refit`, fitted on all receipts.
+    With `refit`, the classifier that is returned beside the trial is fitted on all receipts.
     """
     estimator = estimators.pipeline(recipe.model, recipe.pca)
     names = cases.names(recipe.features)
     receipts = cases.rows(RECEIPT_KEYS, names)
     train, test = _split(plan, data, receipts, recipe.test_from)
-    ids = coupon_ids(plan, data)
+    ids = data.coupon_ids(plan)
     unseen = np.empty(len(train))
 
     def predict_fold(fit: Array, held: Array) -> None:
@@ -144,22 +145,22 @@ def run_fits(model: str, jobs: Sequence[Callable[[], Any]], rows: int) -> list[A
     return side_by_side(jobs, rows) if model in estimators.PRESETS else [job() for job in jobs]
 
 
-def comparison(plan: Plan, data: Data, recipes: Sequence[Recipe]) -> str:
-    """The SELECT that sets the trials of these recipes side by side."""
-    cases = {
-        same_period: Cases.receipts(plan, data, same_period=same_period)
-        for same_period in {recipe.same_period for recipe in recipes}
-    }
-    trials = [
-        (
-            recipe.name,
-            "same period (leaks)" if recipe.same_period else recipe.features,
-            trial(plan, data, cases[recipe.same_period], recipe)[0].scores,
-        )
-        for recipe in recipes
-    ]
-    select: str = plan.macros._model_comparison(data, trials)
-    return select
+def comparison(plan: Plan, data: Data, options: CompareOptions) -> str:
+    """The SELECT that sets the trials of several models side by side."""
+    given = options.models
+    models = (
+        list(given or estimators.PRESETS) if isinstance(given, list | tuple | None) else [given]
+    )
+    honest = Cases.receipts(plan, data)
+    runs = [(model, "all", honest) for model in models] + [(models[0], "profile", honest)]
+    if options.same_period:
+        runs.append((models[0], "all", Cases.receipts(plan, data, same_period=True)))
+    trials = []
+    for model, features, cases in runs:
+        recipe = Recipe.of(vars(options) | {"model": model, "features": features})
+        label = features if cases is honest else "same period (leaks)"
+        trials.append((recipe.name, label, _trial(plan, data, cases, recipe)[0].scores))
+    return str(plan.macros._model_comparison(data, trials))
 
 
 @contextmanager
@@ -184,7 +185,7 @@ def _split(plan: Plan, data: Data, rows: Rows, test_from: Any) -> tuple[Rows, Ro
     if test_from is None:
         start = int(np.quantile(rows["moment"], 2 / 3, method="higher"))
     else:
-        start = _moment(plan, data["settings"], test_from)
+        start = _moment(plan, data.settings, test_from)
     train, test = rows.where(rows["expiry"] <= start), rows.where(rows["moment"] >= start)
     if not 0 < test["used"].sum() < len(test):
         raise InputError(
@@ -207,15 +208,15 @@ def _split(plan: Plan, data: Data, rows: Rows, test_from: Any) -> tuple[Rows, Ro
     return train, test
 
 
-def _moment(plan: Plan, settings: dict[str, Any], time: Any) -> int:
-    if not settings["dated"]:
+def _moment(plan: Plan, settings: Settings, time: Any) -> int:
+    if not settings.dated:
         if not plan.macros._is_plain_number(time):
-            unit = settings["time_unit"]
+            unit = settings.time_unit
             raise InputError(f"test_from must be a number of {unit}, like the log's time.")
-        return round(float(time) * int(plan.macros._microseconds_in(settings["time_unit"])))
+        return round(float(time) * int(plan.macros._microseconds_in(settings.time_unit)))
     try:
         given = datetime.fromisoformat(str(time))
     except ValueError:
         raise InputError(f"test_from must be a date such as '2025-01-31', not {time!r}.") from None
-    aware = given if given.tzinfo else given.replace(tzinfo=ZoneInfo(settings["timezone"] or "UTC"))
+    aware = given if given.tzinfo else given.replace(tzinfo=ZoneInfo(settings.timezone or "UTC"))
     return (aware - datetime(1970, 1, 1, tzinfo=UTC)) // timedelta(microseconds=1)

@@ -15,10 +15,11 @@ from sklearn.pipeline import Pipeline
 from basket_sql.core import messages
 from basket_sql.core.errors import InputError
 from basket_sql.offers import estimators
-from basket_sql.offers.cases import Array, Cases, Rows, count, folds
+from basket_sql.offers.cases import Cases, Rows, beside, folds
+from basket_sql.offers.data import Data
 from basket_sql.offers.estimators import amount
-from basket_sql.offers.reading import Data
 from basket_sql.offers.threads import side_by_side
+from basket_sql.portable.steps import Array
 from basket_sql.sql.plan import Plan
 
 _KEYS = ("consumer", "cutoff", "offer", "sent", "net_spend")
@@ -45,7 +46,7 @@ class Uplift:
                 "The model learnt the uplift of none of these coupons. Train on a log in which "
                 "they were sent, or rank by expected_spend."
             )
-        scores = rows.keys.append_column("uplift", [amount(self.effect, rows.features)])
+        scores = beside(rows.keys, uplift=amount(self.effect, rows.features))
         return scores.filter(np.isin(rows["offer"], known))
 
 
@@ -71,13 +72,13 @@ class Experiment:
         self._consumers = rows["consumer"][::coupons]
 
     def rows(self, names: list[str]) -> Rows:
-        """A row a decision and coupon."""
+        """One row per decision and coupon."""
         return self._cases.rows(_KEYS, names)
 
     def learn(self) -> tuple[Uplift, pa.Table]:
         """The model of all decisions, and the estimates that the macro _policies takes.
 
-        Those have a row a decision and choice, and come from models of other consumers.
+        The estimates have one row per decision and choice, from models of other consumers.
         """
         messages.progress.debug("fit uplift")
         decisions, choices = len(self._choice), len(self._offers)
@@ -93,19 +94,19 @@ class Experiment:
         *_, (_, effect), propensity = side_by_side(
             [*jobs, partial(self._fit, np.full(decisions, True)), self._propensity], decisions
         )
-        keys = self._keys.drop_columns("offer").append_column("propensity", [propensity])
-        estimates = (
-            keys.take(np.repeat(np.arange(decisions), choices))
-            .append_column("offer", [np.tile(self._offers, decisions).astype(np.int32)])
-            .append_column("estimate", [(nothing[:, None] + uplift).ravel()])
-            .append_column("uplift", [uplift.ravel()])
+        keys = beside(self._keys.drop_columns("offer"), propensity=propensity)
+        estimates = beside(
+            keys.take(np.repeat(np.arange(decisions), choices)),
+            offer=np.tile(self._offers, decisions).astype(np.int32),
+            estimate=(nothing[:, None] + uplift).ravel(),
+            uplift=uplift.ravel(),
         )
         return Uplift(effect, self._names, list(self._ids.values())), estimates
 
     def _fit(self, among: Array) -> tuple[Array, Any]:
         """From some decisions: everyone's net spend with nothing, and a model of what coupons add.
 
-        All of them give the usual level of spend, and the untreated correct it for the coupons.
+        The usual spend is learnt from them all, and then corrected on those who got no coupon.
         """
         untreated, treated = among & (self._choice == 0), among & (self._choice > 0)
         personal, spend = self._features[:, 0, : self._personal], self._net_spend
@@ -116,7 +117,7 @@ class Experiment:
         return nothing, _regressor(sent, (spend - nothing)[treated])
 
     def _propensity(self) -> Array:
-        """The chance of each logged choice: its share of the wave, unless features foretell it."""
+        """The chance of each logged choice: its share of the wave, unless features predict it."""
         wave = pc.dictionary_encode(self._keys["cutoff"].combine_chunks()).indices.to_numpy()
         cell = wave * len(self._offers) + self._choice
         share: Array = np.bincount(cell)[cell] / np.bincount(wave)[wave]
@@ -140,13 +141,13 @@ class Experiment:
 
 def _decisions(plan: Plan, data: Data, horizon: float) -> tuple[str, str]:
     """The tables of decisions and of the coupons tried in them, or why there is no experiment."""
-    if plan.fetch(f"select 1 from {data['coupons']} as coupons where reward is null limit 1"):
+    if plan.fetch(f"select 1 from {data.coupons} as coupons where reward is null limit 1"):
         raise InputError(
             "Uplift is net of rewards, so every coupon needs one. Fill them in, or name their "
             "column, as in columns={'reward': 'discount'}."
         )
-    consumers, coupons = count(plan, data)
-    [(days,)] = plan.fetch(f"select count(distinct day) from {data['receipts']} as receipts")
+    consumers, coupons = plan.row_count(data.all_consumers), len(data.coupon_ids(plan))
+    [(days,)] = plan.fetch(f"select count(distinct day) from {data.receipts} as receipts")
     one_in = max(1, ceil(consumers * coupons * min(days, _MOST_WAVES) / _MOST_CASES))
     if one_in > 1:
         plan.notice(f"Uplift is learnt from a sample of one consumer in {one_in}.")

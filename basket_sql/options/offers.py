@@ -28,7 +28,7 @@ class LogOptions(Declaration):
 
     columns: Mapping[str, str | None] | None = option(
         None,
-        "The column that plays each role, such as total for the role amount.",
+        "The column that plays each role, such as total for amount. Give any number of roles.",
         metavar="ROLE=NAME",
         flags="--column",
     )
@@ -155,6 +155,11 @@ class CompareOptions(_Testing):
     same_period: bool = option(
         False, "Also test on features of the whole period, to show how leakage inflates a score."
     )
+
+
+@dataclass(frozen=True, kw_only=True)
+class LoadOptions(Declaration):
+    trusted: Sequence[str] = option((), "The types of your own estimator. Others are refused.")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -9,20 +9,9 @@ from typing import Any
 
 import numpy as np
 
+from basket_sql.portable import steps
 from basket_sql.portable.skops_files import kind_of
-from basket_sql.portable.steps import (
-    Array,
-    Chain,
-    Filled,
-    Logistic,
-    Mean,
-    Neighbours,
-    Projected,
-    Scaled,
-    Step,
-    Trees,
-    require,
-)
+from basket_sql.portable.steps import Array, Chain, Logistic, Mean, Step, Trees, require
 from basket_sql.portable.tree_layouts import boosted_nodes, tree_nodes
 
 
@@ -35,15 +24,18 @@ def to_step(fitted: Any) -> Step:
         return fitted
     match kind_of(fitted):
         case "SimpleImputer" if fitted.keep_empty_features and fitted.add_indicator:
-            return Filled(fitted.statistics_, fitted.indicator_.features_)
+            return steps.Filled(fitted.statistics_, fitted.indicator_.features_)
         case "StandardScaler" if fitted.with_mean and fitted.with_std:
-            return Scaled(fitted.mean_, fitted.scale_)
+            return steps.Scaled(fitted.mean_, fitted.scale_)
         case "PCA" if not fitted.whiten:
-            return Projected(fitted.mean_, fitted.components_)
+            return steps.Projected(fitted.mean_, fitted.components_)
         case "HistGradientBoostingRegressor" if fitted.loss == "squared_error":
             return _boosted(fitted)
         case "HistGradientBoostingClassifier":
             return Chain([_boosted(fitted), Logistic(1, 0)])
+        case "Staged":
+            use, stages = to_step(fitted.use_), [to_step(stage) for stage in fitted.stages_]
+            return Mean([use, steps.Product(stages)]) if stages else use
         case "DecisionTreeClassifier":
             return _forest([fitted])
         case "RandomForestClassifier":
@@ -100,11 +92,11 @@ def _joined(
     return Trees(sizes, **nodes, base=base, divisor=divisor, single_precision=single_precision)
 
 
-def _neighbours(fitted: Any) -> Neighbours:
+def _neighbours(fitted: Any) -> Step:
     is_named = isinstance(fitted.metric, str) and isinstance(fitted.weights, str | None)
     if not is_named or fitted.metric_params or len(fitted.classes_) != 2:
         raise NotPortableError
-    return Neighbours(
+    return steps.Neighbours(
         fitted._fit_X,
         fitted._y,
         int(fitted.n_neighbors),

@@ -40,7 +40,7 @@ class Step(ABC):
     def predict(self, rows: Array) -> Array: ...
 
     def check(self, columns: int) -> int:
-        """The number of columns that it makes from so many. Raises ValueError if it is damaged."""
+        """How many columns it returns when given `columns`. Raises ValueError if it is damaged."""
         return columns
 
 
@@ -78,8 +78,7 @@ class Scaled(Step):
     scale: Array
 
     def predict(self, rows: Array) -> Array:
-        scaled: Array = (rows - self.mean) / self.scale
-        return scaled
+        return np.asarray((rows - self.mean) / self.scale)
 
     def check(self, columns: int) -> int:
         _check_numbers((columns,), self.mean, self.scale)
@@ -95,8 +94,7 @@ class Projected(Step):
     components: Array
 
     def predict(self, rows: Array) -> Array:
-        projected: Array = rows @ self.components.T - self.mean[None] @ self.components.T
-        return projected
+        return np.asarray(rows @ self.components.T - self.mean[None] @ self.components.T)
 
     def check(self, columns: int) -> int:
         _check_numbers((columns,), self.mean, *self.components)
@@ -147,7 +145,7 @@ class Trees(Step):
         return [slice(start, end) for start, end in zip(ends - self.sizes, ends, strict=True)]
 
     def _leaf_values(self, tree: slice, columns: Array) -> Array:
-        """Each split parts the rows that reach it, so NumPy does the work of a node at once."""
+        """Each split divides the rows that reach it, so NumPy does a node's work in one call."""
         left, right, feature = self.left[tree], self.right[tree], self.feature[tree]
         # As an array, a threshold keeps its double precision beside single-precision features.
         threshold, gap_goes_left = self.threshold[tree, None], self.gap_goes_left[tree]
@@ -173,8 +171,7 @@ class Logistic(Step):
     intercept: float
 
     def predict(self, rows: Array) -> Array:
-        probability: Array = expit(self.slope * rows + self.intercept)
-        return probability
+        return np.asarray(expit(self.slope * rows + self.intercept))
 
     def check(self, columns: int) -> int:
         _check_numbers((), self.slope, self.intercept)
@@ -199,16 +196,9 @@ class Neighbours(Step):
     leaf_size: int
 
     def predict(self, rows: Array) -> Array:
-        search = KNeighborsClassifier(
-            self.count,
-            weights=self.weights,
-            metric=self.metric,
-            p=self.p,
-            algorithm=self.algorithm,
-            leaf_size=self.leaf_size,
-        )
-        shares: Array = search.fit(self.examples, self.outcomes).predict_proba(rows)[:, 1]
-        return shares
+        names = ("weights", "metric", "p", "algorithm", "leaf_size")
+        search = KNeighborsClassifier(self.count, **{name: getattr(self, name) for name in names})
+        return np.asarray(search.fit(self.examples, self.outcomes).predict_proba(rows)[:, 1])
 
     def check(self, columns: int) -> int:
         _check_numbers((len(self.outcomes), columns), self.examples)
@@ -244,18 +234,16 @@ class _Combination(Step):
 
 class Mean(_Combination):
     def predict(self, rows: Array) -> Array:
-        mean: Array = np.mean([model.predict(rows) for model in self.models], axis=0)
-        return mean
+        return np.asarray(np.mean([model.predict(rows) for model in self.models], axis=0))
 
 
 class Product(_Combination):
     def predict(self, rows: Array) -> Array:
-        product: Array = np.prod([model.predict(rows) for model in self.models], axis=0)
-        return product
+        return np.asarray(np.prod([model.predict(rows) for model in self.models], axis=0))
 
 
 def check_model(model: Step, columns: int) -> None:
-    """Raise unless the model makes one number from each row of so many features."""
+    """Raise unless the model makes one number from each row of `columns` features."""
     model.check(columns)
     _check_numbers((2,), model.predict(np.zeros((2, columns))))
 

@@ -40,7 +40,7 @@ def test_tables(words, options, offer_files, simulated):
     assert_prints(run(command, *offer_files, *flags), result)
 
 
-def test_train_save_and_score_into_a_table(fixtures, model, tmp_path):
+def test_train_save_and_score_into_a_table(fixtures, model, small_ensembles, tmp_path):
     folder, saved, database = fixtures / "offers", tmp_path / "model", tmp_path / "shop.duckdb"
     assert_prints(run("train", folder, "--test-from", 672, "--save", saved), model.metrics())
     assert_prints(
@@ -79,6 +79,7 @@ def test_mappings(offer_files, simulated, tmp_path):
         ("spend --end soon", "--end must be on the log's clock"),
         ("targets --coupons save_4", "Set --wide too"),
         ("daily --consumer-id nobody", "no consumer 'nobody'"),
+        ("best-coupon", "Missing option '--consumer-id'"),
     ],
 )
 def test_bad_input_exits_with_2(words, message, fixtures):

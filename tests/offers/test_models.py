@@ -12,6 +12,7 @@ from sklearn.svm import LinearSVC
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import basket_sql as bs
+from basket_sql.offers.estimators import pipeline
 from basket_sql.offers.staged import Staged
 
 TEST_FROM = 672
@@ -21,12 +22,11 @@ class Cautious(LogisticRegression):
     """An estimator of the user's own."""
 
 
-def test_metrics_equal_scikit_learns(simulated):
+def test_metrics_equal_scikit_learns(tree):
     # A tree's probabilities have many ties.
-    model = simulated.train("decision_tree", test_from=TEST_FROM)
-    holdout = dict(list(model.holdout().df().groupby("offer_id")))
-    assert len(holdout) == len(model.metrics()) == 3
-    for row in model.metrics().df().itertuples():
+    holdout = dict(list(tree.holdout().df().groupby("offer_id")))
+    assert len(holdout) == len(tree.metrics()) == 3
+    for row in tree.metrics().df().itertuples():
         used, probability = holdout[row.offer_id].used, holdout[row.offer_id].probability
         predicted = probability >= row.threshold
         assert row.roc_auc == pytest.approx(metrics.roc_auc_score(used, probability))
@@ -36,7 +36,7 @@ def test_metrics_equal_scikit_learns(simulated):
         assert row.accuracy == pytest.approx(metrics.accuracy_score(used, predicted))
 
 
-def test_thresholds_reach_about_the_recall_asked_for(simulated, model):
+def test_thresholds_reach_about_the_recall_asked_for(simulated, model, small_ensembles):
     assert model.metrics().df().recall.mean() == pytest.approx(0.9, abs=0.05)
     lower = simulated.train(recall=0.5, test_from=TEST_FROM)
     assert lower.metrics().df().recall.mean() == pytest.approx(0.5, abs=0.15)
@@ -75,7 +75,7 @@ def test_the_default_model_has_stages_only_where_the_log_has_views(offer_files, 
     assert unseen.estimator[-1].use_.n_iter_ == 20
 
 
-def test_fits_side_by_side_equal_fits_in_turn(simulated, model, monkeypatch):
+def test_fits_side_by_side_equal_fits_in_turn(simulated, model, monkeypatch, small_ensembles):
     monkeypatch.setattr("basket_sql.offers.threads.Parallel", lambda *_, **__: Parallel(1))
     in_turn = simulated.train(test_from=TEST_FROM)
     for table in ("metrics", "predict"):
@@ -101,9 +101,8 @@ def test_the_users_own_estimator_is_fitted_on_the_calling_thread(simulated, monk
     assert threads == {threading.current_thread()}
 
 
-def test_the_recommending_model_is_fitted_on_every_receipt(simulated):
-    model = simulated.train("knn")
-    assert model.estimator[-1].n_samples_fit_ == len(simulated.training_set())
+def test_the_recommending_model_is_fitted_on_every_receipt(simulated, tree):
+    assert tree.estimator[-1].tree_.n_node_samples[0] == len(simulated.training_set())
 
 
 def test_predictions_are_as_of_the_periods_end(offer_files, model, tmp_path):
@@ -117,10 +116,11 @@ def test_predictions_are_as_of_the_periods_end(offer_files, model, tmp_path):
     assert model.estimator.predict_proba(features)[:, 1] == pytest.approx(sent.probability)
 
 
-def test_predictions_do_not_depend_on_the_batch_size(simulated, monkeypatch):
-    whole = simulated.train("decision_tree").predict().df()
+def test_predictions_do_not_depend_on_the_batch_size(simulated, tree, monkeypatch):
+    whole = tree.predict().df()
     monkeypatch.setattr("basket_sql.offers.cases._CASES_AT_ONCE", 700)
-    pd.testing.assert_frame_equal(simulated.train("decision_tree").predict().df(), whole)
+    in_batches = simulated.train("decision_tree", test_from=TEST_FROM).predict().df()
+    pd.testing.assert_frame_equal(in_batches, whole)
 
 
 @pytest.mark.parametrize("rank_by", ["expected_spend", "auc_weighted"])
@@ -143,7 +143,7 @@ def test_importances_find_what_was_planted(model):
     assert abs(importance["gender_m"]) < importance["age"] / 5
 
 
-def test_comparison_shows_the_worth_of_behaviour_and_the_harm_of_leaks(simulated):
+def test_comparison_shows_the_worth_of_behaviour_and_the_harm_of_leaks(simulated, small_ensembles):
     table = simulated.compare(["gradient_boosting", LogisticRegression()], same_period=True).df()
     auc = table.set_index(["model", "features"]).roc_auc
     assert auc["LogisticRegression", "all"] > 0.6
@@ -155,32 +155,30 @@ def test_comparison_shows_the_worth_of_behaviour_and_the_harm_of_leaks(simulated
     assert "avg_daily_spend" not in profile.features
 
 
-def test_coupons_with_the_same_terms_are_told_apart(offer_files):
+def test_coupons_with_the_same_terms_are_told_apart(offer_files, small_ensembles):
     portfolio = pd.read_csv(offer_files[0]).head(3).assign(difficulty=5, duration=6)
     offers = bs.Offers(portfolio[["offer_id", "difficulty", "duration"]], *offer_files[1:])
     chance = offers.train(features="profile").predict().df().groupby("offer_id").probability.mean()
     assert chance["bogo_5"] > chance["save_6"] + 0.2
 
 
-def test_a_log_with_dates_trains_like_one_in_hours(offer_files, model):
+def test_a_log_with_dates_trains_like_one_in_hours(offer_files, model, small_ensembles):
     log = pd.read_csv(offer_files[2])
     log["time"] = pd.Timestamp("2025-01-06", tz="Asia/Tokyo") + pd.to_timedelta(log.time, unit="h")
     dated = bs.Offers(*offer_files[:2], log, timezone="Asia/Tokyo").train(test_from="2025-02-03")
     pd.testing.assert_frame_equal(dated.metrics().df(), model.metrics().df(), atol=0.01)
 
 
-def test_one_wave_to_learn_from_leaves_behaviour_empty_and_still_trains(simulated):
+def test_one_wave_to_learn_from_leaves_behaviour_empty_and_still_trains(simulated, small_ensembles):
     assert simulated.train(test_from=168).metrics().df().roc_auc.notna().all()
 
 
 @pytest.mark.parametrize("name", ["random_forest", "adaboost", "decision_tree", "knn"])
-def test_each_model_learns_and_survives_saving(name, offer_files, tmp_path):
-    # Without rewards there is no uplift to fit, which keeps this quick.
-    offers = bs.Offers(*offer_files, columns={"reward": None})
-    model = offers.train(name, ["difficulty", "age", "income", "use_rate"])
+def test_each_model_learns_and_survives_saving(name, without_rewards, small_ensembles, tmp_path):
+    model = without_rewards.train(name, ["difficulty", "age", "income", "use_rate"])
     assert model.metrics().df().roc_auc.mean() > 0.6
     model.save(tmp_path / "model")
-    loaded = offers.load_model(tmp_path / "model")
+    loaded = without_rewards.load_model(tmp_path / "model")
     pd.testing.assert_frame_equal(loaded.predict().df(), model.predict().df())
 
 
@@ -217,8 +215,17 @@ def test_bad_questions_are_refused_by_name(model):
 
 
 def test_starbucks_model_meets_its_marks(starbucks):
-    figures = starbucks.train(test_from=408).metrics().df()
-    knn = starbucks.train("knn", test_from=408).metrics().df()
-    assert figures.receipts.sum() == 20_386
-    assert figures.roc_auc.mean() >= max(0.78, knn.roc_auc.mean())
+    model = starbucks.train(test_from=408)
+    figures = model.metrics().df()
+    # One fit gives the rival's AUC. Training it would also cross-validate its thresholds.
+    receipts = starbucks.training_set().df()
+    train = receipts.query("received_at + 24 * duration <= 408")
+    test = receipts.query("received_at >= 408")
+    knn = pipeline("knn", None).fit(train[model.features].to_numpy(float), train.used)
+    test = test.assign(chance=knn.predict_proba(test[model.features].to_numpy(float))[:, 1])
+    knn_auc = [
+        metrics.roc_auc_score(rows.used, rows.chance) for _, rows in test.groupby("offer_id")
+    ]
+    assert figures.receipts.sum() == len(test) == 20_386
+    assert figures.roc_auc.mean() >= max(0.78, np.mean(knn_auc))
     assert figures.brier.mean() <= 0.175

@@ -44,16 +44,34 @@ def saved(model, tmp_path_factory):
     return path
 
 
-def test_a_loaded_model_answers_as_the_saved_one(simulated, model, saved):
+@pytest.fixture(scope="module")
+def trained(without_rewards):
+    """Gives the model of some options, which it trains only once."""
+    models = {}
+
+    def train(options):
+        if repr(options) not in models:
+            models[repr(options)] = without_rewards.train(features=FEATURES, **options)
+        return models[repr(options)]
+
+    return train
+
+
+@pytest.fixture(scope="module")
+def receipts(without_rewards):
+    return without_rewards.training_set().df()
+
+
+def test_a_loaded_model_answers_as_the_saved_one(simulated, model, model_policies, saved):
     loaded = simulated.load_model(saved)
     for ask in (
         lambda each: each.metrics(),
         lambda each: each.importances(),
         lambda each: each.recommend(rank_by="auc_weighted"),
         lambda each: each.recommend(rank_by="uplift"),
-        lambda each: each.policies(),
     ):
         pd.testing.assert_frame_equal(ask(loaded).df(), ask(model).df())
+    pd.testing.assert_frame_equal(loaded.policies().df(), model_policies.df())
     with pytest.raises(bs.InputError, match="holds no consumer"):
         loaded.holdout()
 
@@ -73,8 +91,8 @@ def test_a_model_of_the_first_format_still_opens(fixtures, simulated):
     assert loaded.best_coupon("c002", rank_by="uplift").df().offer_id[0] == "save_4"
 
 
-def test_unknown_types_load_only_when_trusted(simulated, tmp_path):
-    simulated.train(Cautious(), ["age", "difficulty"]).save(tmp_path / "model")
+def test_unknown_types_load_only_when_trusted(simulated, without_rewards, tmp_path):
+    without_rewards.train(Cautious(), ["age", "difficulty"]).save(tmp_path / "model")
     with pytest.raises(bs.InputError, match="Cautious"):
         simulated.load_model(tmp_path / "model")
     loaded = simulated.load_model(tmp_path / "model", trusted=[f"{__name__}.Cautious"])
@@ -104,13 +122,14 @@ def test_other_files_are_refused(simulated, model, offer_files, tmp_path):
         {"search": {"max_iter": np.array([3]), "interaction_cst": [[{0, 1}]]}},
     ],
 )
-def test_arrays_predict_and_refit_as_scikit_learn_does(options, without_rewards, tmp_path):
-    model = without_rewards.train(features=FEATURES, **options)
+def test_arrays_predict_and_refit_as_scikit_learn_does(
+    options, trained, receipts, without_rewards, tmp_path
+):
+    model = trained(options)
     model.save(tmp_path / "model")
     assert "estimators.skops" not in zipfile.ZipFile(tmp_path / "model").namelist()
     ours, theirs = without_rewards.load_model(tmp_path / "model").estimator, model.estimator
 
-    receipts = without_rewards.training_set().df()
     known, random = receipts[FEATURES].to_numpy(float), np.random.default_rng(0)
     # Halfway between two known values is where a tree splits.
     between = (known + random.permutation(known)) / 2
@@ -158,12 +177,13 @@ def test_format_1_predicts_as_it_did_and_is_saved_as_format_2(
 
 
 @pytest.mark.parametrize("name", BUILT_IN)
-def test_format_1_keeps_the_settings_that_policies_refits_with(name, without_rewards):
+def test_format_1_keeps_the_settings_that_policies_refits_with(
+    name, trained, receipts, without_rewards
+):
     loaded = without_rewards.load_model(FORMAT_1 / "0.2.0_sklearn_1.8.0" / f"{name}.model")
-    trained = without_rewards.train(features=FEATURES, **BUILT_IN[name])
-    receipts = without_rewards.training_set().df()
+    fresh = trained(BUILT_IN[name])
     rows, used = receipts[FEATURES].to_numpy(float), receipts.used.to_numpy()
-    ours, theirs = (clone(each.estimator).fit(rows, used) for each in (loaded, trained))
+    ours, theirs = (clone(each.estimator).fit(rows, used) for each in (loaded, fresh))
     assert ours.predict_proba(rows) == pytest.approx(theirs.predict_proba(rows))
 
 

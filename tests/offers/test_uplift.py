@@ -19,7 +19,7 @@ def net_spend(portfolio, transcript):
 
 
 def policies(*tables):
-    result = bs.Offers(*tables).train("decision_tree").policies()
+    result = bs.Offers(*tables).train("decision_tree", ["age", "difficulty"]).policies()
     return result.df().set_index("policy"), " ".join(result.notices)
 
 
@@ -42,12 +42,11 @@ def test_uplift_recovers_the_planted_effects(fixtures, model):
     assert chosen.uplift[planted == "bogo_5"].mean() == pytest.approx(17, abs=3)
 
 
-def test_personalising_wins_where_effects_differ(model):
-    result = model.policies()
-    table = result.df().set_index("policy")
+def test_personalising_wins_where_effects_differ(model_policies):
+    table = model_policies.df().set_index("policy")
     assert table.gain.idxmax() == "uplift"
     assert table.over_best_single_low["uplift"] > 0
-    assert result.settings["verdict"].startswith("Personalising wins")
+    assert model_policies.settings["verdict"].startswith("Personalising wins")
 
 
 def test_personalising_does_not_win_where_nobody_responds():
@@ -57,25 +56,31 @@ def test_personalising_does_not_win_where_nobody_responds():
     assert "not sent at random" not in notices
 
 
-@pytest.mark.parametrize("is_targeted", [False, True])
-def test_intervals_hold_what_the_policy_earns_when_it_is_run(is_targeted):
-    def targeted(age):
-        return [0.6, 0.1, 0.1, 0, 0.2] if age < 40 else [0.1, 0.2, 0.2, 0, 0.5]
+@pytest.fixture(scope="module")
+def gain():
+    """What sending everyone bogo_5 earns, against sending nothing, when both are run."""
 
     def run(chances):
         portfolio, _, transcript, _ = simulate(3000, 1, send_chances=lambda _: chances)
         return net_spend(portfolio, transcript)
+
+    return run([1, 0, 0, 0, 0]) - run([0, 0, 0, 0, 1])
+
+
+@pytest.mark.parametrize("is_targeted", [False, True])
+def test_intervals_hold_what_the_policy_earns_when_it_is_run(is_targeted, gain):
+    def targeted(age):
+        return [0.6, 0.1, 0.1, 0, 0.2] if age < 40 else [0.1, 0.2, 0.2, 0, 0.5]
 
     table, notices = policies(
         *simulate(1200, 2, send_chances=targeted if is_targeted else None)[:3]
     )
     assert ("not sent at random" in notices) == is_targeted
     assert table.offer_id["best single coupon"] == "bogo_5"
-    gain = run([1, 0, 0, 0, 0]) - run([0, 0, 0, 0, 1])
     assert table.gain_low["best single coupon"] < gain < table.gain_high["best single coupon"]
 
 
-def test_a_log_with_no_untreated_group_says_so():
+def test_a_log_with_no_untreated_group_says_so(small_ensembles):
     model = bs.Offers(*simulate(300, send_chances=lambda _: [0.3, 0.3, 0.3, 0.1, 0])[:3]).train()
     for ask in (model.policies, lambda: model.recommend(rank_by="uplift")):
         with pytest.raises(bs.InputError, match="no untreated group"):
