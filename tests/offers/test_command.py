@@ -31,7 +31,10 @@ def assert_prints(outcome, result):
         ("profile-features --age-bands 40", {"age_bands": [40]}),
         ("portfolio-features --category channel=web", {"categories": {"channel": ["web"]}}),
         ("training-set", {}),
-        ("compare --model knn --test-from 504", {"models": ["knn"], "test_from": 504}),
+        (
+            "compare --model decision_tree --test-from 504",
+            {"models": ["decision_tree"], "test_from": 504},
+        ),
     ],
 )
 def test_tables(words, options, offer_files, simulated):

@@ -12,7 +12,6 @@ from sklearn.svm import LinearSVC
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import basket_sql as bs
-from basket_sql.offers.estimators import pipeline
 from basket_sql.offers.staged import Staged
 
 TEST_FROM = 672
@@ -214,18 +213,14 @@ def test_bad_questions_are_refused_by_name(model):
         model.recommend(budget=10)
 
 
-def test_starbucks_model_meets_its_marks(starbucks):
-    model = starbucks.train(test_from=408)
-    figures = model.metrics().df()
-    # One fit gives the rival's AUC. Training it would also cross-validate its thresholds.
-    receipts = starbucks.training_set().df()
-    train = receipts.query("received_at + 24 * duration <= 408")
-    test = receipts.query("received_at >= 408")
-    knn = pipeline("knn", None).fit(train[model.features].to_numpy(float), train.used)
-    test = test.assign(chance=knn.predict_proba(test[model.features].to_numpy(float))[:, 1])
-    knn_auc = [
-        metrics.roc_auc_score(rows.used, rows.chance) for _, rows in test.groupby("offer_id")
-    ]
-    assert figures.receipts.sum() == len(test) == 20_386
-    assert figures.roc_auc.mean() >= max(0.78, np.mean(knn_auc))
+def test_starbucks_model_meets_its_marks(starbucks, monkeypatch):
+    def one_small_fold(consumers):
+        return [(np.arange(len(consumers)) % 100 == 0, np.full(len(consumers), True))]
+
+    # The folds set only the thresholds, on which AUC and Brier do not depend.
+    monkeypatch.setattr("basket_sql.offers.training.folds", one_small_fold)
+    figures = starbucks.train(test_from=408).metrics().df()
+    knn = starbucks.train("knn", test_from=408).metrics().df()
+    assert figures.receipts.sum() == 20_386
+    assert figures.roc_auc.mean() >= max(0.78, knn.roc_auc.mean())
     assert figures.brier.mean() <= 0.175

@@ -29,8 +29,15 @@ class Cautious(LogisticRegression):
 
 
 def assert_predicts_as_saved(offers, path, expected):
-    predictions = some_predictions(offers.load_model(path), path.stem == "gradient_boosting")
+    """Returns the loaded model."""
+    loaded = offers.load_model(path)
+    predictions = some_predictions(loaded, path.stem == "gradient_boosting")
     assert predictions == pytest.approx(expected, rel=1e-12, abs=1e-12), path
+    return loaded
+
+
+def assert_equal_probabilities(ours, theirs, rows):
+    np.testing.assert_allclose(ours.predict_proba(rows), theirs.predict_proba(rows), 0, 1e-12)
 
 
 def predictions_of(path):
@@ -118,7 +125,10 @@ def test_other_files_are_refused(simulated, model, offer_files, tmp_path):
     [
         *BUILT_IN.values(),
         {"model": "decision_tree", "search": True, "pca": 2},
-        {"model": "adaboost", "search": {"estimator": [DecisionTreeClassifier(max_depth=40)]}},
+        {
+            "model": "adaboost",
+            "search": {"estimator": [DecisionTreeClassifier(max_depth=40)], "n_estimators": [5]},
+        },
         {"search": {"max_iter": np.array([3]), "interaction_cst": [[{0, 1}]]}},
     ],
 )
@@ -134,15 +144,15 @@ def test_arrays_predict_and_refit_as_scikit_learn_does(
     # Halfway between two known values is where a tree splits.
     between = (known + random.permutation(known)) / 2
     rows = np.vstack([known, between, np.where(random.random(known.shape) < 0.3, np.nan, known)])
-    assert ours.predict_proba(rows) == pytest.approx(theirs.predict_proba(rows), abs=1e-12)
+    assert_equal_probabilities(ours, theirs, rows)
     assert (ours.predict(known) == theirs.predict(known)).all()
     with pytest.raises(bs.InputError, match="4 features"):
         ours.predict_proba(known[:, :3])
 
     fewer = known[:600], receipts.used[:600].to_numpy()
-    expected = clone(theirs).fit(*fewer).predict_proba(known)
+    expected = clone(theirs).fit(*fewer)
     for refitted in (clone(ours).fit(*fewer), ours.fit(*fewer)):
-        assert refitted.predict_proba(known) == pytest.approx(expected, abs=1e-12)
+        assert_equal_probabilities(refitted, expected, known)
 
 
 @pytest.mark.parametrize(
@@ -167,13 +177,20 @@ def test_what_arrays_cannot_hold_is_saved_in_skops(options, without_rewards, tmp
     ids=lambda path: f"{path.parent.name}-{path.stem}",
 )
 def test_format_1_predicts_as_it_did_and_is_saved_as_format_2(
-    path, simulated, without_rewards, tmp_path, monkeypatch
+    path, simulated, without_rewards, receipts, tmp_path, monkeypatch
 ):
     monkeypatch.setitem(sys.modules, "skops.io", None)
-    assert_predicts_as_saved(simulated, path, predictions_of(path))
-    without_rewards.load_model(path).save(tmp_path / path.name)
-    assert json.loads(zipfile.ZipFile(tmp_path / path.name).read("model.json"))["format"] == 2
-    assert_predicts_as_saved(simulated, tmp_path / path.name, predictions_of(path))
+    offers = simulated if path.stem == "gradient_boosting" else without_rewards
+    loaded, copy = (
+        assert_predicts_as_saved(offers, path, predictions_of(path)),
+        tmp_path / path.name,
+    )
+    loaded.save(copy)
+    assert json.loads(zipfile.ZipFile(copy).read("model.json"))["format"] == 2
+    if offers is simulated:
+        assert_predicts_as_saved(offers, copy, predictions_of(path))
+    rows = receipts[FEATURES].to_numpy(float)
+    assert_equal_probabilities(offers.load_model(copy).estimator, loaded.estimator, rows)
 
 
 @pytest.mark.parametrize("name", BUILT_IN)
@@ -184,7 +201,7 @@ def test_format_1_keeps_the_settings_that_policies_refits_with(
     fresh = trained(BUILT_IN[name])
     rows, used = receipts[FEATURES].to_numpy(float), receipts.used.to_numpy()
     ours, theirs = (clone(each.estimator).fit(rows, used) for each in (loaded, fresh))
-    assert ours.predict_proba(rows) == pytest.approx(theirs.predict_proba(rows))
+    assert_equal_probabilities(ours, theirs, rows)
 
 
 @pytest.mark.parametrize("saved_with", ["1.8.0", "1.9.1"])
@@ -219,12 +236,7 @@ def assert_folder_is_from_another_version_and_opens(offers, folder):
         offers.load_model(folder / "own.model")
 
 
-if __name__ == "__main__":
-    assert_folder_is_from_another_version_and_opens(bs.Offers(*FILES), Path(sys.argv[1]))
-    save_models(Path(sys.argv[2]))
-
-
-def test_format_1_with_coupon_ids_that_were_floats(fixtures, offer_files, tmp_path):
+def test_format_1_with_coupon_ids_that_were_floats(fixtures, offer_files, simulated, tmp_path):
     """The same file with its coupons renamed 101.0 and so on, on the log renamed alike."""
     portfolio, profile, log = map(pd.read_csv, offer_files)
     numbers = {name: 101.0 + place for place, name in enumerate(sorted(portfolio.offer_id))}
@@ -237,6 +249,15 @@ def test_format_1_with_coupon_ids_that_were_floats(fixtures, offer_files, tmp_pa
             new.writestr(name, content)
     portfolio, log = (each.assign(offer_id=each.offer_id.map(numbers)) for each in (portfolio, log))
     found = bs.Offers(portfolio, profile, log).load_model(renamed).predict().df()
-    expected = bs.Offers(*offer_files).load_model(original).predict().df()
-    assert expected.threshold.nunique() > 1
-    assert found.threshold.tolist() == expected.threshold.tolist()
+    expected = simulated.load_model(original).predict().df()
+    # No single threshold for all coupons would give these predictions.
+    assert (
+        expected.probability[expected.predicted].min()
+        < expected.probability[~expected.predicted].max()
+    )
+    assert found.predicted.tolist() == expected.predicted.tolist()
+
+
+if __name__ == "__main__":
+    assert_folder_is_from_another_version_and_opens(bs.Offers(*FILES), Path(sys.argv[1]))
+    save_models(Path(sys.argv[2]))
