@@ -1,5 +1,6 @@
 """The options of the `offers` commands, and the objects that they ask for."""
 
+from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
 
@@ -7,7 +8,7 @@ import click
 
 from basket_sql.cli.common import source_options
 from basket_sql.cli.declared import Decorator, options_of, stack
-from basket_sql.options.declaration import Declaration
+from basket_sql.options.declaration import Declaration, described
 from basket_sql.options.offers import LogOptions, ModelName, TrainOptions
 from basket_sql.options.sources import Options
 
@@ -56,22 +57,30 @@ def _columns(context: click.Context, option: click.Parameter, given: tuple[str, 
     return {role: names[-1] or None for role, names in lists.items()} or None
 
 
-# How to read the options that are not one word or one number.
+_PAIRS = {"columns": _columns, "events": _lists, "categories": _lists}
+# How to read the other options that are not one word or one number.
 _PARSING: dict[str, dict[str, Any]] = {
-    "columns": {"multiple": True, "callback": _columns},
     "model": {"type": click.Choice(get_args(ModelName))},
     "models": {"type": click.Choice(get_args(ModelName))},
     "search": {"is_flag": True},
     "features": {"nargs": 1, "type": _features},
     "coupons": {"nargs": 1, "type": _names},
-    **{name: {"multiple": True, "callback": _lists} for name in ("events", "categories")},
     **{name: {"type": _time} for name in ("start", "end", "test_from")},
     **{name: {"nargs": 1, "type": _numbers} for name in ("bands", "age_bands", "income_bands")},
 }
 
 
 def flags(declaration: type[Declaration]) -> Decorator:
-    return options_of(declaration, (), **_PARSING)
+    pairs = {
+        each.name: {
+            "multiple": True,
+            "callback": _PAIRS[each.name],
+            "help": f"{described(each)} May be repeated.",
+        }
+        for each in fields(declaration)
+        if each.name in _PAIRS
+    }
+    return options_of(declaration, (), **_PARSING, **pairs)
 
 
 # The sources are one folder that holds the three files, or the three in order.

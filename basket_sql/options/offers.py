@@ -28,7 +28,7 @@ class LogOptions(Declaration):
 
     columns: Mapping[str, str | None] | None = option(
         None,
-        "The column that plays each role, such as total for amount. Give any number of roles.",
+        "The column that plays each role, such as total for amount.",
         metavar="ROLE=NAME",
         flags="--column",
     )

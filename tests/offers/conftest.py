@@ -38,13 +38,14 @@ def offer_files(fixtures):
 
 @pytest.fixture(scope="session")
 def simulated(offer_files):
-    return bs.Offers(*offer_files)
+    """On so few rows, a second thread only costs time."""
+    return bs.Offers(*offer_files, threads=1)
 
 
 @pytest.fixture(scope="session")
 def without_rewards(offer_files):
     """It has no uplift to fit, which keeps saving quick."""
-    return bs.Offers(*offer_files, columns={"reward": None})
+    return bs.Offers(*offer_files, columns={"reward": None}, threads=1)
 
 
 @pytest.fixture(scope="session")
