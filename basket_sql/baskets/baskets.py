@@ -88,22 +88,13 @@ class Baskets(Analysis):
     ) -> None:
         """Read the source. A column that is not named is found by its header, if it is plain."""
         options = Options.of(locals())
-        shape = {"basket": basket, "item": item, "layout": layout, "sep": sep}
-        filters = {"where": where, "quantity": quantity, "ignore": ignore, "fold_case": fold_case}
-        filters["order_fields"] = order_fields
-        given = {"customer": customer, "value": value, "by": by, "period": period}
-        virtual = {"attributes": attributes, "bins": bins}
-        lookup = {"products": products, "product_id": product_id, "names": names, "level": level}
+        reading, asked = LineOptions.of(locals()), DetailOptions.of(locals())
         with self._preparing(options) as plan:
-            lines, details = read_details(
-                plan, source, shape | filters, given | virtual | lookup, options
-            )
+            lines, details = read_details(plan, source, reading, asked, options)
             encoded = plan.macros._encode_with_details(plan, lines.relation, details)
             self._line_counts = audit_lines(plan, lines, encoded)
             self._encoded = Encoded.of(encoded, id_parts=len(as_list(lines.reading["basket"])))
-            self._recommender = Recommender(
-                shape | {"quantity": False if quantity is False else None}, details, options
-            )
+            self._recommender = Recommender(reading, details, options)
             if lines.item_kind == "text":
                 self._notice_look_alikes(plan)
 

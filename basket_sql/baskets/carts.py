@@ -9,7 +9,7 @@ from basket_sql.baskets.audit import count_lines
 from basket_sql.baskets.details import Details, carried
 from basket_sql.baskets.mining import Miner
 from basket_sql.baskets.reading import read_lines
-from basket_sql.options.baskets import CartOptions, RecommendOptions
+from basket_sql.options.baskets import CartOptions, LineOptions, RecommendOptions
 from basket_sql.options.sources import Options
 from basket_sql.output.result import Result
 from basket_sql.sources import may_name_source
@@ -28,7 +28,7 @@ class _Mined:
 class Recommender:
     """Reads carts as the baskets were read. Keeps the last rules that it mined."""
 
-    reading: Mapping[str, Any]
+    reading: LineOptions
     details: Details
     options: Options
     _mined: _Mined | None = field(default=None, init=False)
@@ -91,19 +91,17 @@ class Recommender:
         return carts
 
     def _encode(self, plan: Plan, miner: Miner, carts: Any, overrides: Mapping[str, Any]) -> str:
-        details: Details = self.details | {"customer": None, "value": None}
-        reading = self.reading
+        details = replace(self.details, customer=None, value=None)
+        # Filters are for the baskets. Carts may have no quantity column, so theirs is found anew.
+        quantity = False if self.reading.quantity is False else None
+        reading = replace(self.reading, where=None, ignore=None, fold_case=False, quantity=quantity)
         if isinstance(carts, list) and not any(isinstance(row, dict) for row in carts):
             # Items are matched as text, which lets ids stand beside attributes.
             carts = [_as_texts(as_list(cart)) for cart in carts]
-            reading, details = {"layout": "rows"}, details | {"by": None, "attributes": []}
+            reading, details = LineOptions(layout="rows"), replace(details, by=None, attributes=[])
+        reading = replace(reading, **overrides)
         lines = read_lines(
-            plan,
-            carts,
-            **{**reading, **overrides},
-            carry=carried(plan, details),
-            keep_empty=True,
-            options=self.options,
+            plan, carts, reading, carried(plan, details), self.options, keep_empty=True
         )
         if not isinstance(carts, list):
             count_lines(plan, lines)
@@ -113,7 +111,7 @@ class Recommender:
             plan.notice(f"No basket holds {unknown:,} of the carts' items, so they play no part.")
         if ungrouped:
             plan.notice(
-                f"{ungrouped:,} carts get no rows: no basket has their {details['by']!r}. "
+                f"{ungrouped:,} carts get no rows: no basket has their {details.by!r}. "
                 "Leave out by= to recommend from all baskets."
             )
         return encoded

@@ -1,17 +1,17 @@
 """Read a source, in any layout, as basket lines."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Literal, get_args
 
 from basket_sql.baskets import layouts
 from basket_sql.baskets.arguments import as_list
-from basket_sql.baskets.headers import Role, plainly_named
-from basket_sql.baskets.order_fields import find_order_fields
+from basket_sql.baskets.reader import Reader, Wanted
 from basket_sql.core.errors import EngineError, InputError, unknown
-from basket_sql.engines import NUMBERS, Kind
+from basket_sql.engines import Kind
+from basket_sql.options.baskets import Layout, LineOptions
 from basket_sql.options.sources import Options
 from basket_sql.sources import Source, open_source
 from basket_sql.sources.delimited import DelimitedText
@@ -19,16 +19,8 @@ from basket_sql.sources.files import File
 from basket_sql.sources.ragged import RaggedText
 from basket_sql.sql.plan import Plan
 
-Layout = Literal["long", "rows", "onehot"]
-Wanted = dict[str, Kind | None]
 # {alias: (column, kind)}. "own" is the kind that the column's values have, in a text file too.
 Carried = Mapping[str, tuple[str, Kind | Literal["own"] | None]]
-
-# Enough to tell a row of totals or a second header in a wide table.
-_COLUMNS_CHECKED = 5
-_OTHER_LAYOUTS = (
-    "If each row is a basket, set layout='rows', or layout='onehot' if each column is an item."
-)
 
 
 @dataclass(frozen=True)
@@ -48,25 +40,18 @@ class Lines:
 def read_lines(
     plan: Plan,
     source: Any,
-    *,
-    basket: str | Sequence[str] | None = None,
-    item: str | Sequence[str] | Literal[False] | None = None,
-    layout: Layout = "long",
-    sep: str | None = None,
-    where: str | None = None,
-    quantity: str | bool | None = None,
-    ignore: Iterable[Any] | str | None = None,
-    fold_case: bool = False,
-    order_fields: str | Sequence[str] | Literal[False] | None = None,
-    carry: Carried | None = None,
-    keep_empty: bool = False,
+    asked: LineOptions,
+    carry: Carried,
     options: Options,
+    *,
+    keep_empty: bool = False,
 ) -> Lines:
-    """Open a source as lines. `carry` keeps further columns: {alias: (column, kind)}."""
+    """Open a source as lines, with the further columns in `carry`."""
+    layout, item, sep, where = asked.layout, asked.item, asked.sep, asked.where
     if layout not in get_args(Layout):
         raise unknown("layout", layout, get_args(Layout))
-    keys, items = as_list(basket), [] if item is False else as_list(item)
-    carry = dict(carry or {})
+    keys, items = as_list(asked.basket), [] if item is False else as_list(item)
+    carry = dict(carry)
     named = [*keys, *items, *(name for name, _ in carry.values())]
     opener = partial(_open_text, layout=layout, named=named, sep=sep)
     table = open_source(plan, source, options, opener)
@@ -75,7 +60,7 @@ def read_lines(
     aliases = {alias: name for alias, (name, _) in carried.items()}
     own = table.kinds(name for name, kind in carried.values() if kind == "own")
     kinds = {name: own[name] if kind == "own" else kind for name, kind in carried.values()}
-    reader = _Reader(plan, table, kinds, where, quantity, order_fields, dict(aliases))
+    reader = Reader(plan, table, kinds, where, asked.quantity, asked.order_fields, dict(aliases))
     if value:
         aliases["line_value"], parts = _value_sql(plan, table, value)
         kinds |= parts
@@ -97,11 +82,12 @@ def read_lines(
         else:
             arguments = reader.long(keys, items, sep)
 
-    if isinstance(quantity, str) and not arguments.get("quantity"):
+    if isinstance(asked.quantity, str) and not arguments.get("quantity"):
         raise InputError("quantity= needs one row per line, with the basket's id and one item.")
 
-    reading = {"quantity": None, "keep_empty": keep_empty, **arguments, "ignore": as_list(ignore)}
-    reading["fold_case"] = fold_case and reader.item_kind == "text"
+    reading = {"quantity": None, "keep_empty": keep_empty, **arguments}
+    reading["ignore"] = as_list(asked.ignore)
+    reading["fold_case"] = asked.fold_case and reader.item_kind == "text"
     relation = plan.macros._basket_lines(**reading, carry=aliases)
     if value:
         _check_value(plan, relation)
@@ -157,194 +143,3 @@ def _evident_layout(plan: Plan, table: Source, sep: str | None) -> Layout:
         plan.notice("Every column is true or false, so this is read as layout='onehot'.")
         return "onehot"
     return "long"
-
-
-@dataclass
-class _Reader:
-    """Each method reads one layout, and gives the arguments of the macro _basket_lines."""
-
-    plan: Plan
-    table: Source
-    carried: Wanted
-    where: str | None
-    quantity: str | bool | None
-    order_fields: str | Sequence[str] | Literal[False] | None
-    # The carried columns that say something about a basket, by their aliases.
-    described: Mapping[str, str]
-    item_kind: Kind = "text"
-
-    def long(self, keys: list[str], items: list[str], sep: str | None) -> dict[str, Any]:
-        table = self.table
-        guessed = {}
-        if not items:
-            items = [self._plain_column("item", keys)]
-            guessed["item"] = items[0]
-        if not keys:
-            ids = plainly_named("basket", table.columns)
-            if not ids and (sep or len(items) > 1 or table.columns[items[0]] == "list"):
-                return self.rows(keys, items, sep)
-            # Beside several columns of items, each of the ids is likely to number the rows.
-            keys = ids[:1] if len(items) > 1 else [self._plain_column("basket", items)]
-            guessed = {"basket": keys[0], **guessed}
-        if any(table.columns[key] == "list" for key in keys):
-            raise InputError(f"A basket's id is one value, and {keys} holds lists.")
-        if shared := {*items} & {*keys}:
-            raise InputError(f"basket= and item= both name {min(shared)!r}. They must differ.")
-        if guessed:
-            choice = " and ".join(f"{role}={name!r}" for role, name in guessed.items())
-            self.plan.notice(f"Going by the headers, using {choice}.")
-        counted = self._quantity_column([*keys, *items])
-        try:
-            arguments = self._items_in(keys, items, sep, {counted: "float"} if counted else {})
-        except InputError as error:
-            if counted and repr(counted) in str(error) and not isinstance(self.quantity, str):
-                raise InputError(f"{error} With quantity=False it is not used.") from None
-            raise
-        return {**arguments, "basket": keys, "quantity": counted}
-
-    def rows(self, keys: list[str], items: list[str], sep: str | None) -> dict[str, Any]:
-        columns = items or layouts.item_columns(self.table, [*keys, *self.carried])
-        if not items and len(columns) > 1 and self.table.is_text:
-            self.plan.notice(f"Taking items from {', '.join(map(repr, columns))}. item= sets this.")
-        has_id = len(plainly_named("basket", self.table.columns)) == 1
-        if keys or (has_id and len(columns) == 1):
-            # With ids, a basket may well go on over several rows.
-            return self.long(keys, columns, sep)
-        arguments = self._items_in(keys, columns, sep, {})
-        return arguments | self._numbered(arguments["source"], [*columns, *self.carried])
-
-    def lacks_items(self, keys: list[str], layout: Layout) -> bool:
-        free = self._columns_but([*keys, *self.carried])
-        if layout == "long":
-            return not plainly_named("item", free)
-        return not free
-
-    def attributes_alone(self, keys: list[str]) -> dict[str, Any]:
-        self.plan.notice("There is no item column, so the baskets hold only their attributes.")
-        keys = keys or plainly_named("basket", self._columns_but([*self.carried]))[:1]
-        if keys:
-            counted = self._quantity_column([*keys, *self.carried])
-            source = self._read(keys, {counted: "float"} if counted else {})
-            arguments = {"source": source, "basket": keys, "quantity": counted}
-        else:
-            arguments = self._numbered(self._read(keys, {}), [*self.carried])
-        return {**arguments, "item": None, "keep_empty": True}
-
-    def onehot(self, keys: list[str], items: list[str]) -> dict[str, Any]:
-        if items:
-            raise InputError("In layout='onehot' each column is an item, so item= has no use.")
-        macros = self.plan.macros
-        keys, columns = layouts.onehot_columns(
-            self.plan, self.table, keys, list(self.carried), self.where
-        )
-        try:
-            source = self._read(keys, dict.fromkeys(columns, "boolean"))
-        except InputError as error:
-            raise InputError(
-                f"{error} In layout='onehot' each column is an item, but for those in basket=."
-            ) from None
-        columns = layouts.without_total(self.plan, source, columns)
-        # Beside a column Milk, milk had to be renamed to something like milk_2.
-        pairs = zip(self.table.columns, self.table.headers(), strict=False)
-        headers = {name: header for name, header in pairs if name.startswith(header)}
-        cells = [macros._onehot_cell(name, headers.get(name, name)) for name in columns]
-        present = macros._dialect("present_values", ", ".join(cells))
-        numbered = self._numbered(source, [*keys, *self.carried], present)
-        listed = {"item": "basket_items", "lists": True, "keep_empty": True}
-        return numbered | listed | ({"basket": keys} if keys else {})
-
-    def _read(self, keys: list[str], items: Wanted) -> str:
-        table, wanted = self.table, {**dict.fromkeys(keys), **self.carried, **items}
-        filtered = [name for name in table.named_in(self.where) if name not in items]
-        table.expect([*wanted, *filtered])
-        if keys and self.order_fields is not False:
-            self._fill_order_fields(keys, filtered)
-        table.refuse_odd_rows([*keys, *items][:_COLUMNS_CHECKED] or [*wanted], self.where)
-        return table.read(wanted, self.where)
-
-    def _fill_order_fields(self, keys: list[str], filtered: list[str]) -> None:
-        fields = [*map(self.table.column, as_list(self.order_fields))]
-        used = dict.fromkeys([*self.described.values(), *filtered])
-        unknown = [name for name in used if name not in (*keys, *fields)]
-        decisive = [*filtered, self.described.get("group_value", "")]
-        if fields := fields + find_order_fields(self.table, keys, unknown, decisive):
-            self.table.fill_order_fields(keys, fields)
-        self.order_fields = False
-
-    def _columns_but(self, taken: list[str]) -> list[str]:
-        return [name for name in self.table.columns if name not in taken]
-
-    def _plain_column(self, role: Role, taken: list[str]) -> str:
-        found = plainly_named(role, self._columns_but(taken))
-        if len(found) == 1:
-            return found[0]
-        shown = ", ".join(map(repr, (found or list(self.table.columns))[:30]))
-        if found:
-            raise InputError(f"Any of {shown} could be the {role}. Choose with {role}=.")
-        raise InputError(
-            f"No header plainly names the {role}. Choose with {role}= from {shown}. "
-            f"{_OTHER_LAYOUTS} {self.table.advice}".strip()
-        )
-
-    def _quantity_column(self, taken: list[str]) -> str | None:
-        quantity = self.quantity
-        if isinstance(quantity, str):
-            if (name := self.table.column(quantity)) in taken:
-                raise InputError(f"quantity= names {name!r}, which is the basket or the item.")
-            return name
-        others = self._columns_but(taken)
-        if quantity is False or not (quantity or others):
-            return None
-        found: list[str] = self.plan.macros._plain_quantities(others)
-        if len(found) > 1 or (quantity and not found):
-            shown = ", ".join(map(repr, found or self.table.columns))
-            raise InputError(f"Choose quantity= from {shown}, or set quantity=False.")
-        return found[0] if found else None
-
-    def _items_in(
-        self, keys: list[str], items: list[str], sep: str | None, others: Wanted
-    ) -> dict[str, Any]:
-        """How columns hold the items: one per row, side by side, as a list, or as text to split."""
-        if len(items) > 1:
-            kinds = {self.table.columns[name] for name in items}
-            is_one_type = kinds <= NUMBERS or kinds == {"text"}
-            cells: Wanted = dict.fromkeys(items, None if is_one_type else "text")
-            source = self._read(keys, cells | others)
-            names = ", ".join(map(self.plan.macros._quote, items))
-            layouts.refuse_marks(self.plan.fetch(f"select {names} from {source} as t limit 200"))
-            return self._listed({"source": source, "basket": keys, "item": items, "sep": sep})
-        [item] = items
-        source, kind = self._read(keys, {item: None, **others}), self.table.columns[item]
-        if kind == "text" and self.table.is_text:
-            shape = layouts.text_shape(self.plan, source, keys, item)
-            if shape == "[]":
-                source, kind = self._read(keys, {item: "list", **others}), "list"
-            elif shape and sep is None:
-                raise InputError(
-                    f"Each basket is one row, and {item!r} seems to list its items. Set "
-                    f"sep={shape!r} to split it, or sep='' if each is one item."
-                )
-        if kind == "list":
-            return self._listed({"source": source, "basket": keys, "item": item})
-        if kind == "struct":
-            raise InputError(f"{item!r} holds records. An item is one value, such as a name.")
-        self.item_kind = "text" if sep else kind
-        return {"source": source, "item": item, "sep": sep}
-
-    def _listed(self, arguments: dict[str, Any]) -> dict[str, Any]:
-        lines = self.plan.macros._basket_lines(**arguments, lists=True)
-        with self.plan.engine.running("open the source"):
-            self.item_kind = self.plan.engine.describe(f"select item from {lines} as lines")["item"]
-        if self.item_kind in ("list", "struct"):
-            raise InputError(f"The baskets hold {self.item_kind}s. An item is one value.")
-        if self.item_kind == "boolean":
-            raise InputError(
-                "The baskets hold true and false, not items. Give a one-hot array as a DataFrame "
-                "with the items as its columns."
-            )
-        return {**arguments, "lists": True}
-
-    def _numbered(self, source: str, kept: list[str], items: str | None = None) -> dict[str, Any]:
-        """Each row as a basket. Stored, so that rows keep their numbers between scans."""
-        select = self.plan.macros._basket_rows(source, list(dict.fromkeys(kept)), items)
-        return {"source": self.plan.step("basket_rows", select), "basket": ["basket_row"]}

@@ -156,3 +156,9 @@ def test_an_item_may_be_named_like_a_total(saved, name):
 def test_whole_floats_that_pandas_wrote_side_by_side(tmp_path):
     pd.DataFrame({"a": [1, 2, 2], "b": [2, None, 1]}).to_csv(path := tmp_path / "a.csv")
     assert counts(path, item=["a", "b"]) == {"1": 2, "2": 3}
+
+
+def test_carts_take_blanks_as_the_baskets_do(exports):
+    path = exports / "shopify.csv"
+    baskets = bs.Baskets(path, by="Shipping Country", order_fields=False)
+    assert not any("first line" in each for each in baskets.recommend(path, min_count=1).notices)
