@@ -88,7 +88,7 @@ def read_lines(
     reading = {"quantity": None, "keep_empty": keep_empty, **arguments}
     reading["ignore"] = as_list(asked.ignore)
     reading["fold_case"] = asked.fold_case and reader.item_kind == "text"
-    relation = plan.macros._basket_lines(**reading, carry=aliases)
+    relation = plan.macros._basket_lines(**reading, carry=aliases, is_typed=True)
     if value:
         _check_value(plan, relation)
     filtered_rows = 0

@@ -31,6 +31,11 @@ class _Shape:
     delimiter: str
     skip: int
 
+    def spelled(self, columns: list[str]) -> list[str]:
+        """These columns as this file spells them."""
+        own = {name.lower(): name for name in self.names}
+        return [own[column.lower()] for column in columns]
+
 
 class DelimitedText(CopiedSource):
     """DuckDB reads regular files itself. An irregular one is first rewritten, or refused."""
@@ -86,6 +91,8 @@ class DelimitedText(CopiedSource):
             self._make_regular()
             copy = super()._copy(columns)
         self._odd_rows = dict(self._plan.fetch(self._plan.macros._odd_row_counts(copy)))
+        if self._odd_rows.keys().isdisjoint(_LEFT_OUT):
+            self._plan.restate(copy, self._select(columns, marks_odd_rows=False))
         for oddity, words in _LEFT_OUT.items():
             if oddity in self._odd_rows:
                 self._plan.notice(f"Left out the rows {words}: {self._odd_rows[oddity]:,}.")
@@ -95,7 +102,7 @@ class DelimitedText(CopiedSource):
         self._parts = [_rewritten(self._plan, file, shape) for file, shape in self._parts]
         self._is_regular = True
 
-    def _select(self, columns: list[str]) -> str:
+    def _select(self, columns: list[str], marks_odd_rows: bool = True) -> str:
         alike: dict[_Shape, list[str]] = defaultdict(list)
         for file, shape in self._parts:
             if missing := {*map(str.lower, columns)} - {*map(str.lower, shape.names)}:
@@ -103,8 +110,10 @@ class DelimitedText(CopiedSource):
                     f"{file.name!r} lacks the column {min(missing)!r} of the files before it."
                 )
             alike[shape].append(file.pattern)
-        return "\nunion all\n".join(
-            self._plan.macros._delimited_rows(paths, columns, **vars(shape))
+        return "\nunion all by name\n".join(
+            self._plan.macros._delimited_rows(
+                paths, shape.spelled(columns), marks_odd_rows=marks_odd_rows, **vars(shape)
+            )
             for shape, paths in alike.items()
         )
 

@@ -188,7 +188,7 @@ class ValueReader:
                 check = "" if given is None else f", or check {option}="
                 raise InputError(
                     f"The column {column!r} holds {value!r}, which is not "
-                    f"{_NOUNS.get(kind, 'a number')}. Mend it, or leave the cell empty{check}."
+                    f"{_NOUNS.get(kind, 'a number')}. Correct it, or leave the cell empty{check}."
                 )
         examples = " and ".join(map(repr, list(dict.fromkeys(misfits.values()))[-2:]))
         raise InputError(

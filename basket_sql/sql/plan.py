@@ -79,6 +79,13 @@ class Plan:
         self.statements.append(Step(table.name, select, self.engine, table.rows))
         return table.name
 
+    def restate(self, table: str, select: str) -> None:
+        """Give scripts a shorter SELECT for a step, without the columns that only checks read."""
+        self.statements = [
+            step._replace(source=select) if step.table == table else step
+            for step in self.statements
+        ]
+
     def row_count(self, relation: str) -> int:
         return self._tables[relation].rows
 

@@ -1,7 +1,7 @@
 {# Files as relations, in DuckDB. Nothing is left for its sniffers to guess from a sample. #}
 
-{% macro _file_list(paths) -%}
-  [{% for path in paths %}{{ basket_sql._literal(path) }}{{ ', ' if not loop.last }}{% endfor %}]
+{% macro _text_list(texts) -%}
+  [{% for text in texts %}{{ basket_sql._literal(text) }}{{ ', ' if not loop.last }}{% endfor %}]
 {%- endmacro %}
 
 
@@ -10,54 +10,56 @@
 {%- endmacro %}
 
 
-{# Text that looks alike is alike: trimmed, and in one Unicode form. #}
-{% macro _tidied(text) -%}
+{#
+  Some columns of the rows below a header, trimmed and in one Unicode form, so that text that looks
+  alike is alike. Plain ASCII without outer spaces needs neither, which keeps this fast.
+#}
+{% macro _delimited_rows(paths, columns, names, delimiter, skip, header, marks_odd_rows) %}
+  {%- set cell = 'columns(%s)' % basket_sql._text_list(columns) %}
+select
+  {%- if marks_odd_rows %}
+  {{ basket_sql._oddity(names, header) }} as basket_sql_oddity,
+  {%- endif %}
   case
-    when strlen({{ text }}) = length({{ text }}) and {{ text }} >= '!' and {{ text }}[-1] >= '!' then {{ text }}
-    else nfc_normalize({{ basket_sql._trimmed(text) }})
+    when strlen({{ cell }}) = length({{ cell }})
+      and least({{ cell }}, {{ cell }}[-1]) >= '!'
+      then {{ cell }}
+    else nfc_normalize({{ basket_sql._without_spaces(cell) }})
   end
-{%- endmacro %}
+from read_csv({{ basket_sql._text_list(paths) }},
+  columns = {{ basket_sql._column_types({}.fromkeys(names, 'varchar')) }},
+  delim = {{ basket_sql._literal(delimiter) }}, quote = '"', escape = '"', skip = {{ skip }},
+  header = false, auto_detect = false, hive_partitioning = false) as file
+{% endmacro %}
 
 
 {#
-  Some columns of the rows below a header, as tidied text. `basket_sql_oddity` marks the rows that
-  may be no data: 'empty', 'header', 'words' or the label of a row of totals. Most rows show by their
-  first cell that they are data, which keeps this fast.
+  Why a row may be no data: 'header', 'empty', 'words' or the label of a row of totals. Most rows show
+  by their first cell that they are data, which keeps this fast.
 #}
-{% macro _delimited_rows(paths, columns, names, delimiter, skip, header) %}
-  {% set cells, named = [], [] %}
-  {% for name in names %}
-    {% do cells.append('file.' ~ basket_sql._quote(name)) %}
-    {% do named.extend(cells[-1:] if header[loop.index0:loop.index] | select | list else []) %}
-  {% endfor %}
-  {% set first = cells[0] %}
-  {% set initial = (header or [''])[0][:1] %}
-  {% set others = "concat_ws(' ', " ~ (cells[1:] or ['null']) | join(', ') ~ ')' %}
-select
-  {%- for column in columns %}
-  {{ basket_sql._tidied(basket_sql._quote(column)) }} as {{ basket_sql._quote(column) }},
-  {%- endfor %}
+{% macro _oddity(names, header) %}
+  {%- set cells = [] %}
+  {%- for name in names %}{% do cells.append('file.' ~ basket_sql._quote(name)) %}{% endfor %}
+  {%- set first, initial = cells[0], basket_sql._literal((header or [''])[0][:1]) %}
+  {%- set others = "concat_ws(' ', %s)" % (cells[1:] or ['null']) | join(', ') -%}
   case
-    when {{ first }}[-1] between '0' and '9' and lower({{ first }}[1]) <> lower({{ basket_sql._literal(initial) }}) then null
-    {%- if header %}
-    when {% for name in header[:20] -%}
-      coalesce(lower({{ basket_sql._trimmed(cells[loop.index0]) }}), '') = lower({{ basket_sql._literal(name) }})
-      {{ "then 'header'" if loop.last else 'and ' }}
-    {%- endfor %}
-    {%- endif %}
+    when {{ first }}[-1] between '0' and '9' and lower({{ first }}[1]) <> lower({{ initial }}) then null
+    when {{ 'true' if header else 'false' }}
+      {%- for name in header[:20] %}
+      and lower(coalesce({{ basket_sql._without_spaces(cells[loop.index0]) }}, '')) = lower({{ basket_sql._literal(name) }})
+      {%- endfor %}
+      then 'header'
     when {{ first }}[1] between '0' and '9' and not contains({{ first }}, ' ') then null
-    when {{ basket_sql._is_total('trim(' ~ first ~ ')', of_a_name=false) }} and not regexp_matches({{ others }}, '\pL') then trim({{ first }})
+    when {{ basket_sql._is_total('trim(%s)' % first, of_a_name=false) }}
+      and not regexp_matches({{ others }}, '\pL')
+      then trim({{ first }})
     when regexp_matches({{ first }}, '\d') then null
     when regexp_full_match(concat({{ first }}, ' ', {{ others }}), '[\s\pZ\p{Cf}]*|[-+\s]*---[-+\s]*') then 'empty'
-    when {{ named[:20] | join(' is not null and ') or 'null' }} is not null and not regexp_matches({{ others }}, '\d') then 'words'
-  end as basket_sql_oddity
-from read_csv(
-  {{ basket_sql._file_list(paths) }},
-  columns = {{ basket_sql._column_types({}.fromkeys(names, 'varchar')) }},
-  delim = {{ basket_sql._literal(delimiter) }}, quote = '"', escape = '"', skip = {{ skip }},
-  header = false, auto_detect = false, hive_partitioning = false
-) as file
-{% endmacro %}
+    when not regexp_matches({{ others }}, '\d')
+      {%- for name in header[:20] %}{{ ' and %s is not null' % cells[loop.index0] if name }}{% endfor %}
+      then 'words'
+  end
+{%- endmacro %}
 
 
 {% macro _odd_row_counts(rows) -%}
@@ -102,7 +104,7 @@ where (select count(*) <= 2 from words) and (select count(*) >= 3 from figures)
 {# Every key of every record, with the types of their values. #}
 {% macro _json_structure(paths) %}
 select * from read_json(
-  {{ basket_sql._file_list(paths) }},
+  {{ basket_sql._text_list(paths) }},
   sample_size = -1, union_by_name = true, hive_partitioning = false,
   map_inference_threshold = -1, field_appearance_threshold = 0
 )
@@ -116,7 +118,7 @@ select
   {{ basket_sql._trimmed(cell) ~ ' as ' if type == 'VARCHAR' }}{{ cell }}{{ ',' if not loop.last }}
   {%- endfor %}
 from read_json(
-  {{ basket_sql._file_list(paths) }},
+  {{ basket_sql._text_list(paths) }},
   columns = {{ basket_sql._column_types(types) }},
   records = {{ records | lower }}, format = 'auto', hive_partitioning = false
 )
@@ -143,7 +145,7 @@ from read_json(
 
 {# In a set of files, folders such as store=001 give columns, as text. #}
 {% macro _parquet_rows(paths) -%}
-  read_parquet({{ basket_sql._file_list(paths) }}, {{
+  read_parquet({{ basket_sql._text_list(paths) }}, {{
     'union_by_name = true, hive_types_autocast = false' if paths | length > 1 else 'hive_partitioning = false'
   }})
 {%- endmacro %}

@@ -36,8 +36,13 @@
 {% macro _trimmed(text) -%}
   case
     when {{ text }} between '!' and '~' and {{ text }}[-1] between '!' and '~' then {{ text }}
-    else nullif(trim({{ text }}, e' \t\r\n' || chr(160) || chr(8203) || chr(12288) || chr(65279)), '')
+    else {{ basket_sql._without_spaces(text) }}
   end
+{%- endmacro %}
+
+
+{% macro _without_spaces(text) -%}
+  nullif(trim({{ text }}, e' \t\r\n' || chr(160) || chr(8203) || chr(12288) || chr(65279)), '')
 {%- endmacro %}
 
 

@@ -17,7 +17,6 @@ def orders(fixtures):
 
 
 @supports
-@pytest.mark.xfail(strict=True, reason="Reading the file and its lines takes too many.")
 def test_the_script_for_rules_has_at_most_300_lines(orders, support):
     assert len(orders.rules(support).sql.splitlines()) <= 300
 

@@ -25,25 +25,22 @@
 
 
 {#
-  Whether a text stands for a missing value. The words count as they are written here, so Nan and Nat
-  are names. A long IN list would become a join, which the many ids that are long or numeric could not skip.
+  Whether a text stands for a missing value, in any letter case. Na, Nan and Nat are names. A long IN
+  list would become a join, which the many ids that are long or numeric could not skip.
 #}
 {% macro _is_missing(text) -%}
-  {%- set words = basket_sql._literal(
-    '||NA|na|N/A|n/a|<NA>|<na>|NaN|nan|NAN|NaT|nat|NAT|Null|null|NULL|None|none|NONE|\\N|\\n|-|–|?|(not set)|(NOT SET)'
-    ~ '|#N/A|#n/a|#DIV/0!|#VALUE!|#REF!|#NUM!|#NAME?|'
-  ) -%}
+  {%- set words = '||na|n/a|<na>|nan|nat|null|none|\\n|-|–|?|(not set)|#n/a|#div/0!|#value!|#ref!|#num!|#name?|' -%}
   case
     when ascii({{ text }}) between 48 and 57 or length({{ text }}) > 9 then false
-    else {{ basket_sql._dialect('contains_text', words, "'|' || replace(%s, '|', '!') || '|'" % text) }}
+    else {{ text }} not in ('Na', 'Nan', 'Nat') and
+      {{ basket_sql._dialect('contains_text', basket_sql._literal(words), "'|' || lower(%s) || '|'" % text) }}
   end
 {%- endmacro %}
 
 
 {# An id of any type, or null where it is a word for a missing one. #}
 {% macro _known_id(value) -%}
-  case when not ({{ basket_sql._dialect('may_be_word', value) }} and {{ basket_sql._is_missing(basket_sql._text(value)) }})
-    then {{ value }} end
+  case when not ({{ basket_sql._dialect('may_be_word', value) }} and {{ basket_sql._is_missing(basket_sql._text(value)) }}) then {{ value }} end
 {%- endmacro %}
 
 

@@ -2,7 +2,7 @@
 
 {# Queries for the `total` of lines, their number by `reasons`, and the `first_ignored` line. #}
 {% macro _line_census(source, basket, item, quantity, ignore, fold_case, keep_empty, sep=none, lists=false) %}
-  {% set lines = basket_sql._source_lines(source, basket, item, quantity, sep, lists) ~ ' as line' %}
+  {% set lines = basket_sql._source_lines(source, basket, item, quantity, sep, lists, is_typed=true) ~ ' as line' %}
   {% set faults = basket_sql._line_faults(quantity, ignore, fold_case, keep_empty) %}
   {% set reasons -%}
 select reason, count(*)

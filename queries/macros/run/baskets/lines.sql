@@ -10,6 +10,7 @@
   where         a condition in SQL on the source's rows
   order_fields  see order_fields.sql
   carry         {alias: column} for further columns to keep
+  is_typed      whether the quantity is known to be a number
   keep_empty    whether a basket without items counts, as a line with a null item
 #}
 
@@ -17,14 +18,14 @@
 {# The purchases: basket, item and the carried columns. Repeated lines stay. #}
 {% macro _basket_lines(
   source, basket, item, quantity=none, ignore=none, sep=none, where=none, order_fields=false,
-  lists=false, fold_case=false, carry=none, keep_empty=false
+  lists=false, fold_case=false, carry=none, keep_empty=false, is_typed=false
 ) %}
   {% set carried = (carry or {}) | list %}
   {% set faults = basket_sql._line_faults(quantity, ignore, fold_case, keep_empty) %}
   {% set emptied = faults.pop('ignored_lines') if keep_empty else none %}
   {% set purchases -%}
     select {{ (['basket', 'case when not (' ~ emptied ~ ') then item end as item' if emptied else 'item'] + carried) | join(', ') }}
-    from {{ basket_sql._source_lines(source, basket, item, quantity, sep, lists, where, order_fields, carry) }} as line
+    from {{ basket_sql._source_lines(source, basket, item, quantity, sep, lists, is_typed, where, order_fields, carry) }} as line
     where not ({{ faults.values() | select | join(' or ') }})
   {%- endset %}
   {% do return('(' ~ (basket_sql._fold_item_case(purchases, carried) if fold_case else purchases) ~ ')') %}
@@ -50,14 +51,14 @@
   {% do return({
     'lines_without_basket': 'basket is null',
     'lines_without_item': none if keep_empty else is_blank,
-    'returned_lines': 'coalesce(' ~ basket_sql._number('quantity') ~ ', 1) <= 0' if quantity else none,
+    'returned_lines': 'coalesce(quantity, 1) <= 0' if quantity else none,
     'ignored_lines': is_ignored if placeholders else none,
   }) %}
 {% endmacro %}
 
 
 {# The lines, purchases or not: basket, item, any quantity and the carried columns. #}
-{% macro _source_lines(source, basket, item, quantity, sep, lists, where=none, order_fields=false, carry=none) %}
+{% macro _source_lines(source, basket, item, quantity, sep, lists, is_typed, where=none, order_fields=false, carry=none) %}
   {% set kept = {'quantity': quantity} if quantity else {} %}
   {% do kept.update(carry or {}) %}
   {% set others = ([''] + kept | list) | join(', ') %}
@@ -65,12 +66,12 @@
   {% set fields = basket_sql._as_list(order_fields) if finds_fields else [] %}
   {% set filled = kept | reject('in', ['quantity', 'line_value']) | list if finds_fields else [] %}
   {% set rows -%}
-    (
-      select
+    (select
         {{ basket_sql._basket_key(basket) }} as basket,
         {{ basket_sql._items_of_row(item, sep) }} as item
         {%- for alias, column in kept.items() %},
         {% set cell = basket_sql._value_sql(column) if alias == 'line_value' else basket_sql._quote(column) -%}
+        {% set cell = basket_sql._number(cell) if alias == 'quantity' and not is_typed else cell -%}
         {% if alias in filled -%}
           case when {{ basket_sql._any_blank([column]) }} then coalesce({{ alias }}_filled, {{ cell }}) else {{ cell }} end
         {%- else %}{{ cell }}{% endif %} as {{ alias }}
@@ -80,8 +81,8 @@
       {{ basket_sql._join_order_field(source, basket, alias, kept[alias], kept[alias] in fields) }}
       {%- endfor %}
       {%- if where %}
-      where {{ basket_sql._where_of_basket(source, basket, where, fields) if fields else where }}
-      {%- endif %}
+      where {{ basket_sql._where_of_basket(source, basket, where, fields) if fields else where }}{{ '\n' }}
+      {%- endif -%}
     )
   {%- endset %}
   {% if not (sep or lists or basket_sql._as_list(item) | length > 1) %}

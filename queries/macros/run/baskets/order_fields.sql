@@ -50,10 +50,8 @@ where is_possible
 
 {# One row with a message, if a column shows one sign of an order field but not the other. #}
 {% macro _doubtful_order_field(signs, column) -%}
-select {{ basket_sql._literal(
-  "'%s' is blank on some lines of a basket. Set order_fields='%s' if it holds for the whole basket, " % (column, column)
-  ~ 'or order_fields=False if it describes only its own line.'
-) }} as message
+select {{ basket_sql._literal("'%s' is blank on some lines of a basket. Set order_fields='%s'" % (column, column)) }}
+  || ' if it holds for the whole basket, or order_fields=False if it describes only its own line.' as message
 from ({{ signs }}) as signs
 where is_first <> is_common
 {%- endmacro %}
@@ -63,10 +61,8 @@ where is_first <> is_common
 {% macro _ids_on_first_lines(source, basket, item, where=none) -%}
 {%- set id = basket_sql._quote(basket[-1]) -%}
 {%- set rows = '%s as source where (%s)' % (source, where or 'true') -%}
-select {{ basket_sql._literal(
-  "%s seems to stand only on each basket's first line. Repeat it on every line, " % id
-  ~ 'or leave the others out with where=: %s is not null' % id
-) }} as message
+select {{ basket_sql._literal("%s seems to stand only on each basket's first line. " % id) }}
+  || {{ basket_sql._literal('Repeat it on every line, or leave the others out with where=: %s is not null' % id) }} as message
 from (
   select count(*) as baskets, count(case when lines = 1 and continued = 1 then 1 end) as continued
   from (
