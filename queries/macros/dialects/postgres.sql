@@ -14,13 +14,13 @@
 {% macro postgres__text_type() %}text{% endmacro %}
 
 {% macro postgres__has_type(value, kind) -%}
-  pg_typeof({{ value }}) = any('{{ {
-    'number': '{int2, int4, int8, float4, float8, numeric, money}',
-    'fraction': '{float4, float8, numeric}',
-    'date': '{date}',
-    'timestamp': '{timestamp, timestamptz}',
-    'instant': '{timestamptz}',
-  }[kind] }}'::regtype[])
+  pg_typeof({{ value }}) in ({{ {
+    'number': "'int2', 'int4', 'int8', 'float4', 'float8', 'numeric', 'money'",
+    'fraction': "'float4', 'float8', 'numeric'",
+    'date': "'date'::regtype",
+    'timestamp': "'timestamp', 'timestamptz'",
+    'instant': "'timestamptz'::regtype",
+  }[kind] }})
 {%- endmacro %}
 
 {% macro postgres__composite_key(columns) -%}
