@@ -45,6 +45,7 @@ where baskets >= min_count
 {#
   One row per frequent itemset that is one item longer: two siblings joined, and counted by their bits.
 
+  In `level`, last_id and last_code are a set's last item, and prefix_id is the id of the rest.
   `restrictions` are further conditions on a candidate, usually none. The last level needs no bits.
 #}
 {% macro _next_level(level, restrictions, keep_bits) -%}
@@ -56,9 +57,11 @@ with candidates as (
     {{ basket_sql._dialect('common_bits', 'left_set.bits', 'right_set.bits') }} as bits
   from {{ level }} as left_set
   join {{ level }} as right_set on right_set.prefix_id = left_set.prefix_id
+  -- The right set's last item is the commoner one, so each candidate is made once.
   where right_set.last_code < left_set.last_code{{ restrictions }}
 ),
 
+-- baskets is the number of 1s in bits.
 counted as ({{ basket_sql._dialect('computed_once', 'candidates', basket_sql._dialect('count_bits', 'bits'), 'baskets') }})
 
 select

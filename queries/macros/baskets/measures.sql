@@ -4,16 +4,16 @@
 
     support     baskets with both / all baskets           How common is the combination?
     confidence  baskets with both / baskets with A        How often does B come with A?
-    lift        confidence / support of B                 How many times as often as B comes anyway?
+    lift        confidence / support of B                 How many times likelier does A make B?
     leverage    support - support of A * support of B     How far above chance is the support?
     conviction  (1 - support of B) / (1 - confidence)     How much more often would chance be wrong?
 
   If A and B have nothing to do with each other, lift is 1. If 20 of 100 baskets hold A, 25 hold B
   and 10 hold both, support is 0.1, confidence is 0.5 and lift is 0.5 / 0.25 = 2.
 
-  Every measure comes from the four counts that rules.sql gives each rule: `baskets` (with both),
-  `antecedent_baskets`, `consequent_baskets` and `total`. The formulas are rearranged to divide only
-  once, so that equal ratios give equal figures.
+  Every measure comes from the four counts that rules.sql gives each rule: the baskets with both
+  (`together`), with A (`with_left`), with B (`with_right`) and in all (`total`). The formulas are
+  rearranged to divide only once, so that equal ratios give equal figures.
 #}
 
 {# One row per rule, with its measures. #}

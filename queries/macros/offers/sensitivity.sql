@@ -6,20 +6,22 @@
     effective_spend = spend on the days in this coupon's windows / the number of those days
     baseline_spend  = spend on the days outside every coupon's windows / the number of those days
 
-  A window opens on the day that the consumer views the coupon. For example, someone who spends 12 a
-  day in the window and 2 on other days has sensitivity (12 - 2) / 5 = 2 to a coupon of difficulty 5.
-  It is null if the coupon was never viewed, no day is free of coupons, or the difficulty is 0.
+  A window starts with the whole day on which the consumer views the coupon or, in a log without views,
+  receives it. For example, someone who spends 12 per day in the window and 2 on other days has
+  sensitivity (12 - 2) / 5 = 2 to a coupon of difficulty 5. It is null if the coupon has no window, no
+  day is free of coupons, or the difficulty is 0.
   It describes spending; uplift.sql estimates what a coupon causes.
 
   The four queries below find the windows, add up their days and spend, and work out the baseline and
   then the sensitivity. They do so for each history: a consumer's whole period or, in the training
-  set, the time before a `cutoff`.
+  set, the time before a `cutoff`. Spend is summed in cents. daily_spend.sql explains the other names.
 #}
 
 {#
-  One row per view of a coupon: the first and last day of its window, cut at the period's end.
+  One row per window: its first and last day, cut at the period's end.
 
-  The window lasts the coupon's duration or, with window='valid', until the received coupon expires.
+  By default each view opens a window of the coupon's duration. With window='valid', a view opens one
+  only for a coupon that is still valid, and it lasts until that expires.
 #}
 {% macro _coupon_windows(data, window) -%}
 with uncut as (
@@ -87,7 +89,8 @@ in_blocks as (
   from spans
 ),
 
--- Each span adds its days, and each transaction in it adds its cents. Neither is known before the view.
+-- Each span adds its days, and each transaction in it adds its cents. A history sees
+-- them only once the view has happened.
 facts as (
   select
     consumer, offer, view_day as day, view_moment as moment,
@@ -112,6 +115,7 @@ select
   cast(case when open_until > last_day then days - (open_until - last_day) else days end as bigint)
     as window_days,
   {{ basket_sql._double('cents') }} as window_cents
+-- sum(days), sum(cents) and max(open_until) per consumer and offer, over the facts before each cutoff.
 from ({{ basket_sql._history_totals(
   data, histories, 'facts', per='consumer, offer', sums=['days', 'cents'], maxima=['open_until']
 ) }}) as totals

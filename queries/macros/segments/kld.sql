@@ -6,7 +6,7 @@
     p = the share of the comparison group that is in the bin (by default the group is everyone)
     q = the share of the segment that is in the bin
 
-    kld = the sum over all bins of p * ln(p / q)
+    kld = the sum over all bins of p * ln(p / q), which textbooks write as KL(group || segment)
 
   It is 0 when the two have the same mix, and grows as they differ. For example, if everyone is
   50% young and 50% old, and a segment is 80% young and 20% old, then
@@ -20,9 +20,10 @@
     js          = the Jensen-Shannon divergence: the mean of how far p and q each diverge from
                   their midpoint, (p + q) / 2
 
-  The first query computes each bin's term, and the second adds the terms up. A term whose leading
-  share is 0 counts as 0. To divide by the share of an empty bin would give infinity, so the
-  divisors are smooth_q and smooth_p. They equal q and p unless a bin is empty: see shares.sql.
+  The first query computes each bin's term, and the second adds the terms up. A term is 0 if the
+  share in front of its ln is 0. Dividing by the share of an empty bin would give infinity, so the
+  divisors are smooth_q and smooth_p. They equal q and p, unless that side has an empty bin: then all
+  its shares are smoothed (see shares.sql).
 #}
 
 {% macro _kld_terms(shares) %}
@@ -41,7 +42,7 @@ select
   end as reverse_term,
   case when p = 0 then 0 else p * ln(2 * p / (p + q)) / 2 end
     + case when q = 0 then 0 else q * ln(2 * q / (p + q)) / 2 end as js_term,
-  -- As contribution, but always with the default smoothing. significance.sql judges chance by it.
+  -- As contribution, but with the smoothing fixed at 0.5, for significance.sql to compare with chance.
   case when p = 0 then 0 else p * ln(p / steady_q) end as steady_term,
   -- Below 0 where the segment has more than its share of the bin.
   case

@@ -17,17 +17,17 @@
 with totals as (
   select
     *,
-    sum(members) over pair as total,
-    sum(base_members) over pair as base_total,
-    sum(other_members) over pair as other_total,
-    sum(observations) over pair as size,
-    sum(base_observations) over pair as base_size,
-    sum(other_observations) over pair as other_size,
-    count(*) over pair as bins,
-    min(members) over pair = 0 as has_gap,
-    min(base_members) over pair = 0 as base_has_gap
+    sum(members) over all_bins as total,
+    sum(base_members) over all_bins as base_total,
+    sum(other_members) over all_bins as other_total,
+    sum(observations) over all_bins as size,
+    sum(base_observations) over all_bins as base_size,
+    sum(other_observations) over all_bins as other_size,
+    count(*) over all_bins as bins,
+    min(members) over all_bins = 0 as has_gap,
+    min(base_members) over all_bins = 0 as base_has_gap
   from {{ sides }}
-  window pair as (partition by segment_number, attribute_number)
+  window all_bins as (partition by segment_number, attribute_number)
 ),
 
 padded as (
