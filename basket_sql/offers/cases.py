@@ -11,18 +11,23 @@ from basket_sql.offers.data import Data
 from basket_sql.portable.steps import Array
 from basket_sql.sql.plan import Plan
 
-# Counts grow with the length of a history, so a model would meet larger ones than it learnt from.
+# The default features: what a consumer did, whichever coupon is in question, and with this coupon.
+BEHAVIOUR = (
+    *("avg_daily_spend", "max_daily_spend", "min_daily_spend", "std_daily_spend", "baseline_spend"),
+    *("avg_effective_spend", "avg_sensitivity", "purchases_per_day", "avg_purchase"),
+    *("typical_purchase", "days_since_purchase", "coupons_pending", "view_rate", "use_rate"),
+    "avg_hours_to_view",
+)
+RESPONSE = (
+    *("effective_spend", "sensitivity", "purchase_to_difficulty", "typical_to_difficulty"),
+    *("pace_to_difficulty", "this_coupon_pending", "this_coupon_days_left"),
+)
+# These and the bands of spend are no defaults. Counts grow with the length of a history, so a model
+# would meet larger ones than it learnt from.
 _COUNTS = (
-    *("history_days", "days_no_spend", "days_0_to_5", "days_5_to_10", "days_10_to_15"),
-    *("days_15_to_20", "days_over_20", "offers_received", "coupons_used", "window_days"),
+    *("history_days", "days_no_spend", "offers_received", "coupons_used", "window_days"),
     *("this_coupon_received", "this_coupon_used"),
 )
-# These one-hot columns repeat age, income and tenure.
-_BANDS = ("age_", "income_", "joined_")
-_GROUPS = {
-    "all": ("behaviour", "response", "portfolio", "profile"),
-    "profile": ("portfolio", "profile"),
-}
 _MOST_LOOKALIKES = 100
 _CASES_AT_ONCE = 500_000
 
@@ -47,54 +52,50 @@ class Rows:
 class Cases:
     """Pairs of consumer and coupon, each with the features of its history up to a cutoff."""
 
-    def __init__(self, plan: Plan, data: Data, select: Callable[[str], str]) -> None:
-        """`select` gives the cases' SQL, from the name of the table of receipt outcomes."""
+    def __init__(
+        self, plan: Plan, data: Data, select: str | None = None, *, same_period: bool = False
+    ) -> None:
+        """`select` lists the cases. By default they are the receipts whose outcome is known."""
         self._plan = plan
         self._data = data
-        outcomes = plan.macros._outcomes_step(plan, data)
-        self._features = plan.macros._case_features(plan, data, outcomes, select(outcomes))
+        outcomes = plan.step("receipt_outcomes", plan.macros._receipt_outcomes(data, data.offers))
+        select = select or plan.macros._receipt_cases(data, outcomes, same_period)
+        self._steps = steps = plan.macros._feature_steps(plan, data, outcomes, select)
+        self._terms = ["reward", "difficulty", "duration", *steps["portfolio_flags"]]
+        # The other one-hot columns repeat age, income and tenure.
+        genders = [name for name in steps["profile_flags"] if name.startswith("gender_")]
+        self.profile = ["complete_profile", "age", "income", "tenure_days", *genders]
+        history = [*BEHAVIOUR, *RESPONSE, *_COUNTS, *steps["bands"]]
+        self._headings = plan.macros._headings(
+            [*history, *self._terms, *self.profile, *steps["profile_flags"]]
+        )
 
-    @classmethod
-    def receipts(cls, plan: Plan, data: Data, *, same_period: bool = False) -> "Cases":
-        """The receipts whose outcome is known."""
-        return cls(plan, data, lambda known: plan.macros._receipt_cases(data, known, same_period))
-
-    @classmethod
-    def new_offers(cls, plan: Plan, data: Data) -> "Cases":
-        """Every consumer with every coupon, as of the period's end."""
-        return cls(plan, data, lambda _: plan.macros._new_offer_cases(data))
+    def portfolio(self) -> list[str]:
+        """A coupon's terms, and a column for each coupon that they do not tell from another."""
+        lookalikes = self._plan.fetch(self._plan.macros._lookalike_coupons(self._data))
+        return self._terms + [f"is_coupon_{coupon}" for (coupon,) in lookalikes[:_MOST_LOOKALIKES]]
 
     def names(self, features: str | Sequence[str]) -> list[str]:
         """The names of the features that the argument `features=` stands for."""
         if isinstance(features, str):
-            if features not in _GROUPS:
-                raise unknown("set of features", features, _GROUPS)
-            return self.in_groups(*_GROUPS[features])
+            sets = {"all": BEHAVIOUR + RESPONSE, "profile": ()}
+            if features not in sets:
+                raise unknown("set of features", features, sets)
+            return [*sets[features], *self.portfolio(), *self.profile]
         for name in features:
-            if name not in self._features["columns"]:
-                raise unknown("feature", name, self._features["columns"])
+            if name not in self._headings:
+                raise unknown("feature", name, self._headings)
         if not features:
             raise InputError("features is empty. List columns of training_set(), or give 'all'.")
         return list(features)
-
-    def in_groups(self, *groups: str) -> list[str]:
-        """The features in these groups that models use by default."""
-        names = [
-            name
-            for group in groups
-            for name in self._features["groups"][group]
-            if name not in _COUNTS and not name.startswith(_BANDS)
-        ]
-        if "portfolio" in groups:
-            lookalikes = self._plan.fetch(self._plan.macros._lookalike_coupons(self._data))
-            names += [f"is_coupon_{offer_id}" for (offer_id,) in lookalikes[:_MOST_LOOKALIKES]]
-        return names
 
     def rows(
         self, keys: Sequence[str], names: Sequence[str], consumers: tuple[int, int] | None = None
     ) -> Rows:
         """The cases in the order of their keys, of all consumers or of a range of them."""
-        select = self._plan.macros._model_rows(self._features, keys, names, consumers)
+        select = self._plan.macros._model_rows(
+            self._data, self._steps, self._headings, keys, names, consumers
+        )
         table = self._plan.arrow(select)
         features = [column.cast(pa.float64()) for column in table.columns[len(keys) :]]
         return Rows(table.select(keys), np.column_stack(features))

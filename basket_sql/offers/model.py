@@ -65,7 +65,7 @@ class OfferModel(Analysis):
                 "train() returns, or use metrics()."
             )
         with self._plan() as plan:
-            select = plan.macros._coupon_holdout(self._data, self._trial.scores)
+            select = plan.macros._named_scores(self._data, self._trial.scores, of_receipts=True)
             return self._result(plan, "holdout", select)
 
     def importances(self) -> Result:
@@ -79,8 +79,7 @@ class OfferModel(Analysis):
         """One row per consumer and coupon: the chance of its use, if sent at the period's end."""
         [scores] = self._scores(probabilities=self._learnt.classifier)
         with self._plan() as plan:
-            select = plan.macros._coupon_predictions(self._data, scores)
-            return self._result(plan, "predictions", select)
+            return self._result(plan, "predictions", plan.macros._named_scores(self._data, scores))
 
     @takes(RecommendOptions)
     def recommend(
@@ -142,7 +141,7 @@ class OfferModel(Analysis):
         if new := {name: model for name, model in models.items() if name not in self._kept}:
             with self._plan() as plan, self._plan() as scratch:
                 ids = self._data.coupon_ids(plan)
-                cases = Cases.new_offers(scratch, self._data)
+                cases = Cases(scratch, self._data, plan.macros._new_offer_cases(self._data))
                 tables = dict(self._kept)
                 for name, model in new.items():
                     scores = cases.score(model.features, partial(model.score, ids=ids))
@@ -165,11 +164,13 @@ class OfferModel(Analysis):
         """The SELECT of the policies, and their verdict. A model without uplift learns it too."""
         experiment = Experiment(plan, self._data, self._learnt.settings["horizon"])
         uplift, estimates = experiment.learn()
-        tables = [plan.upload("estimates", estimates)]
+        macros, valued = plan.macros, None
         if of_every_ranking:
-            scores = self._unseen_probabilities(plan, experiment)
-            tables += [plan.upload("scores", scores), self._metrics]
-        select = plan.macros._policies(plan, self._data, *tables)
+            scores = plan.upload("scores", self._unseen_probabilities(plan, experiment))
+            valued = macros._valued_coupons(self._data, scores, self._metrics)
+        choices = plan.step("choices", macros._choice_values(plan.upload("estimates", estimates)))
+        values = plan.step("policy_values", macros._policy_values(choices, valued))
+        select = macros._policy_intervals(self._data, values)
         conclusion = verdict(plan.arrow(select))
         if self._learnt.uplift is None:
             self._learnt.uplift, self._learnt.verdict = uplift, conclusion
@@ -178,7 +179,7 @@ class OfferModel(Analysis):
     def _unseen_probabilities(self, plan: Plan, experiment: Experiment) -> pa.Table:
         """For each decision and coupon, the probability from a model of other consumers."""
         classifier = self._learnt.classifier
-        receipts = Cases.receipts(plan, self._data).rows(RECEIPT_KEYS, classifier.features)
+        receipts = Cases(plan, self._data).rows(RECEIPT_KEYS, classifier.features)
         rows = experiment.rows(classifier.features)
 
         def score_fold(held: Array) -> pa.Table:

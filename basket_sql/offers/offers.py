@@ -138,10 +138,11 @@ class Offers(Analysis):
         scikit-learn classifier. `search` may also be a grid of settings, as in {"C": [0.1, 1]}.
         """
         from basket_sql.offers.model import OfferModel
-        from basket_sql.offers.training import Recipe, learn
+        from basket_sql.offers.training import learn
 
         with self._plan() as plan:
-            return OfferModel(plan, self._data, *learn(plan, self._data, Recipe.of(locals())))
+            learnt, trial = learn(plan, self._data, declared.TrainOptions.of(locals()))
+            return OfferModel(plan, self._data, learnt, trial)
 
     @takes(declared.CompareOptions)
     def compare(
@@ -196,5 +197,7 @@ class Offers(Analysis):
         write(self._plan(), path, page, title, sql)
 
     def _table(self, name: str, options: Declaration) -> Result:
+        """The feature table that the macro of this name makes."""
         with self._plan() as plan:
-            return self._data.table(plan, name, options)
+            select = getattr(plan.macros, f"_{name}")(plan, vars(self._data), **vars(options))
+            return Result(plan, name, select, **vars(options))

@@ -51,7 +51,8 @@ def prepare(plan: Plan, tables: dict[str, Any], log: LogOptions, options: Option
         if name and plain_name(name) not in map(plain_name, names):
             raise unknown("column", name, dict.fromkeys(names))
 
-    data = Data.of(plan, relations, replace(log, columns=columns, time_unit=unit), zone)
+    settings = vars(log) | {"columns": columns, "time_unit": unit, "timezone": zone}
+    data = Data(**plan.macros._offer_data(plan, *relations, settings))
     for source in sources.values():
         source.release()
     _report(plan, data)
@@ -60,7 +61,7 @@ def prepare(plan: Plan, tables: dict[str, Any], log: LogOptions, options: Option
 
 def _layouts(plan: Plan, wanted: dict[str, str | None]) -> list[Layout]:
     """The keys of a flat transcript in JSON, and of a nested one."""
-    defaults = plan.macros._offer_default_columns()["transcript"]
+    defaults = plan.macros._offer_columns({})["transcript"]
     mapped = {role: name for role, name in wanted.items() if name != defaults[role]}
     if None in mapped.values():
         return []
@@ -97,7 +98,7 @@ def _find_columns(
     mapping: Mapping[str, str | None],
 ) -> dict[str, str | None]:
     """Try the mapped name, then the role's own name, then the name in the Starbucks files."""
-    defaults = plan.macros._offer_default_columns()
+    defaults = plan.macros._offer_columns({})
     by_plain_name = {plain_name(name): name for name in source.columns}
     found: dict[str, str | None] = {}
     for role, name in wanted.items():
@@ -201,7 +202,7 @@ def _report(plan: Plan, data: Data) -> None:
         )
     if receipts and not has_views:
         plan.notice("The log has no view events, so each receipt counts as a view.")
-    if refunds and data.settings.refunds == "net":
+    if refunds and data.settings["refunds"] == "net":
         plan.notice(
             f"Subtracted {refunds:,} refund{'s' * (refunds > 1)} from the spend of the day "
             "on which each was logged. Set refunds='ignore' to leave them out."

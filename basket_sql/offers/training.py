@@ -16,7 +16,7 @@ from basket_sql.core import messages
 from basket_sql.core.errors import BasketSQLError, InputError
 from basket_sql.offers import estimators
 from basket_sql.offers.cases import Cases, Rows, beside, folds
-from basket_sql.offers.data import Data, Settings
+from basket_sql.offers.data import Data
 from basket_sql.offers.staged import FEWEST_OF_EACH_OUTCOME, is_mixed
 from basket_sql.offers.threads import side_by_side, threads_for
 from basket_sql.offers.uplift import Uplift
@@ -27,17 +27,6 @@ from basket_sql.sql.plan import Plan
 RECEIPT_KEYS = ("consumer", "moment", "offer", "expiry", "received_at", "viewed", "used")
 _FEWEST_USES_FOR_A_THRESHOLD = 30
 _ROWS_FOR_IMPORTANCES = 5000
-
-
-@dataclass(frozen=True, kw_only=True)
-class Recipe(TrainOptions):
-    """What to train. A saved model lists these fields as its settings."""
-
-    same_period: bool = False
-
-    @property
-    def name(self) -> str:
-        return self.model if isinstance(self.model, str) else type(self.model).__name__
 
 
 @dataclass(frozen=True)
@@ -93,16 +82,17 @@ class Trial:
         return pa.table({"feature": names, "importance": mean, "spread": spread})
 
 
-def learn(plan: Plan, data: Data, recipe: Recipe) -> tuple[Learnt, Trial]:
+def learn(plan: Plan, data: Data, recipe: TrainOptions) -> tuple[Learnt, Trial]:
     """Test a recipe, and then fit it on all receipts."""
     with plan.branch() as scratch:
-        tested, refitted = _trial(plan, data, Cases.receipts(scratch, data), recipe, refit=True)
+        tested, refitted = _trial(plan, data, Cases(scratch, data), recipe, refit=True)
     metrics = plan.arrow(plan.macros._coupon_metrics(data, tested.scores))
-    return Learnt(vars(recipe) | {"model": recipe.name}, refitted, metrics), tested
+    settings = vars(recipe) | {"model": recipe.name, "same_period": False}
+    return Learnt(settings, refitted, metrics), tested
 
 
 def _trial(
-    plan: Plan, data: Data, cases: Cases, recipe: Recipe, *, refit: bool = False
+    plan: Plan, data: Data, cases: Cases, recipe: TrainOptions, *, refit: bool = False
 ) -> tuple[Trial, Classifier]:
     """Tune, fit and set thresholds on the training rows alone; then score the test rows.
 
@@ -151,13 +141,13 @@ def comparison(plan: Plan, data: Data, options: CompareOptions) -> str:
     models = (
         list(given or estimators.PRESETS) if isinstance(given, list | tuple | None) else [given]
     )
-    honest = Cases.receipts(plan, data)
+    honest = Cases(plan, data)
     runs = [(model, "all", honest) for model in models] + [(models[0], "profile", honest)]
     if options.same_period:
-        runs.append((models[0], "all", Cases.receipts(plan, data, same_period=True)))
+        runs.append((models[0], "all", Cases(plan, data, same_period=True)))
     trials = []
     for model, features, cases in runs:
-        recipe = Recipe.of(vars(options) | {"model": model, "features": features})
+        recipe = TrainOptions.of(vars(options) | {"model": model, "features": features})
         label = features if cases is honest else "same period (leaks)"
         trials.append((recipe.name, label, _trial(plan, data, cases, recipe)[0].scores))
     return str(plan.macros._model_comparison(data, trials))
@@ -208,15 +198,15 @@ def _split(plan: Plan, data: Data, rows: Rows, test_from: Any) -> tuple[Rows, Ro
     return train, test
 
 
-def _moment(plan: Plan, settings: Settings, time: Any) -> int:
-    if not settings.dated:
+def _moment(plan: Plan, settings: dict[str, Any], time: Any) -> int:
+    if not settings["dated"]:
+        unit = settings["time_unit"]
         if not plan.macros._is_plain_number(time):
-            unit = settings.time_unit
             raise InputError(f"test_from must be a number of {unit}, like the log's time.")
-        return round(float(time) * int(plan.macros._microseconds_in(settings.time_unit)))
+        return round(float(time) * int(plan.macros._microseconds_in(unit)))
     try:
         given = datetime.fromisoformat(str(time))
     except ValueError:
         raise InputError(f"test_from must be a date such as '2025-01-31', not {time!r}.") from None
-    aware = given if given.tzinfo else given.replace(tzinfo=ZoneInfo(settings.timezone or "UTC"))
+    aware = given if given.tzinfo else given.replace(tzinfo=ZoneInfo(settings["timezone"] or "UTC"))
     return (aware - datetime(1970, 1, 1, tzinfo=UTC)) // timedelta(microseconds=1)

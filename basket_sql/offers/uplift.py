@@ -15,7 +15,7 @@ from sklearn.pipeline import Pipeline
 from basket_sql.core import messages
 from basket_sql.core.errors import InputError
 from basket_sql.offers import estimators
-from basket_sql.offers.cases import Cases, Rows, beside, folds
+from basket_sql.offers.cases import BEHAVIOUR, RESPONSE, Cases, Rows, beside, folds
 from basket_sql.offers.data import Data
 from basket_sql.offers.estimators import amount
 from basket_sql.offers.threads import side_by_side
@@ -57,10 +57,10 @@ class Experiment:
         self._plan = plan
         decisions, tried = _decisions(plan, data, horizon)
         self._ids = dict(sorted(plan.fetch(f"select offer, offer_id from {tried}")))
-        self._cases = Cases(plan, data, lambda _: plan.macros._decision_cases(decisions, tried))
-        personal = self._cases.in_groups("behaviour", "profile")
+        self._cases = Cases(plan, data, plan.macros._decision_cases(decisions, tried))
+        personal = [*BEHAVIOUR, *self._cases.profile]
         self._personal = len(personal)
-        self._names = personal + self._cases.in_groups("response", "portfolio")
+        self._names = [*personal, *RESPONSE, *self._cases.portfolio()]
 
         rows = self.rows(self._names)
         coupons = len(self._ids)
@@ -204,6 +204,6 @@ def verdict(policies: pa.Table) -> str:
     mean, low, high = (row["uplift"][column + end] for end in ("", "_low", "_high"))
     return (
         f"Personalising {'wins' if low > 0 else 'does not win'} here: against {rival}, ranking by "
-        f"uplift changes net spend by {mean:+.2f} a consumer "
+        f"uplift changes net spend by {mean:+.2f} per consumer "
         f"(95% interval {low:+.2f} to {high:+.2f})."
     )

@@ -88,16 +88,6 @@ class SpendOptions(Declaration):
 
 
 @dataclass(frozen=True, kw_only=True)
-class _ProfileBands(Declaration):
-    age_bands: Sequence[float] | None = option(
-        None, "The lower edges of the age bands, as in 30,50,70.", metavar="EDGES"
-    )
-    income_bands: Sequence[float] | None = option(
-        None, "The lower edges of the income bands, as in 50000,80000.", metavar="EDGES"
-    )
-
-
-@dataclass(frozen=True, kw_only=True)
 class PortfolioOptions(Declaration):
     categories: Categories | None = option(
         None,
@@ -108,8 +98,13 @@ class PortfolioOptions(Declaration):
 
 
 @dataclass(frozen=True, kw_only=True)
-class ProfileOptions(PortfolioOptions, _ProfileBands):
-    pass
+class ProfileOptions(PortfolioOptions):
+    age_bands: Sequence[float] | None = option(
+        None, "The lower edges of the age bands, as in 30,50,70.", metavar="EDGES"
+    )
+    income_bands: Sequence[float] | None = option(
+        None, "The lower edges of the income bands, as in 50000,80000.", metavar="EDGES"
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -145,6 +140,10 @@ class TrainOptions(_Testing):
         super().__post_init__()
         if not (isfinite(self.horizon) and self.horizon > 0):
             raise InputError(f"horizon must be a number of days above 0, not {self.horizon!r}.")
+
+    @property
+    def name(self) -> str:
+        return self.model if isinstance(self.model, str) else type(self.model).__name__
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -28,7 +28,7 @@ states as (
   select consumer, offer, day, 'open'
   from {{ basket_sql._each_number('windows', 'first_day', 'last_day', 'day') }} as window_days
   union distinct
-  select consumer, offer, {{ basket_sql._day_of(data.settings, 'used_moment') }}, 'used'
+  select consumer, offer, {{ basket_sql._day_of('used_moment', data.settings.timezone) }}, 'used'
   from ({{ basket_sql._receipt_outcomes(data, data.coupons) }}) as outcomes
   where used_moment is not null
 )
@@ -42,20 +42,31 @@ inner join {{ data.consumers }} as consumers on consumers.consumer = states.cons
 {#
   One row per consumer and day of the period: the spend, and the coupons viewed, open and used.
 
-  `marks` has those coupons in `columns`, for the days that have any. Other days show `no_mark`.
+  `marks` has the aggregate for each column of coupons. A day without any coupon shows `no_mark`.
 #}
-{% macro _daily_table(data, marks, columns, no_mark) -%}
+{% macro _daily_table(data, coupon_days, marks, no_mark) -%}
+with marks as (
+  select
+    consumer, day
+    {%- for name in marks %},
+    {{ marks[name] }} as mark_{{ loop.index }}
+    {%- endfor %}
+  from {{ coupon_days }} as coupon_days
+  inner join {{ data.coupons }} as coupons on coupons.offer = coupon_days.offer
+  group by consumer, day
+)
+
 select
   consumers.consumer_id,
   {{ basket_sql._shown_day(data.settings, 'calendar.day') }} as day,
   {{ basket_sql._double('coalesce(daily_spend.cents, 0)') }} / 100 as spend
-  {%- for column in columns %},
-  coalesce(marks.{{ column }}, {{ no_mark }}) as {{ column }}
+  {%- for heading in basket_sql._headings(marks).values() %},
+  coalesce(mark_{{ loop.index }}, {{ no_mark }}) as {{ basket_sql._quote(heading) }}
   {%- endfor %}
 from {{ data.consumers }} as consumers
 cross join {{ basket_sql._each_number(data.period, 'first_day', 'last_day', 'day') }} as calendar
 left join ({{ basket_sql._daily_spend(data) }}) as daily_spend
   on daily_spend.consumer = consumers.consumer and daily_spend.day = calendar.day
-left join ({{ marks }}) as marks on marks.consumer = consumers.consumer and marks.day = calendar.day
+left join marks on marks.consumer = consumers.consumer and marks.day = calendar.day
 order by consumers.consumer, calendar.day
 {% endmacro %}

@@ -44,7 +44,7 @@ where offer in (select offer from best_single)
 {%- for ranking in ['expected_spend', 'auc_weighted'] if valued %}
 union all
 select {{ 3 + loop.index }}, '{{ ranking }}', null, best.consumer, best.cutoff, net_spend
-from ({{ basket_sql._top_coupon(valued, 'consumer, cutoff', ranking) }}) as best
+from ({{ basket_sql._top_coupon('(' ~ valued ~ ')', 'consumer, cutoff', ranking) }}) as best
 inner join {{ choices }} as choices
   on choices.consumer = best.consumer and choices.cutoff = best.cutoff and choices.offer = best.offer
 {%- endfor %}

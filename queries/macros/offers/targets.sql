@@ -9,7 +9,7 @@
 
 {# One row per logged receipt of one of these offers, with the moment and the day that it expires. #}
 {% macro _receipts(data, offers) -%}
-select received.*, {{ basket_sql._day_of(data.settings, '(expiry - 1)') }} as last_day
+select received.*, {{ basket_sql._day_of('(expiry - 1)', data.settings.timezone) }} as last_day
 from (
   select
     consumer, offers.offer, is_coupon, logged_at, moment, day,

@@ -85,7 +85,7 @@ stages as (
 facts as (
   select
     consumer, offer, moment, expiry, wait,
-    {{ basket_sql._day_of(data.settings, 'moment') }} as day,
+    {{ basket_sql._day_of('moment', data.settings.timezone) }} as day,
     case when stage = 'received' then 1 else 0 end as received,
     case when stage = 'received' and is_coupon then 1 else 0 end as coupons,
     case when stage = 'viewed' then 1 else 0 end as viewed,
@@ -117,25 +117,18 @@ from totals
 {% endmacro %}
 
 
-{# One row per history with a viewed coupon: the means over its coupons. #}
-{% macro _mean_sensitivity(sensitivities) -%}
-select consumer, cutoff, avg(effective_spend) as effective_spend, avg(sensitivity) as sensitivity
-from {{ sensitivities }}
-group by consumer, cutoff
-{% endmacro %}
-
-
 {#
   One row per case: the `keys`, then every feature.
 
   `steps` names the results of the queries above. Saved models refer to the features by these names.
 #}
-{% macro _feature_rows(steps, keys) -%}
+{% macro _feature_rows(data, steps, keys) -%}
 select
   {{ keys | join(', ') }},
   -- What the consumer did, whichever coupon is in question.
   histories.days as history_days,
-  spend.{{ steps.spend_columns | join(', spend.') }},
+  avg_daily_spend, max_daily_spend, min_daily_spend, std_daily_spend, days_no_spend,
+  {{ steps.bands | join(', ') }},
   baselines.baseline_spend,
   any_coupon.effective_spend as avg_effective_spend,
   any_coupon.sensitivity as avg_sensitivity,
@@ -166,9 +159,14 @@ select
   consumers.complete_profile, consumers.age, consumers.income, consumers.tenure_days
   {{- basket_sql._one_hot(steps.profile_flags) }}
 from {{ steps.cases }} as cases
-inner join ({{ steps.consumers }}) as consumers on consumers.consumer = cases.consumer
-inner join {{ steps.coupons }} as coupons on coupons.offer = cases.offer
-{%- for name in ['histories', 'spend', 'baselines', 'any_coupon', 'bought', 'offered'] %}
+inner join ({{ basket_sql._with_tenure(data) }}) as consumers on consumers.consumer = cases.consumer
+inner join {{ data.coupons }} as coupons on coupons.offer = cases.offer
+left join (
+  select consumer, cutoff, avg(effective_spend) as effective_spend, avg(sensitivity) as sensitivity
+  from {{ steps.this_coupon }}
+  group by consumer, cutoff
+) as any_coupon on any_coupon.consumer = cases.consumer and any_coupon.cutoff = cases.cutoff
+{%- for name in ['histories', 'spend', 'baselines', 'bought', 'offered'] %}
 left join {{ steps[name] }} as {{ name }}
   on {{ name }}.consumer = cases.consumer and {{ name }}.cutoff = cases.cutoff
 {%- endfor %}

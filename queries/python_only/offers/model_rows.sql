@@ -33,30 +33,8 @@ having count(*) >= {{ fewest }}
 {% endmacro %}
 
 
-{# The steps of the cases' features, and the features' names: as `columns`, and in `groups`. #}
-{% macro _case_features(plan, data, outcomes, cases) %}
-  {% set steps = basket_sql._feature_steps(plan, data, outcomes, cases) %}
-  {% set groups = {
-    'behaviour': ['history_days'] + steps.spend_columns + [
-      'baseline_spend', 'avg_effective_spend', 'avg_sensitivity', 'purchases_per_day', 'avg_purchase',
-      'typical_purchase', 'days_since_purchase', 'offers_received', 'coupons_used', 'coupons_pending',
-      'view_rate', 'use_rate', 'avg_hours_to_view',
-    ],
-    'response': [
-      'window_days', 'effective_spend', 'sensitivity', 'purchase_to_difficulty', 'typical_to_difficulty',
-      'pace_to_difficulty', 'this_coupon_received', 'this_coupon_used', 'this_coupon_pending',
-      'this_coupon_days_left',
-    ],
-    'portfolio': ['reward', 'difficulty', 'duration'] + steps.portfolio_flags | list,
-    'profile': ['complete_profile', 'age', 'income', 'tenure_days'] + steps.profile_flags | list,
-  } %}
-  {% set columns = basket_sql._headings(groups.values() | sum(start=[])) %}
-  {% do return({'steps': steps, 'columns': columns, 'groups': groups}) %}
-{% endmacro %}
-
-
 {# One row per case: its keys, then the named features. A one-hot column that this data lacks is 0. #}
-{% macro _model_rows(features, keys, names, consumers=none) -%}
+{% macro _model_rows(data, steps, headings, keys, names, consumers=none) -%}
 {%- set case_keys = 'cases.' ~ keys | join(', cases.') -%}
 select
   {{ keys | join(', ') }}
@@ -67,10 +45,10 @@ select
   {%- elif name == 'complete_profile' -%}
   case when complete_profile then 1 else 0 end
   {%- else -%}
-  {{ basket_sql._quote(features.columns[name]) if name in features.columns else 0 }}
+  {{ basket_sql._quote(headings[name]) if name in headings else 0 }}
   {%- endif %} as feature_{{ loop.index }}
   {%- endfor %}
-from ({{ basket_sql._feature_rows(features.steps, [case_keys, 'coupons.id_text']) }}) as features
+from ({{ basket_sql._feature_rows(data, steps, [case_keys, 'coupons.id_text']) }}) as features
 {%- if consumers %}
 where consumer between {{ consumers[0] }} and {{ consumers[1] }}
 {%- endif %}

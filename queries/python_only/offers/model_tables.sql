@@ -1,22 +1,12 @@
 {# The tables of a trained model. Their formulas are in offers/metrics.sql, ranking.sql and policies.sql. #}
 
-{# One row per test receipt: its outcome, and the probability that the model gave it. #}
-{% macro _coupon_holdout(data, scores) -%}
-select consumers.consumer_id, offers.offer_id, received_at, used, probability, predicted
-from {{ scores }} as scores
-inner join {{ data.consumers }} as consumers on consumers.consumer = scores.consumer
-inner join {{ data.offers }} as offers on offers.offer = scores.offer
-order by scores.consumer, scores.moment, scores.offer
-{% endmacro %}
-
-
-{# One row per consumer and coupon: the probability of its use. #}
-{% macro _coupon_predictions(data, scores) -%}
-select consumers.consumer_id, coupons.offer_id, probability, predicted
+{# One row per row of `scores`, with the ids of its consumer and coupon. #}
+{% macro _named_scores(data, scores, of_receipts=false) -%}
+select consumer_id, offer_id, {{ 'received_at, used, ' if of_receipts }}probability, predicted
 from {{ scores }} as scores
 inner join {{ data.consumers }} as consumers on consumers.consumer = scores.consumer
 inner join {{ data.coupons }} as coupons on coupons.offer = scores.offer
-order by scores.consumer, scores.offer
+order by scores.consumer, {{ 'scores.moment, ' if of_receipts }}scores.offer
 {% endmacro %}
 
 
@@ -63,13 +53,4 @@ from {{ data.consumers }} as consumers
 left join ({{ basket_sql._top_coupon(candidates, 'consumer', rank_by) }}) as chosen
   on chosen.consumer = consumers.consumer
 order by consumers.consumer
-{% endmacro %}
-
-
-{# The policies' table. `scores`, if given, has a probability for each decision and coupon. #}
-{% macro _policies(plan, data, estimates, scores=none, metrics=none) %}
-  {% set choices = basket_sql._step(plan, 'choice_values', basket_sql._choice_values(estimates)) %}
-  {% set valued = scores and '(' ~ basket_sql._valued_coupons(data, scores, metrics) ~ ')' %}
-  {% set values = basket_sql._step(plan, 'policy_values', basket_sql._policy_values(choices, valued)) %}
-  {% do return(basket_sql._policy_intervals(data, values)) %}
 {% endmacro %}

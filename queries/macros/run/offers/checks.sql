@@ -115,29 +115,33 @@ where not exists (select 1 from short_log)
 {# `read` is the SELECT that reads the log. It runs again only to name what is wrong with it. #}
 {% macro _check_offer_log(plan, settings, period, tallies, read) %}
   {% set figures %}
-    select first_day, last_day, purchases + refunds, receipts, views, completions, events, dropped_no_time,
+    select first_day, last_day, purchases + refunds, receipts + views + completions, events, dropped_no_time,
       dropped_unknown_event, dropped_unknown_consumer, dropped_unknown_offer, dropped_no_amount
     from {{ period }} as period cross join ({{ basket_sql._offer_audit(tallies) }}) as audit
   {% endset %}
-  {% for first_day, last_day, transactions, receipts, views, completions, events, no_times,
+  {% for first_day, last_day, transactions, offer_events, events, no_times,
       odd_events, odd_consumers, odd_offers, no_amounts in basket_sql._fetch(plan, figures) or [] %}
-    {% set offer_events = receipts + views + completions %}
-    {% if odd_events %}
-      {% do basket_sql._check_event_names(plan, settings, tallies, read) %}
-    {% endif %}
-    {% if no_amounts %}
-      {# A missing amount is left out and counted. One that is there but is no sum of money is refused. #}
-      {% set select %}
-        select odd_value from ({{ read }}) as lines
-        where fault = {{ basket_sql._log_faults().no_amount }} and lower(trim(odd_value)) not in ('', 'nan')
-        order by 1 limit 1
-      {% endset %}
-      {% for (amount,) in basket_sql._fetch(plan, select) %}
-        {% do basket_sql._refuse("A transaction has the amount '" ~ amount ~ "', which is not a plain number
-          below 10 trillion. Correct it, or leave it empty.") %}
-      {% endfor %}
-    {% endif %}
-    {% if not events %}
+    {# A kind of event that never occurs, beside names that we do not know, is probably one of them. #}
+    {% set missing = [] %}
+    {% for kind, listed in settings.events.items() if listed and odd_events %}
+      {% set select = 'select 1 from ' ~ tallies ~ " where event = ascii('" ~ kind ~ "') limit 1" %}
+      {% do missing.extend([] if basket_sql._fetch(plan, select) else [kind]) %}
+    {% endfor %}
+    {% set odd_values = 'select distinct odd_value from (' ~ read ~ ') as lines where odd_value is not null' %}
+    {% set names = missing and basket_sql._fetch(plan, odd_values ~ ' and event is null order by 1 limit 10') %}
+    {# A missing amount is left out and counted. One that is there but is no sum of money is refused. #}
+    {% set amounts = no_amounts and basket_sql._fetch(
+      plan, odd_values ~ ' and fault = ' ~ basket_sql._log_faults().no_amount
+      ~ " and lower(trim(odd_value)) not in ('', 'nan') order by 1 limit 1"
+    ) %}
+    {% if names %}
+      {% set fault = 'The transcript has no event of the kind ' ~ missing | join(' or ') ~ ', but it has '
+        ~ basket_sql._shown(names | map('first') | list) ~ ". Give the name of each kind, as in events={'"
+        ~ missing[0] ~ "': 'NAME'}, or events={'" ~ missing[0] ~ "': ''} if the log has none." %}
+    {% elif amounts %}
+      {% set fault = "A transaction has the amount '" ~ amounts[0][0] ~ "', which is not a plain number
+        below 10 trillion. Correct it, or leave it empty." %}
+    {% elif not events %}
       {% set fault = 'The transcript has no events.' %}
     {% elif no_times and no_times + odd_events == events %}
       {% set fault = "No event has a time. Name its column, as in columns={'time': 'created_at'}." %}
@@ -164,27 +168,4 @@ where not exists (select 1 from short_log)
       {% do basket_sql._refuse(fault) %}
     {% endif %}
   {% endfor %}
-{% endmacro %}
-
-
-{# A kind of event that never occurs, beside names that we do not know, is probably one of them. #}
-{% macro _check_event_names(plan, settings, tallies, read) %}
-  {% set missing = [] %}
-  {% for kind, listed in settings.events.items() if listed %}
-    {% set select = 'select 1 from ' ~ tallies ~ " where event = ascii('" ~ kind ~ "') limit 1" %}
-    {% do missing.extend([] if basket_sql._fetch(plan, select) else [kind]) %}
-  {% endfor %}
-  {% set select %}
-    select distinct odd_value from ({{ read }}) as lines
-    where event is null and odd_value is not null
-    order by 1 limit 10
-  {% endset %}
-  {% set names = missing and basket_sql._fetch(plan, select) | map('first') | list %}
-  {% if names %}
-    {% do basket_sql._refuse(
-      'The transcript has no event of the kind ' ~ missing | join(' or ') ~ ', but it has '
-      ~ basket_sql._shown(names) ~ ". Give the name of each kind, as in events={'" ~ missing[0] ~ "': 'NAME'},
-      or events={'" ~ missing[0] ~ "': ''} if the log has none."
-    ) %}
-  {% endif %}
 {% endmacro %}

@@ -13,7 +13,7 @@
     {% set moment = basket_sql._dialect('epoch_microseconds', time) %}
     {# A date begins at its own midnight, in any zone. #}
     {% set is_date = basket_sql._dialect('has_type', time, 'date') %}
-    {% set parts = (is_date, basket_sql._moment_at(settings, moment), moment) %}
+    {% set parts = (is_date, basket_sql._moment_at(moment, settings.timezone), moment) %}
     {% do return('case when %s then %s else %s end' % parts if settings.timezone else moment) %}
   {% endif %}
   {% set exact = basket_sql._double(time) ~ ' * ' ~ basket_sql._microseconds_in(settings.time_unit) %}
@@ -22,32 +22,23 @@
 {% endmacro %}
 
 
-{% macro _local_moment(settings, moment) %}
-  {% if not settings.timezone %}
-    {% do return(moment) %}
-  {% endif %}
-  {% do return(basket_sql._dialect('epoch_microseconds', basket_sql._wall_clock(moment, settings.timezone))) %}
-{% endmacro %}
+{# What the local clock shows at a moment. #}
+{% macro _local_moment(moment, timezone) -%}
+  {{ basket_sql._dialect('epoch_microseconds', basket_sql._wall_clock(moment, timezone)) if timezone else moment }}
+{%- endmacro %}
 
 
 {# The moment at which the local clock shows a time. It takes two looks, as the clocks may change near it. #}
-{% macro _moment_at(settings, local) %}
-  {% if not settings.timezone %}
-    {% do return(local) %}
-  {% endif %}
-  {% set guess = '(2 * %s - %s)' % (local, basket_sql._local_moment(settings, local)) %}
-  {% do return('(%s + %s - %s)' % (local, guess, basket_sql._local_moment(settings, guess))) %}
+{% macro _moment_at(local, timezone) %}
+  {% set guess = '(2 * %s - %s)' % (local, basket_sql._local_moment(local, timezone)) %}
+  {% set moment = '(%s + %s - %s)' % (local, guess, basket_sql._local_moment(guess, timezone)) %}
+  {% do return(moment if timezone else local) %}
 {% endmacro %}
 
 
-{% macro _day_of(settings, moment) %}
-  {% set local = basket_sql._double(basket_sql._local_moment(settings, moment)) %}
+{% macro _day_of(moment, timezone=none) %}
+  {% set local = basket_sql._double(basket_sql._local_moment(moment, timezone)) %}
   {% do return('cast(floor(' ~ local ~ ' / ' ~ basket_sql._microseconds_in('days') ~ ') as integer)') %}
-{% endmacro %}
-
-
-{% macro _day_of_date(date) %}
-  {% do return(basket_sql._day_of({'timezone': none}, basket_sql._dialect('epoch_microseconds', date))) %}
 {% endmacro %}
 
 
@@ -58,9 +49,10 @@
   {% if time is none %}
     {% do return(default) %}
   {% elif not settings.dated and basket_sql._is_plain_number(time) %}
-    {% do return(basket_sql._day_of(settings, basket_sql._moment(settings, time))) %}
+    {% do return(basket_sql._day_of(basket_sql._moment(settings, time))) %}
   {% elif settings.dated and basket_sql._is_iso_date(date) %}
-    {% do return(basket_sql._day_of_date('cast(' ~ basket_sql._literal(date) ~ ' as date)')) %}
+    {% set midnight = basket_sql._dialect('epoch_microseconds', 'cast(' ~ basket_sql._literal(date) ~ ' as date)') %}
+    {% do return(basket_sql._day_of(midnight)) %}
   {% endif %}
   {% do basket_sql._refuse(
     option ~ "= must be on the log's clock: "

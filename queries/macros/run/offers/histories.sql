@@ -7,7 +7,7 @@
 {# One row per history that these cases need. #}
 {% macro _histories(data, cases) -%}
 with cutoffs as (
-  select distinct consumer, cutoff, {{ basket_sql._day_of(data.settings, '(cutoff - 1)') }} as last_day
+  select distinct consumer, cutoff, {{ basket_sql._day_of('(cutoff - 1)', data.settings.timezone) }} as last_day
   from {{ cases }} as cases
 )
 

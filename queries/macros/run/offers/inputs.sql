@@ -3,8 +3,11 @@
 {# One row per row of the portfolio or profile that has an id, with each role's column under the role's name. #}
 {% macro _by_role(table, columns, id) -%}
 select
-  {%- for role, column in columns.items() %}
-  {{ basket_sql._quote(column) if column else basket_sql._text('null') }} as {{ role }}{{ ',' if not loop.last }}
+  {%- for role, name in columns.items() %}
+  {%- set column = basket_sql._quote(name) if name else basket_sql._text('null') %}
+  {% if role in ['reward', 'difficulty', 'duration', 'age', 'income'] -%}
+  nullif({{ basket_sql._dialect('column_as_double', column) }}, {{ basket_sql._double("'NaN'") }})
+  {%- else %}{{ column }}{% endif %} as {{ role }}{{ ',' if not loop.last }}
   {%- endfor %}
 from {{ table }} as given
 where {{ basket_sql._known_id(basket_sql._quote(columns[id])) }} is not null
@@ -22,9 +25,7 @@ with listed as (
     ',' || translate(
       nullif(lower(trim({{ basket_sql._text('channels') }})), ''), {{ basket_sql._literal(';|[]{}"\' ') }}, ',,'
     ) || ',' as channels,
-    {{ basket_sql._offer_number('reward') }} as reward,
-    {{ basket_sql._offer_number('difficulty') }} as difficulty,
-    {{ basket_sql._offer_number('duration') }} as duration
+    reward, difficulty, duration
   from ({{ basket_sql._by_role(portfolio, settings.columns.portfolio, 'offer_id') }}) as portfolio
 )
 
@@ -44,8 +45,8 @@ with listed as (
     consumer_id,
     {{ basket_sql._id_text('consumer_id') }} as id_text,
     nullif(lower(trim({{ basket_sql._text('gender') }})), '') as gender,
-    nullif({{ basket_sql._offer_number('age') }}, {{ basket_sql._literal(settings.unknown_age) }}) as age,
-    {{ basket_sql._offer_number('income') }} as income,
+    nullif(age, {{ basket_sql._literal(settings.unknown_age) }}) as age,
+    income,
     -- A date, a timestamp and 20170212 all begin with the same eight digits.
     replace(nullif(trim({{ basket_sql._as_text('joined') }}), ''), '-', '') as joined_text
   from ({{ basket_sql._by_role(profile, settings.columns.profile, 'consumer_id') }}) as profile
@@ -65,7 +66,7 @@ dated as (
 select
   cast(row_number() over (order by {{ basket_sql._id_order('id_text') }}) as integer) as consumer,
   dated.*,
-  {{ basket_sql._day_of_date('joined') }} as joined_day,
+  {{ basket_sql._day_of(basket_sql._dialect('epoch_microseconds', 'joined')) }} as joined_day,
   {% for role in ['gender', 'age', 'income', 'joined'] if settings.columns.profile[role] -%}
   {{ role }} is not null{{ ' and ' if not loop.last }}
   {%- else %}true{% endfor %} as complete_profile
@@ -81,19 +82,24 @@ from dated
 {% set fault = basket_sql._log_faults() %}
 {% set columns = settings.columns.transcript %}
 {% set time = basket_sql._quote(columns.time) %}
+{% set amounts = basket_sql._transcript_fields(columns, 'amount') %}
 {# Where no check follows, text that is no number must stop the query. #}
-{% set amount = basket_sql._transcript_field(
-  columns, 'amount', basket_sql._try_double if is_checked and not columns.amount else basket_sql._column_as_double
-) %}
-{# What is cut out of a nested column of text is text already. #}
-{% set spell = basket_sql._as_text if columns.offer_id or columns.value is mapping else basket_sql._text %}
+{% set as_number = 'try_double' if is_checked and not columns.amount else 'column_as_double' %}
+{% set amount -%}
+  coalesce({% for field in amounts %}{{ basket_sql._dialect(as_number, field) }}, {% endfor %}null)
+{%- endset %}
 with named as (
   select
     {{ basket_sql._as_text(basket_sql._quote(columns.consumer_id)) }} as consumer_key,
-    {{ basket_sql._transcript_field(columns, 'offer_id', spell) }} as offer_key,
+    coalesce(
+      {#- What is cut out of a nested column of text is text already. #}
+      {%- for field in basket_sql._transcript_fields(columns, 'offer_id') %}
+      {{ basket_sql._as_text(field) if columns.offer_id or columns.value is mapping else field }},
+      {%- endfor %} null
+    ) as offer_key,
     {{ amount }} as amount,
     case when not coalesce(abs({{ amount }}) < 1e13, false)
-      then {{ basket_sql._transcript_field(columns, 'amount', basket_sql._text) }}
+      then coalesce({% for field in amounts %}{{ basket_sql._text(field) }}, {% endfor %}null)
     end as odd_amount,
     {{ basket_sql._text(basket_sql._quote(columns.event)) }} as event_name,
     {{ time }} as logged_at,
@@ -104,7 +110,7 @@ with named as (
 classed as (
   select
     named.*,
-    {{ basket_sql._day_of(settings, 'moment') }} as day,
+    {{ basket_sql._day_of('moment', settings.timezone) }} as day,
     case
       {#- Names as listed come first, because tidying every name is slow. #}
       {%- for name in ['event_name', "lower(trim(replace(event_name, '_', ' ')))"] %}
@@ -141,10 +147,15 @@ select
     {%- endfor %}
   end as smallint) as fault
 from classed
-left join ({{ basket_sql._id_spellings(consumers) }}) as consumers
-  on consumers.spelling = classed.consumer_key
-left join ({{ basket_sql._id_spellings(offers) }}) as offers
-  on offers.spelling = classed.offer_key
+{%- for role, relation in [('consumer', consumers), ('offer', offers)] %}
+-- Listing both spellings of a whole number is faster than tidying every line of the log.
+left join (
+  select listed.*, id_text as spelling from {{ relation }} as listed
+  union all
+  select listed.*, id_text || '.0' from {{ relation }} as listed
+  where {{ basket_sql._first_match('id_text', '^-?[0-9]+$') }} is not null
+) as {{ role }}s on {{ role }}s.spelling = classed.{{ role }}_key
+{%- endfor %}
 {% endmacro %}
 
 
@@ -158,28 +169,28 @@ left join ({{ basket_sql._id_spellings(offers) }}) as offers
 
 
 {#
-  A column of a flat log, or else the first of the role's keys in the nested column. That may be a
-  struct, JSON or a printed Python dict; {column: fields} names a struct's fields, which is faster.
+  Where a role's value may stand: in a column of a flat log, or under its keys in the nested column. That
+  may be a struct, JSON or a printed Python dict; {column: fields} names a struct's fields, which is faster.
 #}
-{% macro _transcript_field(columns, role, cast) %}
+{% macro _transcript_fields(columns, role) %}
   {% set keys = basket_sql._offer_nested_keys()[role] %}
   {% set found = [] %}
   {% if columns[role] %}
-    {% do found.append(cast(basket_sql._quote(columns[role]))) %}
+    {% do found.append(basket_sql._quote(columns[role])) %}
   {% elif columns.value is mapping %}
     {% for column, fields in columns.value.items() %}
       {% for field in fields if field | trim | lower in keys %}
-        {% do found.append(cast('transcript.' ~ basket_sql._quote(column) ~ '.' ~ basket_sql._quote(field))) %}
+        {% do found.append('transcript.' ~ basket_sql._quote(column) ~ '.' ~ basket_sql._quote(field)) %}
       {% endfor %}
     {% endfor %}
   {% elif columns.value %}
     {% set text = basket_sql._dialect('keyed_text', basket_sql._quote(columns.value)) %}
     {% for key in keys %}
       {% set value = basket_sql._first_group(text, '(?i)' ~ key ~ '[\\\\\'"]* *: *[\\\\\'"]*([^\\\\\'",}]*)') %}
-      {% do found.append(cast('nullif(nullif(' ~ value ~ ", 'null'), 'None')")) %}
+      {% do found.append('nullif(nullif(' ~ value ~ ", 'null'), 'None')") %}
     {% endfor %}
   {% endif %}
-  {% do return('coalesce(' ~ found | join(', ') ~ ')' if found else cast('null')) %}
+  {% do return(found or [basket_sql._text('null')]) %}
 {% endmacro %}
 
 
@@ -196,15 +207,6 @@ left join ({{ basket_sql._id_spellings(offers) }}) as offers
 {% endmacro %}
 
 
-{# Listing both spellings of a whole number is faster than tidying every line of the log. #}
-{% macro _id_spellings(relation) %}
-  select listed.*, id_text as spelling from {{ relation }} as listed
-  union all
-  select listed.*, id_text || '.0' from {{ relation }} as listed
-  where {{ basket_sql._first_match('id_text', '^-?[0-9]+$') }} is not null
-{% endmacro %}
-
-
 {# Ids of any type get one order on every engine, in which 9 comes before 10. #}
 {% macro _id_order(id) %}
   {%- set text = basket_sql._text(id) -%}
@@ -214,18 +216,7 @@ left join ({{ basket_sql._id_spellings(offers) }}) as offers
 {% endmacro %}
 
 
-{# A column of any type as a double, with null for NaN. #}
-{% macro _offer_number(value) %}
-  {% do return('nullif(%s, %s)' % (basket_sql._dialect('column_as_double', value), basket_sql._double("'NaN'"))) %}
-{% endmacro %}
-
-
 {# Money is summed in whole cents, so that sums are exact. #}
 {% macro _cents(amount) %}
   {% do return('cast(floor(' ~ amount ~ ' * 100 + 0.5) as bigint)') %}
 {% endmacro %}
-
-
-{# Two ways for `_transcript_field` to read an amount. #}
-{% macro _try_double(value) %}{{ basket_sql._dialect('try_double', value) }}{% endmacro %}
-{% macro _column_as_double(value) %}{{ basket_sql._dialect('column_as_double', value) }}{% endmacro %}

@@ -1,19 +1,16 @@
 {# The options that every offer table takes, checked. `options` has them all; none stands for the default. #}
 {% macro _offer_settings(options) %}
   {% set unit = options.time_unit or ('timestamp' if options.timezone else 'hours') %}
-  {% set settings = {
-    'columns': basket_sql._offer_columns(options.columns or {}),
-    'events': basket_sql._offer_event_names(options.events or {}),
-    'time_unit': unit,
-    'unit_is_assumed': unit == 'hours' and not options.time_unit,
-    'dated': unit == 'timestamp',
-    'timezone': options.timezone,
-    'start': options.start,
-    'end': options.end,
-    'complete_only': options.complete_only or false,
-    'unknown_age': 118 if options.unknown_age is none else options.unknown_age,
-    'refunds': 'net' if options.refunds is none else options.refunds,
-  } %}
+  {% set settings = dict(
+    options,
+    columns=basket_sql._offer_columns(options.columns or {}),
+    events=basket_sql._offer_event_names(options.events or {}),
+    time_unit=unit,
+    unit_is_assumed=unit == 'hours' and not options.time_unit,
+    dated=unit == 'timestamp',
+    unknown_age=118 if options.unknown_age is none else options.unknown_age,
+    refunds='net' if options.refunds is none else options.refunds
+  ) %}
   {% do basket_sql._offer_choice('refunds', settings.refunds, ['net', 'ignore']) %}
   {% do basket_sql._offer_choice('time_unit', unit, ['hours', 'days', 'minutes', 'seconds', 'timestamp']) %}
   {% if not basket_sql._is_plain_number(settings.unknown_age) %}
@@ -25,9 +22,21 @@
 {% endmacro %}
 
 
-{# For each table, the column that plays each role in the Starbucks files. #}
-{% macro _offer_default_columns() %}
-  {% do return({
+{# For each role that the column `value` can hold, its keys there. #}
+{% macro _offer_nested_keys() %}
+  {% do return({'offer_id': ['offer id', 'offer_id'], 'amount': ['amount']}) %}
+{% endmacro %}
+
+
+{#
+  For each table, the column that plays each role: by default, the one in the Starbucks files.
+  A key of the mapping is a role, for each table that has it, or table.role, for one.
+#}
+{% macro _offer_columns(mapping) %}
+  {% if mapping is not mapping %}
+    {% do basket_sql._refuse("columns must map roles to column names, as in {'consumer_id': 'customer'}.") %}
+  {% endif %}
+  {% set tables = {
     'portfolio': {
       'offer_id': 'id', 'offer_type': 'offer_type', 'channels': 'channels',
       'reward': 'reward', 'difficulty': 'difficulty', 'duration': 'duration',
@@ -40,22 +49,7 @@
       'consumer_id': 'person', 'event': 'event', 'time': 'time',
       'offer_id': none, 'amount': none, 'value': 'value',
     },
-  }) %}
-{% endmacro %}
-
-
-{# For each role that the column `value` can hold, its keys there. #}
-{% macro _offer_nested_keys() %}
-  {% do return({'offer_id': ['offer id', 'offer_id'], 'amount': ['amount']}) %}
-{% endmacro %}
-
-
-{# A key of the mapping is a role, for each table that has it, or table.role, for one. #}
-{% macro _offer_columns(mapping) %}
-  {% if mapping is not mapping %}
-    {% do basket_sql._refuse("columns must map roles to column names, as in {'consumer_id': 'customer'}.") %}
-  {% endif %}
-  {% set tables = basket_sql._offer_default_columns() %}
+  } %}
   {% set roles, qualified = [], [] %}
   {% for table, columns in tables.items() %}
     {% for role, default in columns.items() | list %}

@@ -84,7 +84,7 @@ ended as (select covered.*, (last_day + 1) * {{ basket_sql._microseconds_in('day
 
 select
   first_day, last_day, logged_days, last_moment, has_views,
-  {{ basket_sql._moment_at(settings, 'midnight') }} as end_moment,
+  {{ basket_sql._moment_at('midnight', settings.timezone) }} as end_moment,
   cast(case when has_views then ascii('viewed') else ascii('received') end as smallint) as view_event
 from ended
 where {{ guards }}

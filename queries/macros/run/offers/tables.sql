@@ -17,20 +17,7 @@
       {% do marks.update({state: offers}) %}
     {% endif %}
   {% endfor %}
-  {% set columns = [] %}
-  {% set select -%}
-    select
-      consumer, day
-      {%- for name, heading in basket_sql._headings(marks).items() %},
-      {%- do columns.append(basket_sql._quote(heading)) %}
-      {{ marks[name] }} as {{ columns[-1] }}
-      {%- endfor %}
-    from {{ days }} as coupon_days
-    inner join {{ data.coupons }} as coupons on coupons.offer = coupon_days.offer
-    group by consumer, day
-  {%- endset %}
-  {% set no_mark = 'false' if wide else basket_sql._list([]) %}
-  {% do return(basket_sql._daily_table(data, select, columns, no_mark)) %}
+  {% do return(basket_sql._daily_table(data, days, marks, 'false' if wide else basket_sql._list([]))) %}
 {% endmacro %}
 
 
@@ -102,18 +89,14 @@ order by consumers.consumer, coupons.offer
 
 
 {% macro _training_set(plan, data, window, bands, age_bands, income_bands, categories) %}
-{%- set outcomes = basket_sql._outcomes_step(plan, data) -%}
+{%- set outcomes = basket_sql._step(plan, 'receipt_outcomes', basket_sql._receipt_outcomes(data, data.offers)) -%}
 {%- set cases = basket_sql._receipt_cases(data, outcomes) -%}
 {{ basket_sql._feature_rows(
+  data,
   basket_sql._feature_steps(plan, data, outcomes, cases, window, bands, age_bands, income_bands, categories),
   ['consumers.consumer_id', 'coupons.offer_id', 'cases.received_at', 'cases.used']
 ) }}
 order by cases.consumer, cases.moment, cases.offer
-{% endmacro %}
-
-
-{% macro _outcomes_step(plan, data) %}
-  {% do return(basket_sql._step(plan, 'receipt_outcomes', basket_sql._receipt_outcomes(data, data.offers))) %}
 {% endmacro %}
 
 
@@ -127,20 +110,16 @@ order by cases.consumer, cases.moment, cases.offer
   {% set days = basket_sql._history_days(data, histories, bands) %}
   {% do return({
     'cases': cases,
-    'consumers': basket_sql._with_tenure(data),
-    'coupons': data.coupons,
     'histories': histories,
     'baselines': baselines,
     'this_coupon': viewed,
-    'any_coupon': basket_sql._step(plan, 'mean_sensitivity', basket_sql._mean_sensitivity(viewed)),
     'spend': basket_sql._step(plan, 'spend', basket_sql._spend_features(histories, days, bands)),
     'bought': basket_sql._step(plan, 'purchase_history', basket_sql._purchase_history(data, histories)),
     'offered': basket_sql._step(plan, 'offer_history', basket_sql._offer_history(data, histories, outcomes)),
     'this_offered': basket_sql._step(
       plan, 'coupon_history', basket_sql._offer_history(data, histories, outcomes, 'consumer, offer')
     ),
-    'spend_columns': ['avg_daily_spend', 'max_daily_spend', 'min_daily_spend', 'std_daily_spend', 'days_no_spend']
-      + bands | list,
+    'bands': bands | list,
     'portfolio_flags': basket_sql._portfolio_flags(plan, data, categories),
     'profile_flags': basket_sql._profile_flags(plan, data, age_bands, income_bands, categories),
   }) %}
