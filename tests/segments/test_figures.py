@@ -43,7 +43,7 @@ def opened(seed, weight):
 
 
 @pytest.mark.parametrize("against", ["population", "rest", "a"])
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(12))
 def test_figures_agree_with_scipy(seed, against):
     rows = small_table(seed)
     smoothing, weight = [0.5, 0, 2][seed % 3], "weight" if seed % 2 else None

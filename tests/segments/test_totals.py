@@ -30,21 +30,14 @@ def clean_distribution(*labels):
     return distribution(CLEAN.assign(segment=labels * 30)).df()
 
 
-WHOLE, FRACTIONS = [1, 2, 10], [1.5, 2.5, 10.5]
-BARE = [{"segment": "Total"}]
-WORDY = [{"segment": "TOTAL:", "channel": "all", "spend": "1,800 in all"}]
-SEVERAL = [{"segment": "Ann's Total"}, {"segment": "Subtotal"}, {"segment": "Grand Total"}]
-
-
+@pytest.mark.parametrize("suffix", ["csv", "xlsx"])
+@pytest.mark.parametrize("labels", [[1, 2, 10], [1.5, 2.5, 10.5]])
 @pytest.mark.parametrize(
-    ("totals", "labels", "suffix"),
+    "totals",
     [
-        (BARE, WHOLE, "csv"),
-        (BARE, FRACTIONS, "xlsx"),
-        (WORDY, FRACTIONS, "csv"),
-        (WORDY, WHOLE, "xlsx"),
-        (SEVERAL, WHOLE, "csv"),
-        (SEVERAL, FRACTIONS, "xlsx"),
+        [{"segment": "Total"}],
+        [{"segment": "TOTAL:", "channel": "all", "spend": "1,800 in all"}],
+        [{"segment": "Ann's Total"}, {"segment": "Subtotal"}, {"segment": "Grand Total"}],
     ],
 )
 def test_the_condition_in_the_refusal_gives_the_clean_result(tmp_path, totals, labels, suffix):

@@ -5,9 +5,11 @@
   Grouping sets count all attributes in one scan of the source. An attribute's `key` says which bin
   a row is in: see run/segments/bins.sql. In a row of the result, the other attributes' keys are null.
 #}
-{% macro _segment_scan(people, population, attributes, is_counted) %}
+{% macro _segment_scan(people, population, attributes) %}
 {#- count(*) is much quicker than a sum of ones. #}
 {%- set observations = 'sum(observations)' if population.count else 'count(*)' %}
+{%- set fault = "'A weight is finite and not negative, and a count is whole too. Correct, or leave out with "
+  ~ "where, the row that weighs ' || coalesce(" ~ basket_sql._text('members') ~ ", 'null')" %}
 -- One row per segment, attribute and value or range of values.
 select
   segment,
@@ -21,14 +23,14 @@ select
   {%- endfor %}
   coalesce({{ attributes | map(attribute='label') | join(', ') }}, '(missing)') as bin,
   coalesce(
-    {% for each in attributes if each.position %}{{ each.position }}, {% endfor %}cast(null as integer), null
+    {% for each in attributes if each.has_edges %}{{ each.key }}, {% endfor %}cast(null as integer), null
   ) as edges_passed,
   count(*) as weighed_rows,
   {{ observations }} as observations,
   {{ 'sum(members)' if population.weight else observations }} as members,
   {{ 'sum(squares)' if population.weight else observations }} as squares
 from {{ people }} as people
-where {{ is_counted }}
+where case when is_faulty then {{ basket_sql._dialect('fail', fault) }} else is_counted end
 group by grouping sets (
   {%- for each in attributes %}
   (segment, {{ each.key }}){{ ',' if not loop.last }}

@@ -1,12 +1,12 @@
 {#
-  How a column of `source` is binned, as three SQL expressions. `key` is computed for every row and
-  grouped by, so it is cheap. `label` and `position`, the bin's place among those with edges, are
-  computed once per group, from a column named `key`. Null is a missing value.
+  How a column of `source` is binned, as two SQL expressions. `key` is computed for every row and
+  grouped by, so it is cheap. `label` is computed once per group, from a column named `key`. Null is
+  a missing value. With edges, the key is the number of edges that a value has reached.
 #}
 {% macro _segment_binning(column, rule, key, timezone=none) %}
   {% set value = 'source.' ~ basket_sql._quote(column) %}
   {% if rule is none or rule == 'values' %}
-    {% do return({'key': value, 'label': basket_sql._segment_label(key, timezone), 'position': none}) %}
+    {% do return({'key': value, 'label': basket_sql._segment_label(key, timezone)}) %}
   {% elif rule in ['day', 'week', 'month', 'quarter', 'year'] %}
     {% do return(basket_sql._bins_by_calendar(value, rule, key, timezone)) %}
   {% elif rule is mapping and rule | list == ['width'] %}
@@ -50,9 +50,7 @@
     'quarter': 'substr(' ~ day ~ ", 1, 4) || ' Q' || " ~ quarter,
     'year': 'substr(' ~ day ~ ', 1, 4)',
   } %}
-  {% do return({
-    'key': basket_sql._dialect('first_day_of', unit, date), 'label': labels[unit], 'position': none,
-  }) %}
+  {% do return({'key': basket_sql._dialect('first_day_of', unit, date), 'label': labels[unit]}) %}
 {% endmacro %}
 
 
@@ -71,7 +69,7 @@
     end
   {% endset %}
   {% set label = basket_sql._as_text(key) ~ " || ' to <' || " ~ basket_sql._as_text(key ~ ' + ' ~ step) %}
-  {% do return({'key': lower_edge, 'label': label, 'position': none}) %}
+  {% do return({'key': lower_edge, 'label': label}) %}
 {% endmacro %}
 
 
@@ -94,24 +92,15 @@
     {% set number = edge | int if edge % 1 == 0 else edge %}
     {% do names.append(number if are_dates else basket_sql._thousands(number)) %}
   {% endfor %}
-  {# Searching the edges is slow. Where few whole numbers span them, it is done once for each. #}
-  {% set is_short = edges and edges | select('integer') | list == edges
-    and first > -1e6 and last < 1e6 and last - first < 300 %}
-  {% set whole_number -%}
-    case when {{ value }} <= {{ basket_sql._infinity() }}
-      then floor(least(greatest({{ value }}, {{ first - 1 }}), {{ last }})) end
-  {%- endset %}
-  {% set passed = basket_sql._edges_passed(key if is_short else value, edges, 0, edges | length) %}
-  {% set position = passed if is_short else key %}
   {% set label %}
-    case {{ position }}
+    case {{ key }}
       when 0 then '{{ 'under ' ~ names[0] if names else 'any' }}'
       {%- for name in names %}
       when {{ loop.index }} then '{{ name }}{{ '+' if loop.last else ' to <' ~ names[loop.index] }}'
       {%- endfor %}
     end
   {% endset %}
-  {% do return({'key': whole_number if is_short else passed, 'label': label, 'position': position}) %}
+  {% do return({'key': basket_sql._edges_passed(value, edges, 0, edges | length), 'label': label}) %}
 {% endmacro %}
 
 

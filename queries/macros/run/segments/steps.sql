@@ -2,14 +2,6 @@
 
 {# The only steps that read the source. Returns the relation of counts. #}
 {% macro _segment_counts(plan, population, options) %}
-  {% set is_counted %}
-    {%- if population.weight or population.count -%}
-    case when is_faulty then {{ basket_sql._dialect('fail',
-      "'A weight is finite and not negative, and a count is whole too. Correct, or leave out with where, "
-      ~ "the row that weighs ' || coalesce(" ~ basket_sql._text('members') ~ ", 'null')"
-    ) }} else is_counted end
-    {%- else -%} is_counted {%- endif -%}
-  {% endset %}
   {% set names, scans = [], [] %}
   {% for name in options.attributes %}
     {% do names.append(name) if name not in names else none %}
@@ -23,11 +15,11 @@
       {% do keys.update({key: binning.key}) %}
       {% do attributes.append({
         'attribute_number': earlier + loop.index, 'attribute': name, 'is_category': rule is none,
-        'key': key, 'label': binning.label, 'position': binning.position,
+        'key': key, 'label': binning.label, 'has_edges': rule and rule is not string and rule is not mapping,
       }) %}
     {% endfor %}
     {% set people = '(' ~ basket_sql._segment_people(population, keys) ~ ')' %}
-    {% do scans.append(basket_sql._segment_scan(people, population, attributes, is_counted)) %}
+    {% do scans.append(basket_sql._segment_scan(people, population, attributes)) %}
   {% endfor %}
   {% set scanned = basket_sql._step(plan, 'segment_scan', scans | join('union all')) %}
   {% set sizes %}(
