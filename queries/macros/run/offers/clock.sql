@@ -51,8 +51,8 @@
   {% elif not settings.dated and basket_sql._is_plain_number(time) %}
     {% do return(basket_sql._day_of(basket_sql._moment(settings, time))) %}
   {% elif settings.dated and basket_sql._is_iso_date(date) %}
-    {% set midnight = basket_sql._dialect('epoch_microseconds', 'cast(' ~ basket_sql._literal(date) ~ ' as date)') %}
-    {% do return(basket_sql._day_of(midnight)) %}
+    {% set literal = 'cast(' ~ basket_sql._literal(date) ~ ' as date)' %}
+    {% do return(basket_sql._day_of(basket_sql._dialect('epoch_microseconds', literal))) %}
   {% endif %}
   {% do basket_sql._refuse(
     option ~ "= must be on the log's clock: "

@@ -147,8 +147,8 @@ select
     {%- endfor %}
   end as smallint) as fault
 from classed
-{%- for role, relation in [('consumer', consumers), ('offer', offers)] %}
 -- Listing both spellings of a whole number is faster than tidying every line of the log.
+{%- for role, relation in [('consumer', consumers), ('offer', offers)] %}
 left join (
   select listed.*, id_text as spelling from {{ relation }} as listed
   union all
