@@ -13,11 +13,11 @@ if TYPE_CHECKING:
 # Longer text wraps to this width before any column is left out.
 _NARROWEST_TEXT, _NARROWEST_SENTENCE = 16, 36
 # Without these, nobody could tell what a row is about.
-_KEYS = ("antecedent", "consequent", "itemset", "item", "substitute")
+_KEYS = ("antecedent", "consequent", "itemset", "item", "substitute", "difference")
 # What readers miss least. The last goes first.
 _DETAILS = (
-    "contribution", "antecedent_support", "consequent_support", "psi",
-    "smoothed", "js", "kld_reverse", "bin_order",
+    "first_lift", "second_lift", "contribution", "psi", "smoothed", "js", "kld_reverse",
+    "bin_order", "conviction", "leverage", "antecedent_support", "consequent_support",
 )  # fmt: skip
 
 
@@ -53,7 +53,7 @@ def as_text(result: "Rows", rows: int = 20) -> str:
 
     width = shutil.get_terminal_size((120, 24)).columns
     columns, footer = _first_rows(result, rows)
-    shown = _fitting(columns, width, result.settings.get("rank_by"))
+    shown = _fitting(columns, width, result.settings)
     if shown != columns and len(columns[0].cells) == 1:
         names, values = [each.name for each in columns], [each.cells[0] for each in columns]
         shown = columns = [_Column(result.name, names), _Column("", values)]
@@ -112,13 +112,14 @@ def _column(name: str, values: list[Any]) -> _Column:
     return _Column(printable(name), [*map(cell, values)], is_number)
 
 
-def _fitting(columns: list[_Column], width: int, rank_by: str | None) -> list[_Column]:
+def _fitting(columns: list[_Column], width: int, settings: dict[str, Any]) -> list[_Column]:
     """Leave out details, then variants such as over_share of a column, then the last figures."""
     names = {column.name for column in columns}
-    spare = [each for each in columns[1:] if each.name not in (*_KEYS, rank_by)]
+    details = [name for name in _DETAILS if name not in (settings.get("measures") or ())]
+    spare = [each for each in columns[1:] if each.name not in (*_KEYS, settings.get("rank_by"))]
     spare.sort(
         key=lambda each: (
-            _DETAILS.index(each.name) if each.name in _DETAILS else -1,
+            details.index(each.name) if each.name in details else -1,
             each.name.partition("_")[2] in names,
             not each.has_sentences,
         )

@@ -40,6 +40,29 @@ def test_a_narrow_terminal_keeps_the_main_columns(baskets, monkeypatch):
     assert ["baskets", "1500"] in map(str.split, repr(baskets.summary()).splitlines())
 
 
+@pytest.mark.parametrize(
+    ("method", "options", "kept", "left_out"),
+    [
+        ("rules", {"min_customers": 5}, "customers", "antecedent_support"),
+        ("rules", {"measures": ["lift_low", "lift_high"]}, "lift_high", "leverage"),
+        ("rules", {"measures": ["leverage", "jaccard"]}, "leverage", "conviction"),
+        ("compare", {"groups": ["Harbour", "Hill"]}, "difference", "second_lift"),
+    ],
+)
+def test_what_was_asked_for_outlasts_the_details(
+    fixtures, monkeypatch, method, options, kept, left_out
+):
+    monkeypatch.setenv("COLUMNS", "100")
+    by = "store" if method == "compare" else None
+    baskets = bs.Baskets(fixtures / "orders.csv", customer="customer_id", by=by)
+    result = getattr(baskets, method)(0.02, **options)
+    hidden = repr(result).partition("no room for ")[2]
+    assert kept in result.head(0).column_names
+    assert left_out in hidden
+    assert kept not in hidden
+    assert not hidden.endswith("more")
+
+
 def test_the_column_that_rules_are_ranked_by_shows_at_any_width(baskets, monkeypatch):
     result = baskets.rules(min_support=0.03, rank_by="kulczynski", measures="all")
     best = result.head(1)["kulczynski"][0].as_py()
