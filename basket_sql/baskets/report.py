@@ -9,12 +9,12 @@ from basket_sql.baskets.mining import Miner
 from basket_sql.options.baskets import ItemsetOptions, ReportOptions
 from basket_sql.output.plots import baskets as charts
 from basket_sql.output.plots.baskets import LEAST_ITEM_Z
-from basket_sql.output.plots.rows import Row, first_rows, rows_of
 from basket_sql.output.plots.words import TIMES, counted, listed, percent, ratio, together
 from basket_sql.output.report.page import Finding, Page
 from basket_sql.output.report.pictures import picture
 from basket_sql.output.report.tables import MOST_ROWS, Columns, Table, plainly, table
 from basket_sql.output.result import Result
+from basket_sql.output.rows import Row, all_rows, rows_of
 
 _FINDINGS = 6
 _FINDINGS_OF_AN_ITEM = 2
@@ -67,8 +67,9 @@ def compose(miner: Miner, summary: Result, options: ReportOptions) -> Page:
     asked = replace(options, rank_by=options.rank_by or "lift")
     judged: list[Any] = [*as_list(options.measures), "weakest_item_z"]
     rules = miner.mine(replace(asked, measures=judged))
-    [audit] = first_rows(summary)
-    tables = [_table(_name(options), rules, options.rank_by)]
+    [audit] = all_rows(summary)
+    name = "Rules" if options.redundant else "Non-redundant rules"
+    tables = [_table("Significant rules" if options.significance else name, rules, options.rank_by)]
     # The best few of the sifted rules are no part of the best few of all.
     if (options.significance or not options.redundant) and not options.top_k:
         support = {name: rules.settings[name] for name in ("min_support", "min_count")}
@@ -79,12 +80,9 @@ def compose(miner: Miner, summary: Result, options: ReportOptions) -> Page:
         items = plan.fetch(plan.macros._mined_items(miner.encoded))
     unsold = [item for item, is_product in items if not is_product]
 
-    pictures = []
-    if leading:
-        pictures += [picture(charts.network, rules, wide=True)]
+    pictures = [picture(charts.network, rules, wide=True)] if leading else []
     if tables[0].total:
-        pictures += [picture(charts.strongest, rules), picture(charts.scatter, rules)]
-        pictures += [picture(charts.heatmap, rules)]
+        pictures += [picture(c, rules) for c in (charts.strongest, charts.scatter, charts.heatmap)]
     if audit["items"]:
         products = miner.mine(ItemsetOptions(min_count=1, max_len=1, exclude=unsold))
         pictures += [picture(charts.commonest, products)]
@@ -112,12 +110,6 @@ def compose(miner: Miner, summary: Result, options: ReportOptions) -> Page:
         terms=_TERMS,
         results={tables[0].name: rules, "What was read and dropped": summary},
     )
-
-
-def _name(options: ReportOptions) -> str:
-    if options.significance:
-        return "Significant rules"
-    return "Rules" if options.redundant else "Non-redundant rules"
 
 
 def _table(name: str, result: Result, rank_by: str | None) -> Table:
@@ -222,16 +214,8 @@ def _finding(rule: Row) -> Finding:
         outcome=together(rule["consequent"]),
         tag=f"{ratio(rule['lift'])}{TIMES}",
         shares=[
-            (
-                f"With {together(rule['antecedent'])}",
-                rule["confidence"],
-                percent(rule["confidence"]),
-            ),
-            (
-                f"All baskets{_where(rule)}",
-                rule["consequent_support"],
-                percent(rule["consequent_support"]),
-            ),
+            (f"With {together(rule['antecedent'])}", rule["confidence"]),
+            (f"All baskets{_where(rule)}", rule["consequent_support"]),
         ],
         sentences=[
             f"Together in {counted(rule['baskets'], 'basket')}, "

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from basket_sql.cli.common import emits_result, source_options, turned_off
+from basket_sql.cli.common import emits_result, source_options
 from basket_sql.cli.declared import Decorator, options_of, stack
 from basket_sql.cli.segments import parse_bins
 from basket_sql.options import baskets as declared
@@ -32,13 +32,15 @@ _CHOSEN = "With neither --min-support nor --min-count, a support is chosen."
 
 def basket_options(*own: type[Declaration]) -> Decorator:
     """The source, how to read it, and a method's own options."""
-    options = (options_of(each, (), **_SPELLINGS) for each in (*_READING, *own))
+    options = (options_of(each, **_SPELLINGS) for each in (*_READING, *own))
     return stack(click.argument("source"), *options, source_options)
 
 
 def in_python_terms(options: dict[str, Any]) -> dict[str, Any]:
-    unlimited = {"max_consequent": None} if options.get("max_consequent") == 0 else {}
-    return turned_off(options) | unlimited
+    """--no-quantity stands for quantity=False, and --max-consequent 0 for None."""
+    kept = {name: value for name, value in options.items() if not name.startswith("no_")}
+    kept |= {name.removeprefix("no_"): False for name in options.keys() - kept.keys()}
+    return kept | ({"max_consequent": None} if kept.get("max_consequent") == 0 else {})
 
 
 def open_baskets(source: str, **options: Any) -> tuple["Baskets", dict[str, Any]]:

@@ -35,31 +35,10 @@ source_options = stack(
     ),
 )
 
-_output_options = stack(
-    click.option(
-        "-o",
-        "--output",
-        metavar="FILE",
-        help="Write a .csv, .tsv, .parquet, .json, .jsonl or .xlsx file.",
-    ),
-    click.option("--to-table", metavar="NAME", help="Store the result in the database of --db."),
-    click.option("--replace", is_flag=True, help="Let --to-table write over a table."),
-    click.option("--sql", is_flag=True, help="Print the SQL that ran, instead of the rows."),
-    click.option("--plot", metavar="FILE", help="Draw a .png, .svg or .pdf, instead of the rows."),
-    click.option("--chart", metavar="KIND", help="Which chart --plot draws, as in network."),
-)
-
 
 def given(**options: Any) -> dict[str, Any]:
     """The options that the user set, so that defaults stand once, in the Python interface."""
     return {name: value for name, value in options.items() if value not in (None, ())}
-
-
-def turned_off(options: dict[str, Any]) -> dict[str, Any]:
-    """A flag such as --no-quantity stands for quantity=False."""
-    flags = [name for name in options if name.startswith("no_")]
-    kept = {name: value for name, value in options.items() if name not in flags}
-    return kept | {name.removeprefix("no_"): False for name in flags if options[name]}
 
 
 def check_output(output: str, options: dict[str, Any]) -> None:
@@ -74,24 +53,20 @@ def check_output(output: str, options: dict[str, Any]) -> None:
     check_destination(Path(output), [path for each in sources for path in matching_paths(each)])
 
 
-def write_script(script: str, path: Path, sources: list[str]) -> None:
-    """A script's sources cannot be looked into, so it replaces only another script."""
-    from basket_sql.core.destinations import replacing
-    from basket_sql.output.reruns import is_script
-    from basket_sql.sources.files import matching_paths
-    from basket_sql.sources.inputs import Inputs
-
-    inputs = Inputs([each for name in sources for each in matching_paths(name)])
-    inputs.may_hide_files = True
-    inputs.protect_file(path, is_script)
-    with replacing(path) as draft:
-        draft.write_text(script, encoding="utf-8")
-
-
 def emits_result(command: Callable[..., "Result"]) -> Command:
     """Add the output options to a command that returns a result, and send the result there."""
 
-    @_output_options
+    @click.option(
+        "-o",
+        "--output",
+        metavar="FILE",
+        help="Write a .csv, .tsv, .parquet, .json, .jsonl or .xlsx file.",
+    )
+    @click.option("--to-table", metavar="NAME", help="Store the result in the database of --db.")
+    @click.option("--replace", is_flag=True, help="Let --to-table write over a table.")
+    @click.option("--sql", is_flag=True, help="Print the SQL that ran, instead of the rows.")
+    @click.option("--plot", metavar="FILE", help="Draw a .png, .svg or .pdf, instead of the rows.")
+    @click.option("--chart", metavar="KIND", help="Which chart --plot draws, as in network.")
     @wraps(command)
     def run(
         output: str | None, to_table: str | None, replace: bool, sql: bool, **options: Any
@@ -121,17 +96,13 @@ def emits_result(command: Callable[..., "Result"]) -> Command:
             result.to_table(to_table, replace=replace)
         if output and output != "-":
             result.write(output)
-        if sql:
-            _print(result.sql)
-        elif output == "-" or not (output or to_table or plot or sys.stdout.isatty()):
+        is_printed = not (output or to_table or plot)
+        if sql or (is_printed and sys.stdout.isatty()):
+            text = result.sql if sql else as_text(result, _ROWS_ON_TERMINAL)
+            # Progress would share the line, so it ends first.
+            click.get_current_context().find_root().close()
+            click.echo(text)
+        elif is_printed or output == "-":
             write_csv(result, sys.stdout.buffer)
-        elif not (output or to_table or plot):
-            _print(as_text(result, _ROWS_ON_TERMINAL))
 
     return run
-
-
-def _print(text: str) -> None:
-    # Progress would share the line, so it ends first.
-    click.get_current_context().find_root().close()
-    click.echo(text)

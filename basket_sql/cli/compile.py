@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from basket_sql.cli import baskets
-from basket_sql.cli.common import given, write_script
+from basket_sql.cli.common import given
 from basket_sql.cli.declared import Decorator, options_of, stack
 from basket_sql.cli.offers import offers
 from basket_sql.cli.segments import segments
@@ -46,7 +46,11 @@ def compile_offers() -> None:
 
 
 def _emit(table: Table, output: str | None, **options: Any) -> None:
+    from basket_sql.core.destinations import replacing
+    from basket_sql.output.reruns import is_script
     from basket_sql.scripts.compiler import OTHER_SOURCES, compile
+    from basket_sql.sources.files import matching_paths
+    from basket_sql.sources.inputs import Inputs
 
     context = click.get_current_context()
     context.meta["command"] = context.command
@@ -57,7 +61,11 @@ def _emit(table: Table, output: str | None, **options: Any) -> None:
         click.echo(script, nl=False)
         return
     sources = [*sources, *(options[name] for name in OTHER_SOURCES if name in options)]
-    write_script(script, Path(output), sources)
+    # A script's sources cannot be looked into, so it replaces only another script.
+    files = [path for each in sources for path in matching_paths(each)]
+    Inputs(files, may_hide_files=True).protect_file(Path(output), is_script)
+    with replacing(Path(output)) as draft:
+        draft.write_text(script, encoding="utf-8")
 
 
 def _mirror(group: click.Group, command: click.Command, table: str | None, *own: Decorator) -> None:

@@ -1,6 +1,6 @@
 """Make a command's options from their declaration."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import Field, fields
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin
@@ -24,28 +24,16 @@ def stack(*decorators: Decorator) -> Decorator:
     return decorate
 
 
-def options_of(
-    declaration: type[Declaration], without: Collection[str] = (), **special: dict[str, Any]
-) -> Decorator:
+def options_of(declaration: type[Declaration], **special: dict[str, Any]) -> Decorator:
     """One option per field. `special` holds further arguments of `click.option`, by field."""
-    return stack(
-        *(
-            decorator
-            for field in fields(declaration)
-            if field.name not in without
-            for decorator in _options(field, special.get(field.name, {}))
-        )
-    )
+    return stack(*(_option(each, special.get(each.name, {})) for each in fields(declaration)))
 
 
-def _options(field: "Field[Any]", special: dict[str, Any]) -> Iterator[Decorator]:
+def _option(field: "Field[Any]", special: dict[str, Any]) -> Decorator:
     """An option's default is always None, so that the real one stands only in Python."""
     is_union = get_origin(field.type) in (Union, UnionType)
-    types = [
-        each
-        for each in (get_args(field.type) if is_union else [field.type])
-        if each is not NoneType
-    ]
+    types = [*get_args(field.type)] if is_union else [field.type]
+    types = [each for each in types if each is not NoneType]
     elements = [get_args(each)[0] for each in types if get_origin(each) in (Sequence, Iterable)]
     name = field.name.replace("_", "-")
     flags, default = field.metadata["flags"] or f"--{name}", field.default
@@ -62,7 +50,8 @@ def _options(field: "Field[Any]", special: dict[str, Any]) -> Iterator[Decorator
         settings["type"] = click.Choice(get_args(types[0]))
     if default:
         settings["help"] += f"  [default: {default}]"
-    yield click.option(*flags.split(), field.name, default=None, **settings | special)
+    option = click.option(*flags.split(), field.name, default=None, **settings | special)
     if field.metadata["off"] or Literal[False] in types:
         off = field.metadata["off"] or f"Use no {flags}."
-        yield click.option(f"--no-{name}", is_flag=True, default=None, help=off)
+        return stack(option, click.option(f"--no-{name}", is_flag=True, default=None, help=off))
+    return option

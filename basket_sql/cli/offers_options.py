@@ -80,7 +80,7 @@ def flags(declaration: type[Declaration]) -> Decorator:
         for each in fields(declaration)
         if each.name in _PAIRS
     }
-    return options_of(declaration, (), **_PARSING, **pairs)
+    return options_of(declaration, **_PARSING, **pairs)
 
 
 # The sources are one folder that holds the three files, or the three in order.

@@ -2,17 +2,18 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from statistics import fmean
 from typing import Any
 
 from basket_sql.core.errors import InputError
 from basket_sql.offers.model import OfferModel
 from basket_sql.output.plots import offers as charts
-from basket_sql.output.plots.rows import Row, first_rows, rows_of
 from basket_sql.output.plots.words import counted, percent
 from basket_sql.output.report.page import Finding, Page
 from basket_sql.output.report.pictures import picture
 from basket_sql.output.report.tables import Columns, table
 from basket_sql.output.result import Result
+from basket_sql.output.rows import Row, all_rows, rows_of
 
 _LONGEST_ID = 16
 _COLUMNS: Columns = {
@@ -53,8 +54,8 @@ def compose(
     """`overview` has one row per coupon, and `daily` the days of one consumer."""
     if not isinstance(model, OfferModel | None):
         raise InputError(f"model is what train() or load_model() returns, not {model!r}.")
-    [audit] = first_rows(summary)
-    coupons = {row["offer_id"]: row for row in first_rows(overview)}
+    [audit] = all_rows(summary)
+    coupons = {row["offer_id"]: row for row in all_rows(overview)}
     names = _names(list(coupons.values()))
     for offer_id, row in coupons.items():
         row["name"] = names[offer_id]
@@ -118,7 +119,7 @@ def _answer(sent: list[Row]) -> str:
 
 
 def _use(sent: list[Row], most: int = 8) -> Finding:
-    shares = [(row["name"], row["use_rate"], percent(row["use_rate"])) for row in sent[:most]]
+    shares = [(row["name"], row["use_rate"]) for row in sent[:most]]
     which = "" if len(sent) <= most else f", for the top {most} coupons"
     sentence = f"Of those sent, the share used{which}."
     return Finding("How often coupons are used", [sentence], shares=shares)
@@ -127,8 +128,8 @@ def _use(sent: list[Row], most: int = 8) -> Finding:
 def _add_model(
     page: Page, model: OfferModel, coupons: dict[Any, Row], names: dict[Any, str]
 ) -> None:
-    metrics = model.metrics()
-    for row in first_rows(metrics):
+    metrics = all_rows(model.metrics())
+    for row in metrics:
         coupons.get(row["offer_id"], {})["roc_auc"] = row["roc_auc"]
     rank_by: Any = "expected_spend"
     try:
@@ -149,7 +150,7 @@ def _add_model(
         coupon["chosen_for"] = 0
     for row in rows_of(choices, "_coupon_shares"):
         coupons.get(row["offer_id"], {})["chosen_for"] = row["consumers"]
-        shares.append((names.get(row["offer_id"], "Nothing"), row["share"], percent(row["share"])))
+        shares.append((names.get(row["offer_id"], "Nothing"), row["share"]))
     sentence = f"The share of consumers for whom each is best, by {rank_by.replace('_', ' ')}."
     if rank_by != "uplift":
         sentence += " This goes by likely use, not by what a coupon adds."
@@ -169,7 +170,7 @@ def _add_model(
 
 def _payoff(policies: Result, names: dict[Any, str]) -> tuple[Finding, bool]:
     """Which way of choosing to follow, and whether that is each consumer's own."""
-    rows = {row["policy"]: row for row in first_rows(policies)}
+    rows = {row["policy"]: row for row in all_rows(policies)}
     single, personal = rows["best single coupon"], rows["uplift"]
     coupon = names.get(single["offer_id"], single["offer_id"])
     wins = personal["gain_low"] > 0 and personal["over_best_single_low"] > 0
@@ -195,13 +196,12 @@ def _payoff(policies: Result, names: dict[Any, str]) -> tuple[Finding, bool]:
     return Finding("Whether coupons pay", sentences), wins
 
 
-def _accuracy(metrics: Result, model: OfferModel) -> Finding:
-    [row] = rows_of(metrics, "_mean_auc")
+def _accuracy(metrics: list[Row], model: OfferModel) -> Finding:
     sentence = "The test period has too few outcomes to judge the model."
-    if row["roc_auc"] is not None:
+    if scores := [row["roc_auc"] for row in metrics if row["roc_auc"] is not None]:
         sentence = (
             "Of two people sent the same coupon, of whom one used it, the model picks that one "
-            f"{percent(row['roc_auc'])} of the time. A guess would get 50%. It was tested on a "
+            f"{percent(fmean(scores))} of the time. A guess would get 50%. It was tested on a "
             "later period than it learnt from."
         )
     importances = picture(charts.importances, model.importances(), top=8)

@@ -72,10 +72,8 @@ def _in_duckdb(result: Rows) -> tuple[DuckDB, str]:
     """Rows from another engine pass through an embedded DuckDB, so that files come out alike."""
     if isinstance(result.origin.engine, DuckDB):
         return result.origin.engine, result.origin.select
-    engine, rows = (
-        DuckDB(timezone=result.origin.engine.timezone),
-        long_decimals_as_text(result.arrow()),
-    )
+    engine = DuckDB(timezone=result.origin.engine.timezone)
+    rows = long_decimals_as_text(result.arrow())
     with engine.running(result.name):
         engine.upload("result", rows)
     return engine, "select * from result"

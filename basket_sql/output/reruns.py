@@ -5,7 +5,6 @@ import gzip
 import zipfile
 from collections.abc import Mapping
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 
 from basket_sql.core.errors import BasketSQLError
@@ -55,7 +54,9 @@ def protect_file(result: Rows, path: Path) -> None:
     """Refuse to write a result over a file that is or may be an input."""
     format_of(path)
     inputs, target = inputs_of(result.origin.engine), path.expanduser()
-    inputs.protect_file(path, partial(_is_earlier_file, result))
+    inputs.protect_file(
+        path, lambda old: _is_empty_json(old) or is_earlier_result(result, _columns_in(old))
+    )
     if inputs.has_frames and target.exists():
         _protect_frames(result, _columns_in(target), f"The file {str(path)!r}", "delete")
 
@@ -66,10 +67,6 @@ def _protect_frames(result: Rows, columns: Mapping[str, Kind], what: str, remove
     is_like_frame = any(len(columns.keys() & each.keys()) >= min(2, len(each)) for each in sources)
     if is_like_frame and not is_earlier_result(result, columns):
         raise may_be_input(what, remove)
-
-
-def _is_earlier_file(result: Rows, path: Path) -> bool:
-    return _is_empty_json(path) or is_earlier_result(result, _columns_in(path))
 
 
 def protect_table(result: Rows, table: str) -> None:

@@ -10,7 +10,6 @@ from basket_sql.options.charts import ChartOptions
 from basket_sql.options.declaration import takes
 from basket_sql.output import display, files, reruns
 from basket_sql.output.rows import Rows
-from basket_sql.sql.plan import Plan
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -26,18 +25,6 @@ class Result(Rows):
     the user was told on the way. Any library that reads Arrow streams takes a result as it is:
     `pl.DataFrame(result)`, `pa.table(result)` or `duckdb.sql("from result")`.
     """
-
-    def __init__(
-        self,
-        plan: Plan,
-        name: str,
-        select: str,
-        by_id: Mapping[str, str] | None = None,
-        /,
-        **settings: Any,
-    ) -> None:
-        super().__init__(plan, name, select, settings)
-        self._by_id = by_id
 
     def df(self, *, sep: str | None = None) -> "pd.DataFrame":
         """The rows as a pandas DataFrame. `sep` joins each list into text, as in `arrow`."""

@@ -1,6 +1,6 @@
 """A result's rows in the database. Files, charts and printed tables are all made from these."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -10,6 +10,8 @@ from basket_sql.sql.plan import Plan, Step, WorkTable
 
 if TYPE_CHECKING:
     import pyarrow as pa
+
+Row = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -27,15 +29,22 @@ class Origin:
         from basket_sql.sql.script import script
 
         dialect = self.engine.dialect
-        return script(
-            self.steps, self.select, dialect, self.macros, most_literal_rows=most_literal_rows
-        )
+        return script(self.steps, self.select, dialect, self.macros, None, most_literal_rows)
 
 
 class Rows:
     """Rows that stay in the database until they are asked for."""
 
-    def __init__(self, plan: Plan, name: str, select: str, settings: dict[str, Any]) -> None:
+    def __init__(
+        self,
+        plan: Plan,
+        name: str,
+        select: str,
+        by_id: Mapping[str, str] | None = None,
+        /,
+        **settings: Any,
+    ) -> None:
+        self._by_id = by_id
         self.name = name
         self.settings = settings
         self.notices = tuple(plan.notices)
@@ -68,3 +77,13 @@ class Rows:
     def _fetch(self, select: str) -> "pa.Table":
         with self.origin.engine.running(self.name):
             return self.origin.engine.arrow(select)
+
+
+def all_rows(result: Rows) -> list[Row]:
+    return list(result.arrow().to_pylist())
+
+
+def rows_of(result: Rows, macro: str, *arguments: Any) -> list[Row]:
+    """The few rows that a macro picks from the result, however large that is."""
+    select = getattr(result.origin.macros, macro)(f"({result.origin.select})", *arguments)
+    return list(result._fetch(select).to_pylist())

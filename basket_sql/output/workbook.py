@@ -42,9 +42,9 @@ def write_workbook(engine: DuckDB, select: str, path: Path, sheet_name: str) -> 
         sheet.write_string(0, place, name, bold)
     sheet.freeze_panes(1, 0)
     sheet.autofilter(0, 0, rows, len(columns) - 1)
-    records = (row for batch in batches for row in zip(*map(_cells, batch.columns), strict=True))
+    records = (row.values() for batch in batches for row in batch.to_pylist())
     for number, record in enumerate(records, start=1):
-        for place, value in enumerate(record):
+        for place, value in enumerate(map(_storable, record)):
             if isinstance(value, str):
                 sheet.write_string(number, place, value)
             elif value is not None:
@@ -53,10 +53,6 @@ def write_workbook(engine: DuckDB, select: str, path: Path, sheet_name: str) -> 
         workbook.close()
     except xlsxwriter.exceptions.FileCreateError as error:
         raise error.args[0] from None
-
-
-def _cells(column: Any) -> list[Any]:
-    return [*map(_storable, column.to_pylist())]
 
 
 def _storable(value: Any) -> Any:

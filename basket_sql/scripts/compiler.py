@@ -82,7 +82,9 @@ def compile(
     if arguments.get("where"):
         arguments["where"] = user_sql.condition(arguments["where"], dialect)
     plan = _Recorder(arguments.get("timezone"))
-    namespace = _recording_macros(plan, dialect, macros)
+    # Unshared macros, of which a public one adds its steps to the plan and gives its last SELECT.
+    namespace = Macros(dialect, None) if macros is None else load_macros(dialect, macros)
+    vars(namespace).update(_new_plan=lambda: plan, _chain=lambda _plan, select: select)
     for name in OTHER_SOURCES:
         if arguments.get(name) is not None:
             arguments[name] = _relation(plan, arguments[name], dialect, namespace)
@@ -97,13 +99,6 @@ def compile(
         "-- Run it from top to bottom, in one session.\n\n"
         + script(plan.statements, select, dialect, namespace, into)
     )
-
-
-def _recording_macros(plan: _Recorder, dialect: str, overrides: str | Path | None) -> Macros:
-    """Unshared macros, of which a public one adds its steps to `plan` and gives its last SELECT."""
-    macros = Macros(dialect, None) if overrides is None else load_macros(dialect, overrides)
-    vars(macros).update(_new_plan=lambda: plan, _chain=lambda _plan, select: select)
-    return macros
 
 
 def _relation(plan: _Recorder, source: object, dialect: str, macros: Macros) -> str:

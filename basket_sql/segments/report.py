@@ -4,12 +4,12 @@ from collections import defaultdict
 from typing import Any
 
 from basket_sql.output.plots import segments as charts
-from basket_sql.output.plots.rows import Row, first_rows, rows_of
 from basket_sql.output.plots.words import counted, listed, percent
 from basket_sql.output.report.page import Finding, Page
 from basket_sql.output.report.pictures import picture
 from basket_sql.output.report.tables import Columns, table
 from basket_sql.output.result import Result
+from basket_sql.output.rows import Row, all_rows, rows_of
 from basket_sql.segments.comparison import Comparison
 
 _FEWEST_PEOPLE = 5
@@ -40,8 +40,8 @@ def compose(comparison: Comparison) -> Page:
     described = comparison.describe()
     sizes = dict(plan.fetch(plan.macros._sizeable_segments(cells, _FEWEST_PEOPLE)))
     rare = set(plan.fetch(plan.macros._rare_bins(cells, _FEWEST_PEOPLE)))
-    [audit] = first_rows(summary)
-    everything = first_rows(described)
+    [audit] = all_rows(summary)
+    everything = all_rows(described)
     rows = [_worded(row, rare) for row in everything if row["segment"] in sizes]
     rows.sort(
         key=lambda row: (not row["significant"], row["strength"] == "inconclusive", -row["kld"])

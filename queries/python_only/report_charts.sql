@@ -93,11 +93,6 @@ order by {{ basket_sql._dialect('any_type_order', 'segment') }}, bin_order
 {% endmacro %}
 
 
-{% macro _commonest_coupons(receipts) %}
-select offer_id from {{ receipts }} as receipts group by offer_id order by count(*) desc, offer_id
-{% endmacro %}
-
-
 {% macro _consumer_days(daily, consumer_id) %}
 select * from {{ daily }} as daily
 where {{ basket_sql._id_text('consumer_id') }} = {{ basket_sql._literal(basket_sql._given_id_text(consumer_id)) }}

@@ -91,8 +91,3 @@ from {{ choices }} as choices
 group by offer_id
 order by consumers desc, offer_id
 {% endmacro %}
-
-
-{% macro _mean_auc(metrics) %}
-select avg(roc_auc) as roc_auc from {{ metrics }} as metrics
-{% endmacro %}

@@ -8,11 +8,13 @@ from inspect import signature
 from pathlib import Path
 from typing import Any
 
+from matplotlib import rc_context
+
 from basket_sql.core.destinations import replacing
 from basket_sql.core.errors import InputError, unknown
 from basket_sql.options.charts import ChartOptions
 from basket_sql.output.plots import baskets, offers, segments
-from basket_sql.output.plots.chart import Chart, styled
+from basket_sql.output.plots.chart import STYLE, Chart
 from basket_sql.output.rows import Rows
 from basket_sql.sources.inputs import inputs_of
 
@@ -51,7 +53,7 @@ def plot(result: Rows, kind: str | None, options: ChartOptions) -> Chart:
     for name in given.keys() - signature(kinds[kind]).parameters.keys():
         raise InputError(f"The {kind} chart of {result.name} takes no {name}. Leave it out.")
     chart = draw(kinds[kind], width, result, **given)
-    with styled():
+    with rc_context(STYLE):
         chart.write_heading()
     return chart
 
@@ -65,7 +67,7 @@ def save(result: Rows, path: Path, kind: str | None) -> None:
 
 
 def draw(drawing: Drawing, width: float, *arguments: Any, **options: Any) -> Chart:
-    with styled():
+    with rc_context(STYLE):
         chart = Chart(width)
         drawing(chart, *arguments, **options)
     return chart

@@ -9,9 +9,8 @@ from matplotlib.ticker import LogLocator
 from basket_sql.output.plots.chart import COLOUR, Chart, label
 from basket_sql.output.plots.marks import LiftBands, bars, grid, in_percent
 from basket_sql.output.plots.network import draw_network, room_for
-from basket_sql.output.plots.rows import Row, rows_of
 from basket_sql.output.plots.words import TIMES, counted, percent, ratio, together
-from basket_sql.output.rows import Rows
+from basket_sql.output.rows import Row, Rows, rows_of
 
 _NO_RULES = "There are no rules to draw."
 # Enough rules to choose from, once near copies are set aside.
@@ -22,14 +21,15 @@ LEAST_ITEM_Z = 4
 
 
 def scatter(chart: Chart, result: Rows) -> None:
-    title = "How common, and how reliable"
+    chart.title = "How common, and how reliable"
     points = rows_of(result, "_rule_points")
     if not points:
-        return chart.nothing(title, _NO_RULES)
+        return chart.nothing(_NO_RULES)
     note = f"{counted(sum(point['rules'] for point in points), 'rule')}, one dot each"
     if any(point["rules"] > 1 for point in points):
         note += "; where they overlap, the highest lift shows"
-    axes = chart.axes_for(title, f"{note}. Right is more common, and up more reliable.", 3.7)
+    chart.note = f"{note}. Right is more common, and up more reliable."
+    axes = chart.axes_for(3.7)
     bands = LiftBands(point["lift"] for point in points)
     supports = [point["support"] for point in points]
     axes.scatter(
@@ -52,7 +52,7 @@ def scatter(chart: Chart, result: Rows) -> None:
 
 
 def network(chart: Chart, result: Rows, top: int = 24) -> None:
-    title = "How the items connect"
+    chart.title = "How the items connect"
     rules: list[Row] = []
     items: set[object] = set()
     for rule in leading_rules(result):
@@ -62,23 +62,23 @@ def network(chart: Chart, result: Rows, top: int = 24) -> None:
             rules.append(rule)
             items = more
     if not rules:
-        return chart.nothing(title, "No rule joins items more often than chance.")
-    note = (
+        return chart.nothing("No rule joins items more often than chance.")
+    chart.note = (
         f"{counted(len(rules), 'rule')} among those that add most baskets. An arrow leads from "
         "what is bought to what goes with it, and is thicker the more often it does."
     )
     if any(len(items_of(rule)) > 2 for rule in rules):
-        note += " A dot joins items bought together."
+        chart.note += " A dot joins items bought together."
     if result.settings.get("by"):
-        note += " Each rule is drawn for the group in which it adds most."
-    return draw_network(chart, title, note, rules)
+        chart.note += " Each rule is drawn for the group in which it adds most."
+    return draw_network(chart, rules)
 
 
 def heatmap(chart: Chart, result: Rows, top: int | None = None) -> None:
-    title = "Pairs at a glance"
+    chart.title = "Pairs at a glance"
     pairs = rows_of(result, "_pair_cells", top or min(14, int(2.1 * chart.get_figwidth())))
     if not pairs:
-        return chart.nothing(title, "There are no rules of two items to draw.")
+        return chart.nothing("There are no rules of two items to draw.")
     places = {pair[f"{side}_place"]: pair[f"{side}_item"] for pair in pairs for side in "ab"}
     order = sorted(places)
     bands = LiftBands(pair["lift"] for pair in pairs)
@@ -88,23 +88,23 @@ def heatmap(chart: Chart, result: Rows, top: int | None = None) -> None:
         cells[a, b] = cells[b, a] = (ratio(pair["lift"]), bands.colour(pair["lift"]))
     cells |= {(same, same): ("", COLOUR["paper"]) for same in range(len(order))}
     names = [places[place] for place in order]
-    note = "The lift among the items of the leading pairs. An empty cell has no rule."
+    chart.note = "The lift among the items of the leading pairs. An empty cell has no rule."
     if result.settings.get("by"):
-        note += " Each cell shows its highest lift in any group."
-    grid(chart, title, note, names, names, cells)
+        chart.note += " Each cell shows its highest lift in any group."
+    grid(chart, names, names, cells)
     return bands.explain(chart)
 
 
 def strongest(chart: Chart, result: Rows, top: int = 10) -> None:
-    title = "The strongest rules"
+    chart.title = "The strongest rules"
     rules = _distinct(_top_rules(result, "lift"), _NOTABLE_GAIN)[:top]
     if not rules:
-        return chart.nothing(title, _NO_RULES)
-    note = "Lift: how many times as often as chance. Near copies of a rule are left out."
+        return chart.nothing(_NO_RULES)
+    chart.note = "Lift: how many times as often as chance. Near copies of a rule are left out."
     names = [_rule_label(rule, chart.letters(1.05)) for rule in rules]
     lines = max(name.count("\n") for name in names) + 1
     pitch = 0.26 + 0.16 * lines
-    axes = chart.axes_for(title, note, 0.1 + pitch * len(rules))
+    axes = chart.axes_for(0.1 + pitch * len(rules))
     lifts = [rule["lift"] for rule in rules]
     bars(axes, [""] * len(rules), lifts, [ratio(lift) + TIMES for lift in lifts], 0.11 / pitch)
     for row, name in enumerate(names):
@@ -127,11 +127,12 @@ def _rule_label(rule: Row, letters: int) -> str:
 
 
 def commonest(chart: Chart, result: Rows, top: int = 12) -> None:
-    title = "Bought most often"
+    chart.title = "Bought most often"
     itemsets = rows_of(result, "_commonest_itemsets", top)
     if not itemsets:
-        return chart.nothing(title, "There are no itemsets to draw.")
-    axes = chart.axes_for(title, "The share of baskets that hold each.", 0.2 + 0.35 * len(itemsets))
+        return chart.nothing("There are no itemsets to draw.")
+    chart.note = "The share of baskets that hold each."
+    axes = chart.axes_for(0.2 + 0.35 * len(itemsets))
     names = [label(_with_group(row["itemset"], row), chart.letters(0.45), 2) for row in itemsets]
     supports = [row["support"] for row in itemsets]
     return bars(axes, names, supports, list(map(percent, supports)))

@@ -5,9 +5,7 @@ import re
 import textwrap
 import unicodedata
 import warnings
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from functools import cache
+from collections.abc import Mapping
 from itertools import accumulate
 from typing import Any
 
@@ -51,48 +49,38 @@ _FONTS = (
     "Noto Sans CJK JP", "Microsoft YaHei", "Arial Unicode MS",
 )  # fmt: skip
 
-
-@cache
-def _style() -> dict[Any, Any]:
-    installed = fontManager.get_font_names()
-    return {
-        "font.family": [font for font in _FONTS if font in installed],
-        "font.size": 10,
-        # An item named $x$ is no formula.
-        "text.parse_math": False,
-        "text.usetex": False,
-        "text.color": COLOUR["ink"],
-        "figure.facecolor": COLOUR["paper"],
-        "figure.constrained_layout.w_pad": 0.08,
-        "figure.constrained_layout.h_pad": 0.06,
-        "axes.facecolor": "none",
-        "axes.edgecolor": COLOUR["line"],
-        "axes.labelcolor": COLOUR["muted"],
-        "axes.axisbelow": True,
-        "axes.titlesize": 10,
-        "axes.titleweight": "bold",
-        "axes.spines.top": False,
-        "axes.spines.right": False,
-        "grid.color": COLOUR["line"],
-        "xtick.color": COLOUR["muted"],
-        "ytick.color": COLOUR["muted"],
-        "xtick.major.size": 0,
-        "ytick.major.size": 0,
-        "legend.frameon": False,
-        "legend.handlelength": 1.2,
-        "legend.handletextpad": 0.5,
-        "legend.columnspacing": 1.2,
-        "savefig.dpi": 200,
-        "svg.fonttype": "none",
-        "svg.hashsalt": "basket_sql",
-    }
-
-
-@contextmanager
-def styled() -> Iterator[None]:
-    """Our style, leaving the user's own settings as they are."""
-    with mpl.rc_context(_style()):
-        yield
+# Set only while a chart is made or drawn, which leaves the user's own settings as they are.
+STYLE: dict[Any, Any] = {
+    "font.family": [font for font in _FONTS if font in fontManager.get_font_names()],
+    "font.size": 10,
+    # An item named $x$ is no formula.
+    "text.parse_math": False,
+    "text.usetex": False,
+    "text.color": COLOUR["ink"],
+    "figure.facecolor": COLOUR["paper"],
+    "figure.constrained_layout.w_pad": 0.08,
+    "figure.constrained_layout.h_pad": 0.06,
+    "axes.facecolor": "none",
+    "axes.edgecolor": COLOUR["line"],
+    "axes.labelcolor": COLOUR["muted"],
+    "axes.axisbelow": True,
+    "axes.titlesize": 10,
+    "axes.titleweight": "bold",
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "grid.color": COLOUR["line"],
+    "xtick.color": COLOUR["muted"],
+    "ytick.color": COLOUR["muted"],
+    "xtick.major.size": 0,
+    "ytick.major.size": 0,
+    "legend.frameon": False,
+    "legend.handlelength": 1.2,
+    "legend.handletextpad": 0.5,
+    "legend.columnspacing": 1.2,
+    "savefig.dpi": 200,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "basket_sql",
+}
 
 
 class Chart(Figure):
@@ -104,17 +92,14 @@ class Chart(Figure):
     def __init__(self, width: float) -> None:
         super().__init__(figsize=(width, 3), layout="constrained")
 
-    def begin(self, title: str, note: str, height: float) -> None:
-        self.title, self.note = title, note
+    def axes_for(self, height: float) -> Axes:
         self.set_figheight(height)
-
-    def axes_for(self, title: str, note: str, height: float) -> Axes:
-        self.begin(title, note, height)
         return self.add_subplot()
 
-    def nothing(self, title: str, reason: str) -> None:
+    def nothing(self, reason: str) -> None:
         """Say why there is nothing to draw."""
-        axes = self.axes_for(title, "", 1.2)
+        self.note = ""
+        axes = self.axes_for(1.2)
         axes.set_axis_off()
         text = textwrap.fill(reason, self.letters(0.9))
         axes.text(0.5, 0.5, text, ha="center", va="center", color=COLOUR["muted"])
@@ -148,11 +133,11 @@ class Chart(Figure):
 
     def draw(self, renderer: Any) -> None:
         # Ticks are made as late as this.
-        with styled():
+        with mpl.rc_context(STYLE):
             super().draw(renderer)
 
     def savefig(self, *args: Any, **kwargs: Any) -> None:
-        with styled():
+        with mpl.rc_context(STYLE):
             super().savefig(*args, **kwargs)
 
     def show(self, warn: bool = True) -> None:

@@ -46,8 +46,6 @@ def bars(
 
 def grid(
     chart: Chart,
-    title: str,
-    note: str,
     rows: Sequence[object],
     columns: Sequence[object],
     cells: Mapping[tuple[int, int], tuple[str, str]],
@@ -56,7 +54,7 @@ def grid(
     headings = [label(name, 20, 2) for name in columns]
     longest = max(len(line) for heading in headings for line in heading.split("\n"))
     upright = (1.2 * longest + 1) * len(columns) > chart.letters(0.75)
-    axes = chart.axes_for(title, note, 0.34 * len(rows) + 0.4 + 0.08 * longest * upright)
+    axes = chart.axes_for(0.34 * len(rows) + 0.4 + 0.08 * longest * upright)
     colours = np.full((len(rows), len(columns), 3), to_rgb(COLOUR["wash"]))
     for (row, column), (text, colour) in cells.items():
         colours[row, column] = to_rgb(colour)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from basket_sql.output.plots.chart import COLOUR, Chart, label
 from basket_sql.output.plots.marks import LiftBands
-from basket_sql.output.plots.rows import Row
+from basket_sql.output.rows import Row
 
 # In inches.
 _SLOT = np.array([1.58, 0.84])
@@ -26,7 +26,7 @@ def room_for(chart: Chart, rules: int) -> int:
     return max(4, int(rules * (0.4 + chart.get_figwidth() / 16)))
 
 
-def draw_network(chart: Chart, title: str, note: str, rules: Sequence[Row]) -> None:
+def draw_network(chart: Chart, rules: Sequence[Row]) -> None:
     nodes: dict[tuple[str, Any], int] = {}
     links: list[tuple[Link, Row, bool]] = []
     for number, rule in enumerate(rules):
@@ -45,7 +45,7 @@ def draw_network(chart: Chart, title: str, note: str, rules: Sequence[Row]) -> N
     spare = (chart.get_figwidth() - _SLOT[0]) / max(np.ptp(places[:, 0]), _SLOT[0])
     places = places * (np.clip(spare, 1, 1.4), 1)
     low, high = places.min(axis=0), places.max(axis=0)
-    axes = chart.axes_for(title, note, high[1] - low[1] + 0.7)
+    axes = chart.axes_for(high[1] - low[1] + 0.7)
     middle, half = (low[0] + high[0]) / 2, chart.get_figwidth() / 2 - 0.05
     axes.set(xlim=(middle - half, middle + half), ylim=(high[1] + 0.3, low[1] - 0.3))
     axes.set_axis_off()

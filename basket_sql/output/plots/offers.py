@@ -1,6 +1,7 @@
 """Charts of offers and of their model. `names` maps coupons' ids to what to call them."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from datetime import date
 from typing import Any
 
@@ -12,8 +13,7 @@ from matplotlib.patches import Patch
 from basket_sql.core.errors import InputError
 from basket_sql.output.plots.chart import COLOUR, SERIES, SHADES, Chart, label
 from basket_sql.output.plots.marks import bars, in_percent, name_rows
-from basket_sql.output.plots.rows import first_rows, rows_of
-from basket_sql.output.rows import Rows
+from basket_sql.output.rows import Rows, all_rows, rows_of
 
 Names = Mapping[Any, str] | None
 
@@ -30,64 +30,54 @@ POLICIES = {
 def roc(chart: Chart, result: Rows, names: Names = None) -> None:
     from sklearn.metrics import auc, roc_curve
 
-    title = "How well the model ranks (ROC)"
-    note = (
+    chart.title = "How well the model ranks (ROC)"
+    chart.note = (
         "The further a curve rises above the diagonal, the better. AUC 0.5 is a guess, 1 perfect."
     )
-    coupons, left_out = _commonest_coupons(result, names)
     curves = {}
-    for name, (used, probability) in coupons.items():
+    for name, used, probability in _commonest_coupons(chart, result, names):
         if used.any() and not used.all():
             false, true, _ = roc_curve(used, probability)
             curves[f"{name}: AUC {auc(false, true):.2f}"] = false, true
     if not curves:
-        chart.nothing(title, "No coupon was both used and left unused in the test period.")
-        return
-    axes = _beside_diagonal(chart, title, note + left_out, curves, "-")
-    axes.set(xlabel="Unused coupons picked by mistake", ylabel="Used coupons picked")
+        return chart.nothing("No coupon was both used and left unused in the test period.")
+    return _curves(chart, curves, "-", "Unused coupons picked by mistake", "Used coupons picked")
 
 
 def calibration(chart: Chart, result: Rows, names: Names = None) -> None:
     from sklearn.calibration import calibration_curve
 
-    title = "Whether its chances come true (calibration)"
-    note = "On the diagonal, coupons given a 30% chance were used 30% of the time."
-    coupons, left_out = _commonest_coupons(result, names)
+    chart.title = "Whether its chances come true (calibration)"
+    chart.note = "On the diagonal, coupons given a 30% chance were used 30% of the time."
     curves = {}
-    for name, (used, probability) in coupons.items():
+    for name, used, probability in _commonest_coupons(chart, result, names):
         groups = min(10, max(1, len(used) // 50))
         seen, said = calibration_curve(used, probability, n_bins=groups, strategy="quantile")
         curves[name] = said, seen
     if not curves:
-        chart.nothing(title, "There are no test receipts to draw.")
-        return
-    axes = _beside_diagonal(chart, title, note + left_out, curves, "o-")
-    axes.set(xlabel="Predicted chance of use", ylabel="Share that were used")
+        return chart.nothing("There are no test receipts to draw.")
+    return _curves(chart, curves, "o-", "Predicted chance of use", "Share that were used")
 
 
-def _commonest_coupons(result: Rows, names: Names) -> tuple[dict[str, Any], str]:
-    """Outcomes and probabilities for as many coupons as there are colours, and a note if more."""
-    receipts = result.arrow()
-    ids = [row["offer_id"] for row in rows_of(result, "_commonest_coupons")]
-    offer_ids, used, probability = (
-        receipts[column].to_numpy() for column in ("offer_id", "used", "probability")
-    )
-    coupons = {
-        name: (used[offer_ids == offer_id], probability[offer_ids == offer_id])
-        for offer_id, name in _labels(sorted(ids[: len(SERIES)]), names).items()
-    }
-    note = f" The {len(coupons)} most sent of {len(ids)} coupons are shown."
-    return coupons, note if len(ids) > len(coupons) else ""
+def _commonest_coupons(chart: Chart, result: Rows, names: Names) -> Iterator[tuple[str, Any, Any]]:
+    """The name, outcomes and probabilities of as many coupons as there are colours."""
+    receipts = result.arrow().select(["offer_id", "used", "probability"])
+    ids, used, probability = (column.to_numpy() for column in receipts.columns)
+    sent = Counter(sorted(ids.tolist()))
+    if len(sent) > len(SERIES):
+        chart.note += f" The {len(SERIES)} most sent of {len(sent)} coupons are shown."
+    shown = sorted(offer_id for offer_id, _ in sent.most_common(len(SERIES)))
+    for offer_id, name in _labels(shown, names).items():
+        yield name, used[ids == offer_id], probability[ids == offer_id]
 
 
-def _beside_diagonal(chart: Chart, title: str, note: str, curves: Any, style: str) -> Axes:
-    axes = chart.axes_for(title, note, min(5, 0.75 * chart.get_figwidth()))
+def _curves(chart: Chart, curves: dict[str, Any], style: str, across: str, up: str) -> None:
+    axes = chart.axes_for(min(5, 0.75 * chart.get_figwidth()))
     axes.plot([0, 1], [0, 1], "--", linewidth=1, color=COLOUR["muted"])
-    axes.set(xlim=(-0.01, 1.01), ylim=(-0.01, 1.01))
+    axes.set(xlim=(-0.01, 1.01), ylim=(-0.01, 1.01), xlabel=across, ylabel=up)
     axes.set_prop_cycle(color=SERIES)
     in_percent(axes.xaxis, axes.yaxis)
     chart.key({name: axes.plot(x, y, style, ms=3.5)[0] for name, (x, y) in curves.items()})
-    return axes
 
 
 def _labels(ids: list[Any], names: Names, letters: int = 36, lines: int = 1) -> dict[Any, str]:
@@ -98,21 +88,22 @@ def _labels(ids: list[Any], names: Names, letters: int = 36, lines: int = 1) -> 
 
 
 def importances(chart: Chart, result: Rows, top: int = 12) -> None:
-    title = "What the model relies on"
-    features = first_rows(result, top)
+    chart.title = "What the model relies on"
+    features = result.head(top).to_pylist()
     if not features:
-        return chart.nothing(title, "There are no features to draw.")
-    note = "The features it needs most: how far its AUC falls when each is shuffled."
-    axes = chart.axes_for(title, note, 0.2 + 0.28 * len(features))
+        return chart.nothing("There are no features to draw.")
+    chart.note = "The features it needs most: how far its AUC falls when each is shuffled."
+    axes = chart.axes_for(0.2 + 0.28 * len(features))
     names = [label(row["feature"], chart.letters(0.45)) for row in features]
     falls = [row["importance"] for row in features]
     return bars(axes, names, falls, [f"{fall:z.3f}" for fall in falls])
 
 
 def policies(chart: Chart, result: Rows) -> None:
-    rows = [row for row in first_rows(result) if row["policy"] != "nothing"]
-    note = "Spend per consumer after rewards, against sending nothing, with its 95% interval."
-    axes = chart.axes_for("What each way of choosing would add", note, 0.5 + 0.55 * len(rows))
+    chart.title = "What each way of choosing would add"
+    rows = [row for row in all_rows(result) if row["policy"] != "nothing"]
+    chart.note = "Spend per consumer after rewards, against sending nothing, with its 95% interval."
+    axes = chart.axes_for(0.5 + 0.55 * len(rows))
     for place, row in enumerate(rows):
         colour = SERIES[0] if row["gain_low"] > 0 else COLOUR["muted"]
         axes.plot([row["gain_low"], row["gain_high"]], [place, place], linewidth=2, color=colour)
@@ -127,7 +118,7 @@ def policies(chart: Chart, result: Rows) -> None:
 
 
 def daily(chart: Chart, result: Rows, consumer_id: Any = None, names: Names = None) -> None:
-    title = "One consumer's daily spend"
+    chart.title = "One consumer's daily spend"
     if result.settings["wide"]:
         raise InputError("The chart needs the coupons as lists. Call daily() without wide.")
     consumer_id = result.settings["consumer_id"] if consumer_id is None else consumer_id
@@ -137,8 +128,9 @@ def daily(chart: Chart, result: Rows, consumer_id: Any = None, names: Names = No
     if not days:
         raise InputError(f"There is no consumer {consumer_id!r} in this result.")
     coupons = list(dict.fromkeys(c for day in days for c in (*day["open"], *day["used"])))
-    note = "Days on which a coupon was open are shaded, and each coupon's window runs below."
-    chart.begin(title, note if coupons else "No coupon was open.", 2.6 + 0.38 * len(coupons))
+    shaded = "Days on which a coupon was open are shaded, and each coupon's window runs below."
+    chart.note = shaded if coupons else "No coupon was open."
+    chart.set_figheight(2.6 + 0.38 * len(coupons))
     layout = chart.add_gridspec(2, height_ratios=[2, 0.38 * len(coupons) + 0.01])
     spend = chart.add_subplot(layout[0])
     is_dated = isinstance(days[0]["day"], date)

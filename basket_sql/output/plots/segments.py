@@ -10,9 +10,8 @@ from matplotlib.axes import Axes
 from basket_sql.core.errors import unknown
 from basket_sql.output.plots.chart import COLOUR, SHADES, Chart, label
 from basket_sql.output.plots.marks import grid, in_percent, name_rows, swatches
-from basket_sql.output.plots.rows import Row, first_rows, rows_of
 from basket_sql.output.plots.words import listed
-from basket_sql.output.rows import Rows
+from basket_sql.output.rows import Row, Rows, all_rows, rows_of
 
 _MOST_ROWS = 24
 _VERDICTS = {
@@ -32,7 +31,7 @@ def verdict(row: Row) -> str:
     return words.get(row["strength"], "too few to size")
 
 
-def others(result: Rows) -> str:
+def _others(result: Rows) -> str:
     against = result.settings["against"]
     if against in ("population", "rest"):
         return "everyone" if against == "population" else "everyone else"
@@ -40,21 +39,21 @@ def others(result: Rows) -> str:
 
 
 def heatmap(chart: Chart, result: Rows) -> None:
-    draw_heatmap(chart, first_rows(result), others(result))
+    draw_heatmap(chart, all_rows(result), _others(result))
 
 
-def draw_heatmap(chart: Chart, rows: Sequence[Row], compared_with: str) -> None:
-    title = "Segments by attribute"
+def draw_heatmap(chart: Chart, rows: Sequence[Row], others: str) -> None:
+    chart.title = "Segments by attribute"
     if not rows:
-        return chart.nothing(title, "There are no segments to draw.")
-    note = f"How far each segment is from {compared_with}, as a divergence: 0 is the same mix."
+        return chart.nothing("There are no segments to draw.")
+    chart.note = f"How far each segment is from {others}, as a divergence: 0 is the same mix."
     clearest = sorted(rows, key=lambda row: (not row["significant"], -row["kld"]))
     attributes = _distinct(row["attribute"] for row in clearest)
     kept = _distinct(row["segment"] for row in clearest)
     most = int(1.7 * chart.get_figwidth())
     for what, names, limit in (("segments", kept, _MOST_ROWS), ("attributes", attributes, most)):
         if len(names) > limit:
-            note += f" The {limit} of {len(names):,} {what} that differ most are shown."
+            chart.note += f" The {limit} of {len(names):,} {what} that differ most are shown."
             del names[limit:]
     segments = _distinct(row["segment"] for row in rows if row["segment"] in kept)
     shown = [row for row in rows if row["segment"] in kept and row["attribute"] in attributes]
@@ -66,7 +65,7 @@ def draw_heatmap(chart: Chart, rows: Sequence[Row], compared_with: str) -> None:
         )
         for row in shown
     }
-    grid(chart, title, note, segments, attributes, cells)
+    grid(chart, segments, attributes, cells)
     return chart.key(swatches(_VERDICTS, used={colour for _, colour in cells.values()}))
 
 
@@ -81,25 +80,25 @@ def bins(
         if str(segment) not in names:
             raise unknown("segment", segment, names)
         rows = [row for row in rows if str(row["segment"]) == str(segment)]
-    draw_bins(chart, rows, others(result), top)
+    draw_bins(chart, rows, _others(result), top)
 
 
-def draw_bins(chart: Chart, rows: Sequence[Row], compared_with: str, top: int = 8) -> None:
+def draw_bins(chart: Chart, rows: Sequence[Row], others: str, top: int = 8) -> None:
     """One panel per segment, with the bins of one attribute."""
-    title = f"Segments beside {compared_with}"
+    chart.title = f"Segments beside {others}"
     if not rows:
-        return chart.nothing(title, "There are no bins to draw.")
+        return chart.nothing("There are no bins to draw.")
     by_segment = defaultdict(list)
     for row in rows:
         by_segment[row["segment"]].append(row)
     panels = list(by_segment.values())[:top]
-    note = "Where a bar passes its mark, the value is more common in the segment."
+    chart.note = "Where a bar passes its mark, the value is more common in the segment."
     if len(by_segment) > top:
-        note += f" The first {top} of {len(by_segment):,} segments are shown."
+        chart.note += f" The first {top} of {len(by_segment):,} segments are shown."
     columns = max(1, min(len(panels), int(chart.get_figwidth() / 3.6)))
     lines = [panels[first : first + columns] for first in range(0, len(panels), columns)]
     heights = [0.3 + 0.21 * min(_MOST_ROWS, max(map(len, line))) for line in lines]
-    chart.begin(title, note, sum(heights) + 0.55 * len(lines))
+    chart.set_figheight(sum(heights) + 0.55 * len(lines))
     layout = chart.add_gridspec(len(lines), columns, height_ratios=heights)
     # Panels of one attribute share a scale.
     first: dict[str, Axes] = {}
@@ -107,7 +106,7 @@ def draw_bins(chart: Chart, rows: Sequence[Row], compared_with: str, top: int = 
         axes = chart.add_subplot(layout[number], sharex=first.get(panel[0]["attribute"]))
         first.setdefault(panel[0]["attribute"], axes)
         _panel(axes, panel, chart.letters(1 / columns))
-    return chart.key({"the segment": axes.patches[0], label(compared_with, 30): axes.lines[0]})
+    return chart.key({"the segment": axes.patches[0], label(others, 30): axes.lines[0]})
 
 
 def _panel(axes: Axes, rows: Sequence[Row], letters: int) -> None:

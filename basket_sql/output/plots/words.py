@@ -6,8 +6,8 @@ from typing import Any
 TIMES = "\N{MULTIPLICATION SIGN}"
 
 
-def counted(number: float, noun: str, plural: str | None = None) -> str:
-    return f"{number:,.0f} {noun if number == 1 else plural or noun + 's'}"
+def counted(number: float, noun: str) -> str:
+    return f"{number:,.0f} {noun if number == 1 else noun + 's'}"
 
 
 def percent(share: float) -> str:

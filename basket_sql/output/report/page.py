@@ -13,6 +13,7 @@ import jinja2
 from basket_sql.core.destinations import replacing
 from basket_sql.core.errors import InputError
 from basket_sql.output.plots.chart import PALETTE
+from basket_sql.output.plots.words import percent
 from basket_sql.output.report.pictures import Picture
 from basket_sql.output.report.redaction import column_names, redacted, without_cells
 from basket_sql.output.report.tables import ROWS_ON_A_PAGE, Table
@@ -33,7 +34,7 @@ class Finding:
     sentences: Sequence[str]
     tag: str = ""
     outcome: str = ""
-    shares: Sequence[tuple[str, float, str]] = ()
+    shares: Sequence[tuple[str, float]] = ()
     warning: str = ""
     picture: Picture | None = None
 
@@ -107,6 +108,7 @@ def _html(page: Page, sql: bool) -> str:
         notes=[redacted(note) for note in dict.fromkeys(page.remarks + notices)],
         scripts={name: _script(result) for name, result in page.results.items() if sql},
         palette=PALETTE,
+        percent=percent,
         rows_on_a_page=ROWS_ON_A_PAGE,
         script=javascript,
         script_hash=b64encode(sha256(javascript.encode()).digest()).decode(),

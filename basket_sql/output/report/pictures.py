@@ -17,27 +17,22 @@ _VARIABLES = {colour: f"var(--{name})" for name, colour in COLOUR.items()}
 
 
 @dataclass(frozen=True)
-class Version:
+class Picture:
     title: str
     note: str
     svg: Markup
-
-
-@dataclass(frozen=True)
-class Picture:
-    """A chart that spans the page is drawn twice, because shrunk to a phone it cannot be read."""
-
-    narrow: Version
-    wide: Version | None = None
+    # A chart that spans the page is drawn twice, because shrunk to a phone it cannot be read.
+    wide: "Picture | None" = None
 
 
 def picture(drawing: Drawing, *arguments: Any, wide: bool = False, **options: Any) -> Picture:
     messages.progress.debug("draw charts")
-    widths = [_NARROW, _WIDE] if wide else [_NARROW]
-    return Picture(*(_inline(draw(drawing, width, *arguments, **options)) for width in widths))
+    chart = draw(drawing, _NARROW, *arguments, **options)
+    spanning = _inline(draw(drawing, _WIDE, *arguments, **options)) if wide else None
+    return _inline(chart, spanning)
 
 
-def _inline(chart: Chart) -> Version:
+def _inline(chart: Chart, wide: Picture | None = None) -> Picture:
     root = ElementTree.fromstring(chart.svg())
     for element in list(root.iter()):
         # HTML has no namespaces, and an SVG's styles and ids would reach the whole page.
@@ -52,4 +47,4 @@ def _inline(chart: Chart) -> Version:
                 "style", re.sub("#[0-9a-f]{6}", lambda c: _VARIABLES.get(c[0], c[0]), style)
             )
     root.attrib = {"viewBox": root.attrib["viewBox"], "role": "img", "aria-label": chart.title}
-    return Version(chart.title, chart.note, Markup(ElementTree.tostring(root, encoding="unicode")))
+    return Picture(chart.title, chart.note, Markup(ElementTree.tostring(root, "unicode")), wide)

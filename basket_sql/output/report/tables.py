@@ -7,8 +7,8 @@ from typing import Any
 
 from jinja2.utils import htmlsafe_json_dumps
 
-from basket_sql.output.plots.rows import Row
 from basket_sql.output.plots.words import counted, together
+from basket_sql.output.rows import Row
 
 MOST_ROWS = 10_000
 ROWS_ON_A_PAGE = 15
