@@ -66,19 +66,16 @@ def _with_default(option: Field[Any]) -> str:
 def _macro(table: Any) -> str:
     name, options = table.table, _reading() | _own(table)
     head = [n if n in _REQUIRED else _with_default(options[n]) for n in _arguments(table)]
-    own = [each for each in _arguments(table)[1:] if each not in _reading()]
-    inputs = "plan, encoded, settings" + ", reading" * (name == "recommend")
+    given = (f"{each}={each}" for each in _arguments(table)[1:])
+    call = f"_{name}_table(plan, encoded, settings)"
     return f"""\
 {{% macro {name}(
 {_filled(head, 2)}
 ) %}}
-  {{% set reading = dict(
-{_filled((f"{each}={each}" for each in _reading()), 4)}
-  ) %}}
-  {{% set plan, encoded, settings = basket_sql._open_baskets('{name}', source, reading, dict(
-{_filled((f"{each}={each}" for each in own), 4)}
-  ), unknown=kwargs) %}}
-  {{% do return(basket_sql._chain(plan, basket_sql._{name}_table({inputs}).select)) %}}
+  {{% set plan, encoded, settings = basket_sql._open_baskets('{name}', source, kwargs, dict(
+{_filled(given, 4)}
+  )) %}}
+  {{% do return(basket_sql._chain(plan, basket_sql.{call}.select)) %}}
 {{% endmacro %}}
 """
 

@@ -33,14 +33,17 @@ group by basket{{ ', grp' if grouped }}
   One row per item, with the number of baskets that hold it and of all baskets in its group (total).
 
   `pairings` counts the commoner items in those baskets: the work of finding the item's pairs.
+  With `keep_total`, the items bring a total of their own.
 #}
-{% macro _item_counts(baskets, items) -%}
-select items.*, baskets, pairings, total
+{% macro _item_counts(baskets, items, keep_total=false) -%}
+select items.*, baskets, pairings{{ ', total' if not keep_total }}
 from {{ items }} as items
 join (
   select code, count(*) as baskets, cast(sum(commoner) as bigint) as pairings
   from {{ basket_sql._dialect('unnested_in_order', baskets, 'codes', 'code', 'commoner') }} as lines
   group by code
 ) as counts using (code)
+{%- if not keep_total %}
 join (select grp, count(*) as total from {{ baskets }} as baskets group by grp) as totals using (grp)
+{%- endif %}
 {%- endmacro %}

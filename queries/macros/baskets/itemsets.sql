@@ -46,16 +46,10 @@ group by members.id
 {%- endmacro %}
 
 
-{# One row per itemset, as users see it. #}
-{% macro _shown_itemsets(itemsets, frequent_items, group, order) -%}
-with named as (
-  {{ basket_sql._item_lists(itemsets, frequent_items) }}
-)
-
-select {{ group.column }}items as itemset, length, baskets, {{ basket_sql._double('baskets') }} / total as support
-from named
-join (select id, length, codes, baskets from {{ itemsets }}) as itemsets using (id)
-join (select code, grp, total from {{ frequent_items }}) as totals
-  on code = {{ basket_sql._dialect('element', 'codes', 1) }}{{ group.join }}
-order by {{ group.order }}{{ order }}
+{# One row per itemset, with its support. Any one of its items tells its group. #}
+{% macro _with_support(itemsets, frequent_items) -%}
+select id, length, codes, baskets, items.grp, {{ basket_sql._double('baskets') }} / total as support
+from {{ itemsets }} as itemsets
+join (select code, grp, total from {{ frequent_items }}) as items
+  on code = {{ basket_sql._dialect('element', 'codes', 1) }}
 {%- endmacro %}

@@ -10,16 +10,13 @@
   attributes=none, bins=none, products=none, product_id=none, names=none, level=none, lists=false,
   timezone=none
 ) %}
-  {% set reading = dict(
-    basket=basket, item=item, sep=sep, where=where, quantity=quantity, ignore=ignore, fold_case=fold_case,
-    order_fields=order_fields, customer=customer, value=value, by=by, period=period, attributes=attributes,
-    bins=bins, products=products, product_id=product_id, names=names, level=level, lists=lists,
-    timezone=timezone
-  ) %}
-  {% set plan, encoded, settings = basket_sql._open_baskets('itemsets', source, reading, dict(
-    min_support=min_support, min_count=min_count, min_len=min_len, max_len=max_len, require=require,
-    exclude=exclude, top_k=top_k, max_itemsets=max_itemsets, kind=kind
-  ), unknown=kwargs) %}
+  {% set plan, encoded, settings = basket_sql._open_baskets('itemsets', source, kwargs, dict(
+    basket=basket, item=item, min_support=min_support, min_count=min_count, min_len=min_len, max_len=max_len,
+    require=require, exclude=exclude, top_k=top_k, max_itemsets=max_itemsets, kind=kind, sep=sep, where=where,
+    quantity=quantity, ignore=ignore, fold_case=fold_case, order_fields=order_fields, customer=customer,
+    value=value, by=by, period=period, attributes=attributes, bins=bins, products=products,
+    product_id=product_id, names=names, level=level, lists=lists, timezone=timezone
+  )) %}
   {% do return(basket_sql._chain(plan, basket_sql._itemsets_table(plan, encoded, settings).select)) %}
 {% endmacro %}
 
@@ -33,20 +30,17 @@
   order_fields=none, customer=none, value=none, by=none, period=none, attributes=none, bins=none,
   products=none, product_id=none, names=none, level=none, lists=false, timezone=none
 ) %}
-  {% set reading = dict(
-    basket=basket, item=item, sep=sep, where=where, quantity=quantity, ignore=ignore, fold_case=fold_case,
-    order_fields=order_fields, customer=customer, value=value, by=by, period=period, attributes=attributes,
-    bins=bins, products=products, product_id=product_id, names=names, level=level, lists=lists,
-    timezone=timezone
-  ) %}
-  {% set plan, encoded, settings = basket_sql._open_baskets('rules', source, reading, dict(
-    min_support=min_support, min_count=min_count, min_len=min_len, max_len=max_len, require=require,
-    exclude=exclude, top_k=top_k, max_itemsets=max_itemsets, min_confidence=min_confidence, min_lift=min_lift,
-    significance=significance, redundant=redundant, min_customers=min_customers,
+  {% set plan, encoded, settings = basket_sql._open_baskets('rules', source, kwargs, dict(
+    basket=basket, item=item, min_support=min_support, min_count=min_count, min_len=min_len, max_len=max_len,
+    require=require, exclude=exclude, top_k=top_k, max_itemsets=max_itemsets, min_confidence=min_confidence,
+    min_lift=min_lift, significance=significance, redundant=redundant, min_customers=min_customers,
     require_antecedent=require_antecedent, require_consequent=require_consequent,
     exclude_antecedent=exclude_antecedent, exclude_consequent=exclude_consequent, max_rules=max_rules,
-    max_consequent=max_consequent, mirrored=mirrored, rank_by=rank_by, measures=measures
-  ), unknown=kwargs) %}
+    max_consequent=max_consequent, mirrored=mirrored, rank_by=rank_by, measures=measures, sep=sep,
+    where=where, quantity=quantity, ignore=ignore, fold_case=fold_case, order_fields=order_fields,
+    customer=customer, value=value, by=by, period=period, attributes=attributes, bins=bins, products=products,
+    product_id=product_id, names=names, level=level, lists=lists, timezone=timezone
+  )) %}
   {% do return(basket_sql._chain(plan, basket_sql._rules_table(plan, encoded, settings).select)) %}
 {% endmacro %}
 
@@ -56,15 +50,12 @@
   order_fields=none, customer=none, value=none, by=none, period=none, attributes=none, bins=none,
   products=none, product_id=none, names=none, level=none, lists=false, timezone=none
 ) %}
-  {% set reading = dict(
-    basket=basket, item=item, sep=sep, where=where, quantity=quantity, ignore=ignore, fold_case=fold_case,
-    order_fields=order_fields, customer=customer, value=value, by=by, period=period, attributes=attributes,
-    bins=bins, products=products, product_id=product_id, names=names, level=level, lists=lists,
-    timezone=timezone
-  ) %}
-  {% set plan, encoded, settings = basket_sql._open_baskets('containing', source, reading, dict(
-    items=items
-  ), unknown=kwargs) %}
+  {% set plan, encoded, settings = basket_sql._open_baskets('containing', source, kwargs, dict(
+    basket=basket, item=item, items=items, sep=sep, where=where, quantity=quantity, ignore=ignore,
+    fold_case=fold_case, order_fields=order_fields, customer=customer, value=value, by=by, period=period,
+    attributes=attributes, bins=bins, products=products, product_id=product_id, names=names, level=level,
+    lists=lists, timezone=timezone
+  )) %}
   {% do return(basket_sql._chain(plan, basket_sql._containing_table(plan, encoded, settings).select)) %}
 {% endmacro %}
 
@@ -78,20 +69,17 @@
   fold_case=false, order_fields=none, customer=none, value=none, by=none, period=none, attributes=none,
   bins=none, products=none, product_id=none, names=none, level=none, lists=false, timezone=none
 ) %}
-  {% set reading = dict(
-    basket=basket, item=item, sep=sep, where=where, quantity=quantity, ignore=ignore, fold_case=fold_case,
-    order_fields=order_fields, customer=customer, value=value, by=by, period=period, attributes=attributes,
-    bins=bins, products=products, product_id=product_id, names=names, level=level, lists=lists,
-    timezone=timezone
-  ) %}
-  {% set plan, encoded, settings = basket_sql._open_baskets('check', source, reading, dict(
-    min_support=min_support, min_count=min_count, min_len=min_len, max_len=max_len, require=require,
-    exclude=exclude, top_k=top_k, max_itemsets=max_itemsets, min_confidence=min_confidence, min_lift=min_lift,
-    significance=significance, redundant=redundant, min_customers=min_customers,
+  {% set plan, encoded, settings = basket_sql._open_baskets('check', source, kwargs, dict(
+    basket=basket, item=item, min_support=min_support, min_count=min_count, min_len=min_len, max_len=max_len,
+    require=require, exclude=exclude, top_k=top_k, max_itemsets=max_itemsets, min_confidence=min_confidence,
+    min_lift=min_lift, significance=significance, redundant=redundant, min_customers=min_customers,
     require_antecedent=require_antecedent, require_consequent=require_consequent,
     exclude_antecedent=exclude_antecedent, exclude_consequent=exclude_consequent, max_rules=max_rules,
-    max_consequent=max_consequent, mirrored=mirrored, rank_by=rank_by, measures=measures, groups=groups
-  ), unknown=kwargs) %}
+    max_consequent=max_consequent, mirrored=mirrored, rank_by=rank_by, measures=measures, groups=groups,
+    sep=sep, where=where, quantity=quantity, ignore=ignore, fold_case=fold_case, order_fields=order_fields,
+    customer=customer, value=value, by=by, period=period, attributes=attributes, bins=bins, products=products,
+    product_id=product_id, names=names, level=level, lists=lists, timezone=timezone
+  )) %}
   {% do return(basket_sql._chain(plan, basket_sql._check_table(plan, encoded, settings).select)) %}
 {% endmacro %}
 
@@ -105,20 +93,17 @@
   value=none, by=none, period=none, attributes=none, bins=none, products=none, product_id=none, names=none,
   level=none, lists=false, timezone=none
 ) %}
-  {% set reading = dict(
-    basket=basket, item=item, sep=sep, where=where, quantity=quantity, ignore=ignore, fold_case=fold_case,
-    order_fields=order_fields, customer=customer, value=value, by=by, period=period, attributes=attributes,
-    bins=bins, products=products, product_id=product_id, names=names, level=level, lists=lists,
-    timezone=timezone
-  ) %}
-  {% set plan, encoded, settings = basket_sql._open_baskets('compare', source, reading, dict(
-    min_support=min_support, min_count=min_count, min_len=min_len, max_len=max_len, require=require,
-    exclude=exclude, top_k=top_k, max_itemsets=max_itemsets, min_confidence=min_confidence, min_lift=min_lift,
-    significance=significance, redundant=redundant, min_customers=min_customers,
+  {% set plan, encoded, settings = basket_sql._open_baskets('compare', source, kwargs, dict(
+    basket=basket, item=item, min_support=min_support, min_count=min_count, min_len=min_len, max_len=max_len,
+    require=require, exclude=exclude, top_k=top_k, max_itemsets=max_itemsets, min_confidence=min_confidence,
+    min_lift=min_lift, significance=significance, redundant=redundant, min_customers=min_customers,
     require_antecedent=require_antecedent, require_consequent=require_consequent,
     exclude_antecedent=exclude_antecedent, exclude_consequent=exclude_consequent, max_rules=max_rules,
-    max_consequent=max_consequent, groups=groups
-  ), unknown=kwargs) %}
+    max_consequent=max_consequent, groups=groups, sep=sep, where=where, quantity=quantity, ignore=ignore,
+    fold_case=fold_case, order_fields=order_fields, customer=customer, value=value, by=by, period=period,
+    attributes=attributes, bins=bins, products=products, product_id=product_id, names=names, level=level,
+    lists=lists, timezone=timezone
+  )) %}
   {% do return(basket_sql._chain(plan, basket_sql._compare_table(plan, encoded, settings).select)) %}
 {% endmacro %}
 
@@ -129,16 +114,13 @@
   order_fields=none, customer=none, value=none, by=none, period=none, attributes=none, bins=none,
   products=none, product_id=none, names=none, level=none, lists=false, timezone=none
 ) %}
-  {% set reading = dict(
-    basket=basket, item=item, sep=sep, where=where, quantity=quantity, ignore=ignore, fold_case=fold_case,
-    order_fields=order_fields, customer=customer, value=value, by=by, period=period, attributes=attributes,
-    bins=bins, products=products, product_id=product_id, names=names, level=level, lists=lists,
-    timezone=timezone
-  ) %}
-  {% set plan, encoded, settings = basket_sql._open_baskets('substitutes', source, reading, dict(
-    require=require, exclude=exclude, top_k=top_k, max_itemsets=max_itemsets, min_expected=min_expected,
-    max_lift=max_lift, significance=significance
-  ), unknown=kwargs) %}
+  {% set plan, encoded, settings = basket_sql._open_baskets('substitutes', source, kwargs, dict(
+    basket=basket, item=item, require=require, exclude=exclude, top_k=top_k, max_itemsets=max_itemsets,
+    min_expected=min_expected, max_lift=max_lift, significance=significance, sep=sep, where=where,
+    quantity=quantity, ignore=ignore, fold_case=fold_case, order_fields=order_fields, customer=customer,
+    value=value, by=by, period=period, attributes=attributes, bins=bins, products=products,
+    product_id=product_id, names=names, level=level, lists=lists, timezone=timezone
+  )) %}
   {% do return(basket_sql._chain(plan, basket_sql._substitutes_table(plan, encoded, settings).select)) %}
 {% endmacro %}
 
@@ -148,15 +130,12 @@
   fold_case=false, order_fields=none, customer=none, value=none, by=none, period=none, attributes=none,
   bins=none, products=none, product_id=none, names=none, level=none, lists=false, timezone=none
 ) %}
-  {% set reading = dict(
-    basket=basket, item=item, sep=sep, where=where, quantity=quantity, ignore=ignore, fold_case=fold_case,
-    order_fields=order_fields, customer=customer, value=value, by=by, period=period, attributes=attributes,
-    bins=bins, products=products, product_id=product_id, names=names, level=level, lists=lists,
-    timezone=timezone
-  ) %}
-  {% set plan, encoded, settings = basket_sql._open_baskets('preview', source, reading, dict(
-    max_itemsets=max_itemsets, supports=supports
-  ), unknown=kwargs) %}
+  {% set plan, encoded, settings = basket_sql._open_baskets('preview', source, kwargs, dict(
+    basket=basket, item=item, max_itemsets=max_itemsets, supports=supports, sep=sep, where=where,
+    quantity=quantity, ignore=ignore, fold_case=fold_case, order_fields=order_fields, customer=customer,
+    value=value, by=by, period=period, attributes=attributes, bins=bins, products=products,
+    product_id=product_id, names=names, level=level, lists=lists, timezone=timezone
+  )) %}
   {% do return(basket_sql._chain(plan, basket_sql._preview_table(plan, encoded, settings).select)) %}
 {% endmacro %}
 
@@ -170,21 +149,18 @@
   customer=none, value=none, by=none, period=none, attributes=none, bins=none, products=none, product_id=none,
   names=none, level=none, lists=false, timezone=none
 ) %}
-  {% set reading = dict(
-    basket=basket, item=item, sep=sep, where=where, quantity=quantity, ignore=ignore, fold_case=fold_case,
-    order_fields=order_fields, customer=customer, value=value, by=by, period=period, attributes=attributes,
-    bins=bins, products=products, product_id=product_id, names=names, level=level, lists=lists,
-    timezone=timezone
-  ) %}
-  {% set plan, encoded, settings = basket_sql._open_baskets('recommend', source, reading, dict(
-    carts=carts, min_support=min_support, min_count=min_count, min_len=min_len, max_len=max_len,
-    require=require, exclude=exclude, top_k=top_k, max_itemsets=max_itemsets, min_confidence=min_confidence,
-    min_lift=min_lift, significance=significance, redundant=redundant, min_customers=min_customers,
-    require_antecedent=require_antecedent, require_consequent=require_consequent,
+  {% set plan, encoded, settings = basket_sql._open_baskets('recommend', source, kwargs, dict(
+    basket=basket, item=item, carts=carts, min_support=min_support, min_count=min_count, min_len=min_len,
+    max_len=max_len, require=require, exclude=exclude, top_k=top_k, max_itemsets=max_itemsets,
+    min_confidence=min_confidence, min_lift=min_lift, significance=significance, redundant=redundant,
+    min_customers=min_customers, require_antecedent=require_antecedent, require_consequent=require_consequent,
     exclude_antecedent=exclude_antecedent, exclude_consequent=exclude_consequent, max_rules=max_rules,
-    rank_by=rank_by, cart_quantity=cart_quantity
-  ), unknown=kwargs) %}
-  {% do return(basket_sql._chain(plan, basket_sql._recommend_table(plan, encoded, settings, reading).select)) %}
+    rank_by=rank_by, cart_quantity=cart_quantity, sep=sep, where=where, quantity=quantity, ignore=ignore,
+    fold_case=fold_case, order_fields=order_fields, customer=customer, value=value, by=by, period=period,
+    attributes=attributes, bins=bins, products=products, product_id=product_id, names=names, level=level,
+    lists=lists, timezone=timezone
+  )) %}
+  {% do return(basket_sql._chain(plan, basket_sql._recommend_table(plan, encoded, settings).select)) %}
 {% endmacro %}
 
 
@@ -197,20 +173,17 @@
   by=none, period=none, attributes=none, bins=none, products=none, product_id=none, names=none, level=none,
   lists=false, timezone=none
 ) %}
-  {% set reading = dict(
-    basket=basket, item=item, sep=sep, where=where, quantity=quantity, ignore=ignore, fold_case=fold_case,
-    order_fields=order_fields, customer=customer, value=value, by=by, period=period, attributes=attributes,
-    bins=bins, products=products, product_id=product_id, names=names, level=level, lists=lists,
-    timezone=timezone
-  ) %}
-  {% set plan, encoded, settings = basket_sql._open_baskets('evaluate', source, reading, dict(
-    min_support=min_support, min_count=min_count, min_len=min_len, max_len=max_len, require=require,
-    exclude=exclude, top_k=top_k, max_itemsets=max_itemsets, min_confidence=min_confidence, min_lift=min_lift,
-    significance=significance, redundant=redundant, min_customers=min_customers,
+  {% set plan, encoded, settings = basket_sql._open_baskets('evaluate', source, kwargs, dict(
+    basket=basket, item=item, min_support=min_support, min_count=min_count, min_len=min_len, max_len=max_len,
+    require=require, exclude=exclude, top_k=top_k, max_itemsets=max_itemsets, min_confidence=min_confidence,
+    min_lift=min_lift, significance=significance, redundant=redundant, min_customers=min_customers,
     require_antecedent=require_antecedent, require_consequent=require_consequent,
     exclude_antecedent=exclude_antecedent, exclude_consequent=exclude_consequent, max_rules=max_rules,
-    rank_by=rank_by, holdout=holdout, seed=seed
-  ), unknown=kwargs) %}
+    rank_by=rank_by, holdout=holdout, seed=seed, sep=sep, where=where, quantity=quantity, ignore=ignore,
+    fold_case=fold_case, order_fields=order_fields, customer=customer, value=value, by=by, period=period,
+    attributes=attributes, bins=bins, products=products, product_id=product_id, names=names, level=level,
+    lists=lists, timezone=timezone
+  )) %}
   {% do return(basket_sql._chain(plan, basket_sql._evaluate_table(plan, encoded, settings).select)) %}
 {% endmacro %}
 

@@ -3,20 +3,19 @@
   became of them, from when the source was read.
 #}
 {% macro _basket_summary(plan, encoded, counts) %}
-  {% set distinct_lines %}
-    {%- if encoded.purchases %}
-select distinct basket, item from {{ encoded.purchases }}
-    {%- else %}
-select distinct basket, item
-from {{ basket_sql._dialect('unnested_or_null', encoded.baskets, 'codes', 'code') }} as lines
-left join {{ encoded.item_counts }} as items using (code)
-    {%- endif %}
-  {% endset %}
-  {% set distinct_lines = basket_sql._step(plan, 'distinct_lines', distinct_lines) %}
-
   {% set audit %}
-with basket_sizes as (
-  select count(item) as size from {{ distinct_lines }} group by basket
+with distinct_lines as (
+  select distinct basket, item
+  {%- if encoded.purchases %}
+  from {{ encoded.purchases }}
+  {%- else %}
+  from {{ basket_sql._dialect('unnested_or_null', encoded.baskets, 'codes', 'code') }} as lines
+  left join {{ encoded.item_counts }} as items using (code)
+  {%- endif %}
+),
+
+basket_sizes as (
+  select count(item) as size from distinct_lines group by basket
 ),
 
 sizes as (
@@ -32,7 +31,7 @@ sizes as (
 
 item_counts as (
   select {{ basket_sql._as_text('item') }} as name, count(*) as baskets
-  from {{ distinct_lines }}
+  from distinct_lines
   where item is not null
   group by item
 )
@@ -71,7 +70,5 @@ select
   ) as placeholder_items
 from sizes
   {% endset %}
-  {% set audit = basket_sql._step(plan, 'audit', audit) %}
-  {% do basket_sql._release(plan, [distinct_lines]) %}
-  {% do return('select * from ' ~ audit) %}
+  {% do return('select * from ' ~ basket_sql._step(plan, 'audit', audit)) %}
 {% endmacro %}

@@ -3,12 +3,9 @@
 {% macro _check_table(plan, encoded, settings) %}
   {% set first, second = basket_sql._two_groups(plan, encoded, settings) %}
   {% set rules, sides = basket_sql._mine_and_recount(plan, first, second, settings) %}
-  {% set columns = basket_sql._shown_measures(first, settings) + [
-    'other_baskets as later_baskets', 'other_confidence as later_confidence', 'other_lift as later_lift',
-    'holds',
-  ] %}
-  {% set order = basket_sql._rule_order(settings) %}
-  {% do return({'select': basket_sql._shown_rules(plan, first, rules, columns, order, sides), 'rows': rules}) %}
+  {% do return(basket_sql._shown_rules(plan, first, rules, sides, settings, [
+    'other_baskets as later_baskets', 'other_confidence as later_confidence', 'other_lift as later_lift', 'holds'
+  ])) %}
 {% endmacro %}
 
 
@@ -28,7 +25,7 @@
 {% endmacro %}
 
 
-{# The two groups that `settings.groups` names, or the only two with a label. #}
+{# The two groups that `settings.groups` names, or the only two with a label. Each is encoded baskets. #}
 {% macro _two_groups(plan, encoded, settings) %}
   {% if not encoded.groups %}
     {% do basket_sql._refuse(
@@ -44,9 +41,17 @@
       if not settings.groups
       else 'label is null' if name is none
       else basket_sql._item_is_among([name], 'label') %}
-    {% do groups.append(basket_sql._one_group(plan, encoded, condition)) %}
+    {% set in_group = 'grp in (select grp from %s where %s)' % (encoded.groups, condition) %}
+    {# Items take group 0, so that ids agree across groups. #}
+    {% set items = 'select code, item, 0 as grp, baskets, pairings, total from ' ~ encoded.item_counts %}
+    {% do groups.append(dict(
+      encoded,
+      baskets=basket_sql._step(plan, 'group_baskets', 'select * from %s where %s' % (encoded.baskets, in_group)),
+      item_counts=basket_sql._step(plan, 'group_items', '%s as items where items.%s' % (items, in_group)),
+      groups=none
+    )) %}
   {% endfor %}
-  {% do return(groups[:2]) %}
+  {% do return(groups) %}
 {% endmacro %}
 
 

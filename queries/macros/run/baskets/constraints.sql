@@ -62,7 +62,7 @@
 
   {# A set with a required item has all its baskets among these. Its subsets have more. #}
   {% set holders = basket_sql._baskets_with(encoded.baskets, encoded.item_counts, is_required) %}
-  {% set holders = basket_sql._some_baskets(plan, searched, holders, same_total=true) %}
+  {% set holders = basket_sql._some_baskets(plan, searched, holders, keep_total=true) %}
   {% set near = basket_sql._search_itemsets(plan, holders, settings, apart=apart) %}
   {% do return(basket_sql._count_itemsets(plan, searched, near.itemsets, near.longest, settings)) %}
 {% endmacro %}

@@ -8,45 +8,39 @@
   products          a lookup table, with the columns product_id, names and level (see products.sql)
 #}
 {% macro _basket_details(given) %}
-  {% set details = {} %}
-  {% for name in ['customer', 'value', 'by', 'period', 'timezone', 'attributes', 'bins', 'products', 'product_id', 'names', 'level',
-    'fold_case', 'has_items'] %}
+  {% set details = {
+    'attributes': basket_sql._as_list(given.attributes), 'level': basket_sql._as_list(given.level),
+    'bins': given.bins or {},
+  } %}
+  {% for name in [
+    'customer', 'value', 'by', 'period', 'timezone', 'products', 'product_id', 'names', 'fold_case', 'has_items'
+  ] %}
     {% do details.update({name: given.get(name)}) %}
   {% endfor %}
-  {% do details.update(
-    attributes=basket_sql._as_list(details.attributes), level=basket_sql._as_list(details.level), bins=details.bins or {}
-  ) %}
 
-  {% for name in ['customer', 'value', 'by', 'product_id', 'names'] if details[name] is not none and details[name] is not string %}
-    {% do exceptions.raise_compiler_error('%s= takes the name of one column, not %s.' % (name, basket_sql._shown(details[name]))) %}
+  {% for name in ['customer', 'value', 'by', 'product_id', 'names']
+    if details[name] is not none and details[name] is not string %}
+    {% do basket_sql._refuse_value(name ~ '=', 'takes the name of one column', details[name]) %}
   {% endfor %}
-  {% for name, needed in {'period': 'by', 'names': 'products', 'level': 'products', 'product_id': 'products'}.items()
-    if details[name] and not details[needed] %}
-    {% do exceptions.raise_compiler_error('%s= needs %s= too.' % (name, needed)) %}
+  {% for name in ['period', 'names', 'level', 'product_id'] if details[name] %}
+    {% set needed = 'by' if name == 'period' else 'products' %}
+    {% do basket_sql._refuse('%s= needs %s= too.' % (name, needed)) if not details[needed] %}
   {% endfor %}
+  {% set measures = basket_sql._measure_names() %}
   {% if details.products and not (details.names or details.level) %}
-    {% do exceptions.raise_compiler_error('Say what to take from products=, with names= or level=.') %}
-  {% endif %}
-  {% if details.bins is not mapping or details.bins | reject('in', details.attributes) | list %}
-    {% do exceptions.raise_compiler_error(
-      "bins= is for columns in attributes=, as in {'age': [30, 50]}, not %s." % basket_sql._shown(details.bins)
+    {% do basket_sql._refuse('Say what to take from products=, with names= or level=.') %}
+  {% elif details.bins is not mapping or details.bins | reject('in', details.attributes) | list %}
+    {% do basket_sql._refuse_value('bins=', "is for columns in attributes=, as in {'age': [30, 50]}", details.bins) %}
+  {% elif details.by and details.by | lower in measures.usual + measures.on_request + measures.of_shoppers + [
+    'antecedent', 'consequent', 'itemset', 'length', 'baskets', 'cart', 'carts', 'rank', 'item', 'items',
+    'pairs', 'reason', 'method', 'substitute', 'expected', 'z', 'basket', 'id', 'total', 'extra_baskets',
+    'min_support', 'min_count', 'hits', 'hit_rate',
+  ] %}
+    {% do basket_sql._refuse(
+      "The results use the name '%s' for a column of their own. Rename the column in by=." % details.by
     ) %}
   {% endif %}
-  {% if details.by and details.by | lower in basket_sql._result_columns() %}
-    {% do exceptions.raise_compiler_error("The results use the name '%s' for a column of their own. Rename the column in by=." % details.by) %}
-  {% endif %}
   {% do return(details) %}
-{% endmacro %}
-
-
-{% macro _result_columns() %}
-  {% do return(
-    basket_sql._rule_measures() | list + basket_sql._further_measures() | list + [
-      'antecedent', 'consequent', 'itemset', 'length', 'baskets', 'customers', 'value', 'cart', 'carts',
-      'rank', 'item', 'items', 'pairs', 'reason', 'method', 'substitute', 'expected', 'z', 'basket', 'id', 'total',
-      'top_customer_share', 'consequent_value', 'extra_baskets', 'min_support', 'min_count', 'hits', 'hit_rate',
-    ]
-  ) %}
 {% endmacro %}
 
 
@@ -64,7 +58,7 @@
 
 
 {#
-  As _encode_baskets, with a further step for each detail that is given:
+  As _encode_baskets, with a further step for each detail that is given. Refuses spoiled ids and `doubts`.
 
   purchases    the lines as they were read, unless the baskets hold only attributes
   groups       grp and label; `by` is the name of their column
@@ -74,63 +68,47 @@
   line_values  basket, code and line_value
 #}
 {% macro _encode_with_details(plan, source_lines, details, doubts=[]) %}
-  {% if not (basket_sql._carried_columns(details) or details.products) %}
-    {% set encoded = basket_sql._encode_baskets(plan, source_lines) %}
-    {% do return(basket_sql._checked_baskets(plan, encoded, encoded.item_counts, doubts)) %}
-  {% endif %}
-  {% set stored = basket_sql._step(plan, 'purchases', 'select * from %s as lines' % source_lines) %}
-  {% set steps = dict(basket_sql._no_details(), purchases=stored if details.has_items else none) %}
-  {% if details.by %}
-    {% set label = basket_sql._group_label(details) %}
-    {% do steps.update(by=details.by, groups=basket_sql._step(plan, 'basket_groups', basket_sql._basket_groups(stored, label))) %}
-  {% endif %}
-  {% if details.products %}
-    {% do steps.update(labels=basket_sql._step(plan, 'product_labels', basket_sql._product_labels(stored, details))) %}
-  {% endif %}
-  {% if details.level[1:] %}
-    {% do steps.update(ancestors=basket_sql._step(plan, 'ancestors', basket_sql._ancestors(steps.labels))) %}
-  {% endif %}
+  {% set has_details = basket_sql._carried_columns(details) or details.products %}
+  {% set stored = has_details and basket_sql._step(plan, 'purchases', 'select * from %s as lines' % source_lines) %}
+  {% set groups = details.by and basket_sql._basket_groups(stored, basket_sql._group_label(details)) %}
+  {% set groups = basket_sql._step(plan, 'basket_groups', groups) if groups else none %}
+  {% set labels = details.products and basket_sql._product_labels(stored, details) %}
+  {% set labels = basket_sql._step(plan, 'product_labels', labels) if labels else none %}
+  {% set encoded = {
+    'purchases': stored if has_details and details.has_items else none,
+    'by': details.by or none, 'groups': groups, 'labels': labels,
+    'ancestors': basket_sql._step(plan, 'ancestors', basket_sql._ancestors(labels)) if details.level[1:] else none,
+    'attributes': none, 'customers': none, 'line_values': none, 'fisher_test': none,
+  } %}
 
-  {% set lines = basket_sql._grouped_lines(stored, details, steps) %}
-  {% set items = basket_sql._labelled_lines(lines, details, steps) %}
-  {% set spent = [] %}
+  {% set lines = basket_sql._grouped_lines(stored, details, encoded) %}
+  {% set items = basket_sql._labelled_lines(lines, details, encoded) if has_details else source_lines %}
   {% if details.attributes %}
-    {% do spent.append(basket_sql._step(plan, 'attribute_lines', basket_sql._attribute_lines(lines, details))) %}
+    {% set extra = basket_sql._step(plan, 'attribute_lines', basket_sql._attribute_lines(lines, details)) %}
+    {% set names = 'select distinct item from ' ~ extra %}
+    {% do encoded.update(attributes=basket_sql._step(plan, 'attribute_items', names)) if details.has_items %}
+    {% set both = '(select basket, grp, item from %s as items union all select * from %s)' % (items, extra) %}
+    {% do encoded.update(basket_sql._encode_baskets(plan, both, groups)) %}
+    {% do basket_sql._release(plan, [extra]) %}
+  {% else %}
+    {% do encoded.update(basket_sql._encode_baskets(plan, items, groups)) %}
   {% endif %}
-  {% if details.attributes and details.has_items %}
-    {% do steps.update(attributes=basket_sql._step(plan, 'attribute_items', 'select distinct item from ' ~ spent[-1])) %}
-  {% endif %}
-  {% set all_items = '(select basket, grp, item from %s as items union all select * from %s)' % (items, spent[-1]) if details.attributes else items %}
-  {% set encoded = basket_sql._encode_baskets(plan, all_items, grouped=steps.groups) %}
-
   {% if details.customer %}
-    {% do steps.update(customers=basket_sql._step(plan, 'customers', basket_sql._basket_customers(lines))) %}
+    {% do encoded.update(customers=basket_sql._step(plan, 'customers', basket_sql._basket_customers(lines))) %}
   {% endif %}
   {% if details.value %}
-    {% do steps.update(line_values=basket_sql._step(plan, 'line_values', basket_sql._line_values(items, encoded.item_counts))) %}
+    {% set values = basket_sql._line_values(items, encoded.item_counts) %}
+    {% do encoded.update(line_values=basket_sql._step(plan, 'line_values', values)) %}
   {% endif %}
-  {% do basket_sql._release(plan, spent) %}
-  {% do return(basket_sql._checked_baskets(plan, dict(encoded, **steps), stored, doubts)) %}
-{% endmacro %}
 
-
-{% macro _no_details() %}
-  {% do return({
-    'purchases': none, 'by': none, 'groups': none, 'labels': none, 'ancestors': none, 'attributes': none,
-    'customers': none, 'line_values': none, 'fisher_test': none, 'id_parts': 1,
-  }) %}
-{% endmacro %}
-
-
-{# Refuse spoiled ids and other `doubts`. A plan that cannot look at the data gets the check as a step that every table reads. #}
-{% macro _checked_baskets(plan, encoded, items, doubts) %}
-  {% set faults = [basket_sql._spoiled_ids(encoded.baskets, items)] + doubts %}
+  {# A plan that cannot look at the data gets these checks as a step that every table reads. #}
+  {% set faults = [basket_sql._spoiled_ids(encoded.baskets, stored or encoded.item_counts)] + doubts %}
   {% set is_sound = basket_sql._guard(plan, faults | join('\nunion all\n')) %}
-  {% if basket_sql._row_count(plan, encoded.baskets) is not none %}
-    {% do return(encoded) %}
+  {% if basket_sql._row_count(plan, encoded.baskets) is none %}
+    {% set checked = 'select * from %s where %s' % (encoded.item_counts, is_sound) %}
+    {% do encoded.update(item_counts=basket_sql._step(plan, 'checked_items', checked)) %}
   {% endif %}
-  {% set checked = 'select * from %s where %s' % (encoded.item_counts, is_sound) %}
-  {% do return(dict(encoded, item_counts=basket_sql._step(plan, 'checked_items', checked))) %}
+  {% do return(encoded) %}
 {% endmacro %}
 
 
@@ -143,10 +121,8 @@
   {% elif period in ['day', 'week', 'month', 'quarter', 'year'] %}
     {% do return(basket_sql._dialect('first_day_of', period, date)) %}
   {% elif day.split('-') | map('length') | list != [4, 2, 2] or not day.replace('-', '').isdigit() %}
-    {% do exceptions.raise_compiler_error(
-      "period= is 'day', 'week', 'month', 'quarter', 'year' or a date to cut at, such as '2026-04-01', not "
-      ~ basket_sql._shown(period) ~ '.'
-    ) %}
+    {% set rule = "is 'day', 'week', 'month', 'quarter', 'year' or a date to cut at, such as '2026-04-01'" %}
+    {% do basket_sql._refuse_value('period=', rule, period) %}
   {% endif -%}
   case
     when {{ date }} < date '{{ day }}' then 'before {{ day }}'
@@ -177,17 +153,4 @@
     {{ basket_sql._attribute_items(lines, column, value, binning) }}
     {{ 'union all' if not loop.last }}
   {% endfor %}
-{% endmacro %}
-
-
-{# For a table with rows for each group: its first column, a join on `grp` and a sort key. #}
-{% macro _group_clauses(encoded) %}
-  {% if not encoded.groups %}
-    {% do return({'column': '', 'join': '', 'order': ''}) %}
-  {% endif %}
-  {% do return({
-    'column': 'label as %s, ' % basket_sql._quote(encoded.by),
-    'join': '\njoin %s as basket_groups using (grp)' % encoded.groups,
-    'order': 'grp, ',
-  }) %}
 {% endmacro %}

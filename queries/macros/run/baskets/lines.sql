@@ -65,12 +65,15 @@
   {% set finds_fields = basket and order_fields is not false %}
   {% set fields = basket_sql._as_list(order_fields) if finds_fields else [] %}
   {% set filled = kept | reject('in', ['quantity', 'line_value']) | list if finds_fields else [] %}
+  {# value= is an expression if it is in parentheses or has an operator. Otherwise it names a column. #}
+  {% set value = kept.get('line_value', '') %}
+  {% set is_expression = value.startswith('(') or ['*', ' + ', ' - ', ' / '] | select('in', value) | list %}
   {% set rows -%}
     (select
         {{ basket_sql._basket_key(basket) }} as basket,
         {{ basket_sql._items_of_row(item, sep) }} as item
         {%- for alias, column in kept.items() %},
-        {% set cell = basket_sql._value_sql(column) if alias == 'line_value' else basket_sql._quote(column) -%}
+        {% set cell = '(%s)' % column if alias == 'line_value' and is_expression else basket_sql._quote(column) -%}
         {% set cell = basket_sql._number(cell) if alias == 'quantity' and not is_typed else cell -%}
         {% if alias in filled -%}
           case when {{ basket_sql._any_blank([column]) }} then coalesce({{ alias }}_filled, {{ cell }}) else {{ cell }} end
@@ -95,13 +98,6 @@
     )
   {%- endset %}
   {% do return(unnested) %}
-{% endmacro %}
-
-
-{# value= is an expression if it is in parentheses or has an operator. Otherwise it names a column. #}
-{% macro _value_sql(value) %}
-  {% set is_expression = value.startswith('(') or ['*', ' + ', ' - ', ' / '] | select('in', value) | list %}
-  {% do return('(' ~ value ~ ')' if is_expression else basket_sql._quote(value)) %}
 {% endmacro %}
 
 

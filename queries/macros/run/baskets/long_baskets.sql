@@ -50,7 +50,21 @@
     )
   {%- endset %}
   {% set candidates = search.only.pairs if search.only else candidates %}
-  {% set long_lines = basket_sql._long_lines(candidates, '(%s >= %d)' % (by_size, shortest)) %}
+  {% set long = '(%s >= %d)' % (by_size, shortest) %}
+  {% set long_lines -%}
+    -- One row per anchor in a long basket, with those of its candidate partners that the basket holds.
+    with held as (
+      select basket, anchor, partner
+      from {{ basket_sql._dialect('unnested', candidates, basket_sql._list(['anchor', 'partner']), 'code') }} as members
+      join {{ basket_sql._dialect('unnested', long, 'codes', 'code') }} as lines using (code)
+      group by basket, anchor, partner
+      having count(*) = 2
+    )
+
+    select anchor, {{ basket_sql._dialect('collect_codes', 'partner') }} as partners
+    from held
+    group by basket, anchor
+  {%- endset %}
   {% set long_lines = basket_sql._step(plan, 'long_lines', long_lines) %}
 
   {% set items -%}
@@ -66,19 +80,3 @@
   {% do search.update(baskets=short, long_lines=long_lines, frequent=basket_sql._step(plan, 'frequent_items', items)) %}
   {% do return([short, long_lines, search.frequent]) %}
 {% endmacro %}
-
-
-{# One row per anchor in a long basket, with those of its candidate partners that the basket holds. #}
-{% macro _long_lines(candidates, long_baskets) -%}
-with held as (
-  select basket, anchor, partner
-  from {{ basket_sql._dialect('unnested', candidates, basket_sql._list(['anchor', 'partner']), 'code') }} as members
-  join {{ basket_sql._dialect('unnested', long_baskets, 'codes', 'code') }} as lines using (code)
-  group by basket, anchor, partner
-  having count(*) = 2
-)
-
-select anchor, {{ basket_sql._dialect('collect_codes', 'partner') }} as partners
-from held
-group by basket, anchor
-{%- endmacro %}

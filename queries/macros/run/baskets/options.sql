@@ -18,7 +18,6 @@
     {% do basket_sql._refuse('Give either min_support, as in 0.01, or min_count, as in 50.') %}
   {% endif %}
   {% do basket_sql._check_numbers(settings, table) %}
-  {% do basket_sql._check_choice('kind', settings.kind, ['all', 'closed', 'maximal', 'generators']) %}
   {% for name in ['redundant', 'mirrored'] if settings[name] is not boolean %}
     {% do basket_sql._refuse_value(name, 'must be True or False', settings[name]) %}
   {% endfor %}
@@ -29,7 +28,27 @@
   {% if table == 'containing' and not settings['items'] %}
     {% do basket_sql._refuse('Name the items that the baskets must hold, in items=.') %}
   {% endif %}
-  {% do return(dict(settings, measures=basket_sql._checked_measures(settings, encoded))) %}
+
+  {% set names, measures = basket_sql._measure_names(), settings.measures | reject('eq', 'all') | list %}
+  {% for name, given, choices in [
+    ('kind', [settings.kind], ['all', 'closed', 'maximal', 'generators']),
+    ('measures', measures, names.usual + names.on_request),
+    ('rank_by', [settings.rank_by], ['baskets'] + names.usual + names.on_request + names.of_shoppers),
+  ] %}
+    {% for value in given if value not in choices %}
+      {% do basket_sql._refuse_value(name, 'must be one of ' ~ choices | join(', '), value) %}
+    {% endfor %}
+  {% endfor %}
+  {% for name, needed, is_lacking in [
+    ("rank_by='%s'" % settings.rank_by, 'value', settings.rank_by in names.of_values and not encoded.line_values),
+    ("rank_by='%s'" % settings.rank_by, 'customer', settings.rank_by in names.of_customers and not encoded.customers),
+    ('min_customers=', 'customer', settings.min_customers and not encoded.customers),
+  ] if is_lacking %}
+    {% do basket_sql._refuse('%s needs a column in %s=, beside basket= and item=.' % (name, needed)) %}
+  {% endfor %}
+
+  {% set available = names.on_request | reject('in', [] if encoded.fisher_test else ['fisher_p']) | list %}
+  {% do return(dict(settings, measures=available + measures if 'all' in settings.measures else measures)) %}
 {% endmacro %}
 
 
@@ -69,30 +88,6 @@
 {% endmacro %}
 
 
-{# The further measures that were asked for, with `all` spelled out. #}
-{% macro _checked_measures(settings, encoded) %}
-  {% set further = basket_sql._further_measures() | list %}
-  {% set known = basket_sql._rule_measures() | list + further %}
-  {% set measures = settings.measures | reject('eq', 'all') | list %}
-  {% for name in measures %}
-    {% do basket_sql._check_choice('measures', name, known) %}
-  {% endfor %}
-
-  {% set of_customers, of_values = ['customers', 'top_customer_share'], ['value', 'consequent_value'] %}
-  {% do basket_sql._check_choice('rank_by', settings.rank_by, ['baskets'] + known + of_customers + of_values) %}
-  {% for name, needed, is_lacking in [
-    ("rank_by='%s'" % settings.rank_by, 'value', settings.rank_by in of_values and not encoded.line_values),
-    ("rank_by='%s'" % settings.rank_by, 'customer', settings.rank_by in of_customers and not encoded.customers),
-    ('min_customers=', 'customer', settings.min_customers and not encoded.customers),
-  ] if is_lacking %}
-    {% do basket_sql._refuse('%s needs a column in %s=, beside basket= and item=.' % (name, needed)) %}
-  {% endfor %}
-
-  {% set available = further if encoded.fisher_test else further | reject('eq', 'fisher_p') | list %}
-  {% do return(available + measures if 'all' in settings.measures else measures) %}
-{% endmacro %}
-
-
 {% macro _as_list(values) %}
   {% set is_several = values is iterable and values is not string %}
   {% do return([] if values is none else values | list if is_several else [values]) %}
@@ -105,13 +100,6 @@
     value is number and value is not boolean and value >= 0 and value <= most
     and basket_sql._as_fraction(value)[1] <= 10 ** 26
   ) %}
-{% endmacro %}
-
-
-{% macro _check_choice(name, value, choices) %}
-  {% if value not in choices %}
-    {% do basket_sql._refuse_value(name, 'must be one of ' ~ choices | join(', '), value) %}
-  {% endif %}
 {% endmacro %}
 
 

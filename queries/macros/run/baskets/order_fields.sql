@@ -161,17 +161,3 @@ from (
 ) as all_baskets
 where split > 0 and (most_kept = 1{{ ' or most_dropped = 1' if tests_blanks and not fields }})
 {%- endmacro %}
-
-
-{# The questions that Python would ask about order fields, for a macro or script. #}
-{% macro _order_field_doubts(source, basket, item, where, by, order_fields) %}
-  {% set keys, fields = basket_sql._as_list(basket), basket_sql._as_list(order_fields or none) %}
-  {% set doubts = [basket_sql._ids_on_first_lines(source, keys, item, where)] if keys else [] %}
-  {% if keys and where and order_fields is not false %}
-    {% do doubts.append(basket_sql._filter_splits_baskets(source, keys, where, fields)) %}
-  {% endif %}
-  {% if keys and by and by not in fields and order_fields is not false %}
-    {% do doubts.append(basket_sql._doubtful_order_field(basket_sql._order_field_signs(source, keys, by), by)) %}
-  {% endif %}
-  {% do return(doubts) %}
-{% endmacro %}

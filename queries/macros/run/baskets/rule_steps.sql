@@ -7,15 +7,11 @@
 {% macro _rules_table(plan, encoded, settings) %}
   {% set found, rules = basket_sql._mine_rules(plan, encoded, settings) %}
   {% set sides = basket_sql._rule_sides(plan, encoded, found, rules) %}
-  {% set columns, order = basket_sql._shown_measures(encoded, settings), basket_sql._rule_order(settings) %}
-  {% do return({
-    'select': basket_sql._shown_rules(plan, encoded, rules, columns, order, sides),
-    'rows': rules,
-    'by_id': {
-      'rules': basket_sql._shown_rules(plan, encoded, rules, columns, order, none),
-      'sides': 'select id, items from ' ~ sides,
-    },
-  }) %}
+  {% set by_id = {
+    'rules': basket_sql._shown_rules(plan, encoded, rules, none, settings).select,
+    'sides': 'select id, items from ' ~ sides,
+  } %}
+  {% do return(dict(basket_sql._shown_rules(plan, encoded, rules, sides, settings), by_id=by_id)) %}
 {% endmacro %}
 
 
@@ -25,13 +21,8 @@
     {% do basket_sql._refuse('max_len counts both sides of a rule, so it must be at least 2.') %}
   {% endif %}
   {% set found = basket_sql._focused_search(plan, encoded, settings) %}
-  {% set rules = basket_sql._find_rules(plan, encoded, found, settings) %}
-  {% do return([found, basket_sql._sift_rules(plan, encoded, found, rules, settings)]) %}
-{% endmacro %}
 
-
-{# Add a step of the rules that pass min_confidence and min_lift. Consequents grow an item at a time. #}
-{% macro _find_rules(plan, encoded, found, settings) %}
+  {# Consequents grow an item at a time, among the rules that pass min_confidence. #}
   {% set largest = [[settings.max_consequent or found.longest, found.longest - 1] | min, 1] | max %}
   {% set counts = basket_sql._look_up_step(plan, found.itemsets, 'id, baskets') %}
   {% set is_confident = settings.min_confidence
@@ -60,19 +51,18 @@
     {% endif %}
   {% endfor %}
   {% do basket_sql._dialect('keep_row_order', plan, true) %}
-  {% if largest == 1 %}
-    {% do return(steps[1]) %}
-  {% endif %}
 
-  {% set select -%}
-    {% for step in steps[1:] %}
-    select id, antecedent_id, consequent_id, baskets, antecedent_baskets, consequent_baskets, grp, total
-    from {{ step }}{{ ' union all' if not loop.last }}
-    {%- endfor %}
-  {%- endset %}
-  {% set rules = basket_sql._step(plan, 'all_rules', basket_sql._where(select, [has_lift])) %}
-  {% do basket_sql._release(plan, steps[1:]) %}
-  {% do return(rules) %}
+  {% if largest > 1 %}
+    {% set select -%}
+      {% for step in steps[1:] %}
+      select id, antecedent_id, consequent_id, baskets, antecedent_baskets, consequent_baskets, grp, total
+      from {{ step }}{{ ' union all' if not loop.last }}
+      {%- endfor %}
+    {%- endset %}
+    {% do steps.append(basket_sql._step(plan, 'all_rules', basket_sql._where(select, [has_lift]))) %}
+    {% do basket_sql._release(plan, steps[1:-1]) %}
+  {% endif %}
+  {% do return([found, basket_sql._sift_rules(plan, encoded, found, steps[-1], settings)]) %}
 {% endmacro %}
 
 
@@ -83,35 +73,19 @@
 {% endmacro %}
 
 
-{# Apply min_len and mirrored=false to a step of rules. Returns the steps that this adds. #}
-{% macro _hide_short_and_mirrored(plan, found, rules, settings) %}
-  {% set steps = [rules] %}
-  {% if settings.min_len %}
-    {% set long = 'select id from %s where length >= %d' % (found.itemsets, settings.min_len) %}
-    {% do steps.append(basket_sql._step(plan, 'long_rules', 'select * from %s where id in (%s)' % (rules, long))) %}
-  {% endif %}
-  {% if not settings.mirrored %}
-    {% do steps.append(basket_sql._step(plan, 'one_way_rules', basket_sql._without_mirrors(steps[-1]))) %}
-  {% endif %}
-  {% do return(steps[1:]) %}
-{% endmacro %}
-
-
-{# The measures that every rules table shows. #}
-{% macro _rule_measures() %}
-  {% do return([
-    'antecedent_support', 'consequent_support', 'support', 'confidence', 'lift', 'leverage', 'conviction'
-  ]) %}
-{% endmacro %}
-
-
-{# The measures shown on request. The last three need more than a rule's own counts, so steps add them. #}
-{% macro _further_measures() %}
-  {% do return([
-    'confidence_low', 'confidence_high', 'lift_low', 'lift_high',
-    'jaccard', 'cosine', 'kulczynski', 'certainty', 'imbalance', 'odds_ratio', 'phi', 'chi_squared', 'zhang',
-    'fisher_p', 'improvement', 'weakest_item_z',
-  ]) %}
+{# The names of the measures. Those `on_request` include three that need more than a rule's own counts. #}
+{% macro _measure_names() %}
+  {% set intervals = ['confidence_low', 'confidence_high', 'lift_low', 'lift_high'] %}
+  {% set further = [
+    'jaccard', 'cosine', 'kulczynski', 'certainty', 'imbalance', 'odds_ratio', 'phi', 'chi_squared', 'zhang'
+  ] %}
+  {% set of_customers, of_values = ['customers', 'top_customer_share'], ['value', 'consequent_value'] %}
+  {% do return({
+    'usual': ['antecedent_support', 'consequent_support', 'support', 'confidence', 'lift', 'leverage', 'conviction'],
+    'on_request': intervals + further + ['fisher_p', 'improvement', 'weakest_item_z'],
+    'intervals': intervals, 'further': further,
+    'of_customers': of_customers, 'of_values': of_values, 'of_shoppers': of_customers + of_values,
+  }) %}
 {% endmacro %}
 
 
@@ -120,14 +94,11 @@
   It brings working columns too, so a step that stores it should name the columns to keep.
 #}
 {% macro _measured(rules, names=[]) %}
-  {% set intervals = ['confidence_low', 'confidence_high', 'lift_low', 'lift_high'] %}
-  {% set stored = ['fisher_p', 'improvement', 'weakest_item_z'] %}
-  {% set further = basket_sql._further_measures() | reject('in', intervals + stored) | list + ['z_score'] %}
   {% set select = basket_sql._with_measures(rules) %}
-  {% if names | select('in', intervals) | list %}
+  {% if names | select('in', basket_sql._measure_names().intervals) | list %}
     {% set select = basket_sql._with_intervals('(\n%s\n)' % select) %}
   {% endif %}
-  {% if names | select('in', further) | list %}
+  {% if names | select('in', basket_sql._measure_names().further + ['z_score']) | list %}
     {% set select = basket_sql._with_further_measures('(\n%s\n)' % select) %}
   {% endif %}
   {% do return('(\n%s\n)' % select) %}
@@ -141,21 +112,19 @@
 {% endmacro %}
 
 
-{#
-  One row per rule, as users see it.
-
-  `columns` are measures, or other entries of a select list. Without a step of `sides`, ids stand for them.
-#}
-{% macro _shown_rules(plan, encoded, rules, columns, order, sides) -%}
-{%- set group = basket_sql._group_clauses(encoded) -%}
-select
-  {{ group.column }}{{ 'antecedents.items' if sides else 'antecedent_id' }} as antecedent,
-  {{ 'consequents.items' if sides else 'consequent_id' }} as consequent,
-  baskets, {{ columns | join(', ') }}
-from {{ basket_sql._measured(basket_sql._spread(plan, rules, encoded.threads), columns) }} as rules
-{%- if sides %}
+{# Rules as users see them, with any `more` columns. Without a step of `sides`, ids stand for them. #}
+{% macro _shown_rules(plan, encoded, rules, sides, settings, more=[]) %}
+  {% set measures = basket_sql._shown_measures(encoded, settings) %}
+  {% set columns -%}
+{{ 'antecedents.items' if sides else 'antecedent_id' }} as antecedent,
+{{ 'consequents.items' if sides else 'consequent_id' }} as consequent,
+baskets, {{ (measures + more) | join(', ') }}
+  {%- endset %}
+  {% set names %}
 join (select id, items from {{ sides }}) as antecedents on antecedents.id = antecedent_id
 join (select id, items from {{ sides }}) as consequents on consequents.id = consequent_id
-{%- endif %}{{ group.join }}
-{{ 'order by ' ~ group.order ~ order if order }}
-{%- endmacro %}
+  {%- endset %}
+  {% set rows = basket_sql._measured(basket_sql._spread(plan, rules, encoded.threads), measures) %}
+  {% set order = basket_sql._rule_order(settings) %}
+  {% do return(dict(basket_sql._shown_table(encoded, rows, columns, order, names if sides else ''), rows=rules)) %}
+{% endmacro %}

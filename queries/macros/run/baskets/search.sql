@@ -4,14 +4,23 @@
   Encode lines once, for searches at any threshold. Returns the names of two steps, `baskets` and
   `item_counts`, and the `threads` to spread work over.
 #}
-{% macro _encode_baskets(plan, lines, grouped=false) %}
+{% macro _encode_baskets(plan, lines, grouped) %}
   {% set threads = basket_sql._dialect('threads', plan) %}
   {% set codes = basket_sql._step(plan, 'item_codes', basket_sql._item_codes(lines, grouped)) %}
   {% set baskets = basket_sql._step(plan, 'baskets', basket_sql._coded_baskets(lines, codes, grouped)) %}
   {% set counts = basket_sql._item_counts(basket_sql._spread(plan, baskets, threads), codes) %}
   {% set counts = basket_sql._step(plan, 'item_counts', counts) %}
   {% do basket_sql._release(plan, [codes]) %}
-  {% do return(dict(basket_sql._no_details(), baskets=baskets, item_counts=counts, threads=threads)) %}
+  {% do return({'baskets': baskets, 'item_counts': counts, 'threads': threads}) %}
+{% endmacro %}
+
+
+{# The encoded baskets that a SELECT picks. With `keep_total`, N stays that of all baskets. #}
+{% macro _some_baskets(plan, encoded, select, keep_total=false) %}
+  {% set baskets = basket_sql._step(plan, 'some_baskets', select) %}
+  {% set items = '(select code, item, grp%s from %s)' % (', total' if keep_total else '', encoded.item_counts) %}
+  {% set counts = basket_sql._step(plan, 'item_counts', basket_sql._item_counts(baskets, items, keep_total)) %}
+  {% do return(dict(encoded, baskets=baskets, item_counts=counts)) %}
 {% endmacro %}
 
 
@@ -21,17 +30,24 @@
   {% set looks_past = settings.kind in ['closed', 'maximal'] and settings.max_len %}
   {% set searched = dict(settings, max_len=settings.max_len + 1) if looks_past else settings %}
   {% set found = basket_sql._focused_search(plan, encoded, searched) %}
-  {% set chosen = found.itemsets %}
-  {% if settings.kind != 'all' or settings.min_len %}
-    {% set select = 'select * from ' ~ chosen if settings.kind == 'all'
-      else basket_sql._itemsets_of_kind(chosen, found.frequent, settings.kind) %}
-    {% set chosen = basket_sql._step(plan, 'chosen_itemsets', basket_sql._where(select, [
-      settings.min_len and 'length >= %d' % settings.min_len, looks_past and 'length <= %d' % settings.max_len
-    ])) %}
+  {% set chosen, order = found.itemsets, 'baskets desc, length, id' %}
+  {% if settings.kind != 'all' %}
+    {% set select = basket_sql._itemsets_of_kind(chosen, found.frequent, settings.kind) %}
+    {% set select = basket_sql._where(select, [looks_past and 'length <= %d' % settings.max_len]) %}
+    {% set chosen = basket_sql._step(plan, 'chosen_itemsets', select) %}
   {% endif %}
-  {% set order, group = 'baskets desc, length, id', basket_sql._group_clauses(encoded) %}
-  {% set chosen = basket_sql._sift_itemsets(plan, encoded, found, chosen, order, settings) %}
-  {% do return({'select': basket_sql._shown_itemsets(chosen, found.frequent, group, order), 'rows': chosen}) %}
+  {% set constraints = basket_sql._constraints(settings) %}
+  {% if constraints or settings.min_len or settings.top_k %}
+    {% set allowed = basket_sql._meeting_constraints(chosen, found.itemsets, found.frequent, constraints) %}
+    {% set allowed = basket_sql._where(allowed, [settings.min_len and 'length >= %d' % settings.min_len]) %}
+    {% set allowed = '(%s)' % basket_sql._with_support('(%s)' % allowed, found.frequent) %}
+    {% set top = basket_sql._top_rows(allowed, order, settings.top_k, encoded) %}
+    {% set chosen = basket_sql._step(plan, 'allowed_itemsets', top) %}
+  {% endif %}
+  {% set rows = '(%s)' % basket_sql._with_support(chosen, found.frequent) %}
+  {% set names = '\njoin (\n%s\n) as named using (id)' % basket_sql._item_lists(chosen, found.frequent) %}
+  {% set columns = 'items as itemset, length, baskets, support' %}
+  {% do return(dict(basket_sql._shown_table(encoded, rows, columns, order, names), rows=chosen)) %}
 {% endmacro %}
 
 
@@ -102,6 +118,20 @@
   {% do basket_sql._release(plan, all_pairs + longer + set_apart) %}
   {% do basket_sql._dialect('keep_row_order', plan, true) %}
   {% do return({'frequent': frequent, 'itemsets': itemsets, 'longest': search.longest}) %}
+{% endmacro %}
+
+
+{# Count a step of itemsets that has all its own subsets. Those that no basket holds get no row. #}
+{% macro _count_itemsets(plan, encoded, itemsets, longest, settings) %}
+  {% set pairs -%}
+    select {{ basket_sql._first_pair('max(code)') }} + min(code) as pair, max(code) as anchor, min(code) as partner
+    from {{ basket_sql._dialect('unnested', itemsets, 'codes', 'code') }} as members
+    where length = 2
+    group by id
+  {%- endset %}
+  {% set only = {'itemsets': itemsets, 'pairs': basket_sql._step(plan, 'wanted_pairs', pairs)} %}
+  {% set anything = dict(settings, min_support=none, min_count=1, max_len=longest) %}
+  {% do return(basket_sql._search_itemsets(plan, encoded, anything, only=only)) %}
 {% endmacro %}
 
 

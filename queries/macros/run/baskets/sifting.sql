@@ -33,11 +33,17 @@
   {% endif %}
 
   {# Costly columns wait for the top_k cut, unless the cut depends on them. #}
-  {% set shoppers = ['customers', 'top_customer_share', 'value', 'consequent_value'] %}
+  {% set shoppers = basket_sql._measure_names().of_shoppers %}
   {% set by_shoppers = settings.min_customers or settings.rank_by in shoppers %}
   {% set deciding = [settings.rank_by] + (shoppers if by_shoppers else []) %}
   {% do basket_sql._add_columns(plan, encoded, found, steps, shown | select('in', deciding) | list, settings) %}
-  {% do steps.extend(basket_sql._hide_short_and_mirrored(plan, found, steps[-1], settings)) %}
+  {% if settings.min_len %}
+    {% set long = 'select id from %s where length >= %d' % (found.itemsets, settings.min_len) %}
+    {% do steps.append(basket_sql._step(plan, 'long_rules', 'select * from %s where id in (%s)' % (steps[-1], long))) %}
+  {% endif %}
+  {% if not settings.mirrored %}
+    {% do steps.append(basket_sql._step(plan, 'one_way_rules', basket_sql._without_mirrors(steps[-1]))) %}
+  {% endif %}
   {% if settings.top_k %}
     {% set measured = basket_sql._measured(steps[-1], [settings.rank_by]) %}
     {% set top = basket_sql._top_rows(measured, basket_sql._rule_order(settings), settings.top_k, encoded) %}
@@ -107,31 +113,13 @@
 {% endmacro %}
 
 
-{# Narrow a step of itemsets by require, exclude and top_k. Returns the last step. #}
-{% macro _sift_itemsets(plan, encoded, found, itemsets, order, settings) %}
-  {% set constraints = basket_sql._constraints(settings) %}
-  {% if not (constraints or settings.top_k) %}
-    {% do return(itemsets) %}
-  {% endif %}
-  {% set allowed -%}
-(
-  select allowed.*, grp
-  from ({{ basket_sql._meeting_constraints(itemsets, found.itemsets, found.frequent, constraints) }}) as allowed
-  join {{ found.frequent }} as items on items.code = {{ basket_sql._dialect('element', 'codes', 1) }}
-)
-  {%- endset %}
-  {% set top = basket_sql._top_rows(allowed, order, settings.top_k, encoded) %}
-  {% set kept = 'select id, length, codes, baskets from (%s) as kept' % top %}
-  {% do return(basket_sql._step(plan, 'allowed_itemsets', kept)) %}
-{% endmacro %}
-
-
 {# The names of the measures in the rules table. #}
 {% macro _shown_measures(encoded, settings) %}
-  {% set names = basket_sql._rule_measures() + settings.measures + [settings.rank_by] %}
+  {% set known = basket_sql._measure_names() %}
+  {% set names = known.usual + settings.measures + [settings.rank_by] %}
   {% do names.extend(['fisher_p'] if settings.significance else []) %}
-  {% do names.extend(['customers', 'top_customer_share'] if encoded.customers else []) %}
-  {% do names.extend(['value', 'consequent_value'] if encoded.line_values else []) %}
+  {% do names.extend(known.of_customers if encoded.customers else []) %}
+  {% do names.extend(known.of_values if encoded.line_values else []) %}
   {% do return(names | reject('eq', 'baskets') | unique | list) %}
 {% endmacro %}
 
@@ -164,12 +152,12 @@ select * from {{ relation }} as candidates{{ '\norder by %s limit %d' % (order, 
 
 
 {# What a `_NAME_table` macro returns: its `rows`, and a SELECT of their columns, after any group's label. #}
-{% macro _shown_table(encoded, rows, columns, order) %}
-  {% set group = basket_sql._group_clauses(encoded) %}
+{% macro _shown_table(encoded, rows, columns, order, joins='') %}
   {% set select -%}
-select {{ group.column }}{{ columns }}
-from {{ rows }} as shown{{ group.join }}
-order by {{ group.order }}{{ order }}
+select {{ 'label as %s, ' % basket_sql._quote(encoded.by) if encoded.groups }}{{ columns }}
+from {{ rows }} as shown{{ joins }}
+{{- '\njoin %s as basket_groups using (grp)' % encoded.groups if encoded.groups }}
+order by {{ 'grp, ' if encoded.groups }}{{ order }}
   {%- endset %}
   {% do return({'select': select, 'rows': rows}) %}
 {% endmacro %}
@@ -177,10 +165,10 @@ order by {{ group.order }}{{ order }}
 
 {# The encoded baskets without the customers and values that no setting selects rules by. #}
 {% macro _without_unused_details(encoded, settings) %}
-  {% set uses_customers = settings.min_customers or settings.rank_by in ['customers', 'top_customer_share'] %}
+  {% set known = basket_sql._measure_names() %}
   {% do return(dict(
     encoded,
-    customers=encoded.customers if uses_customers else none,
-    line_values=encoded.line_values if settings.rank_by in ['value', 'consequent_value'] else none,
+    customers=encoded.customers if settings.min_customers or settings.rank_by in known.of_customers else none,
+    line_values=encoded.line_values if settings.rank_by in known.of_values else none,
   )) %}
 {% endmacro %}
