@@ -80,8 +80,7 @@ def _period(period: Any) -> str | None:
 
 
 def _weekdays(plan: Plan, lines: Lines, details: Details) -> dict[str, str]:
-    with plan.engine.running("open the source"):
-        kinds = plan.engine.describe(f"select * from {lines.relation} as lines")
+    kinds = plan.describe(f"select * from {lines.relation} as lines")
     return {
         column: "weekday"
         for alias, column in plan.macros._carried_columns(details).items()

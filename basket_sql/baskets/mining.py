@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from decimal import ROUND_FLOOR, Context
-from itertools import count
+from itertools import chain, count
 from typing import Any, TypeVar
 
 from basket_sql.baskets.arguments import check_names, item_filters, plain
@@ -126,13 +126,12 @@ class Miner:
         # Dense data explodes within a few points of support, so the top steps are small.
         top = (1, 0.99, 0.95, 0.9, 0.85, 0.8, 0.7, 0.6, 0.5, 0.4, 0.3, 0.2, 0.1)
         lower = (float(f"{digit}e-{power}") for power in count(2) for digit in (5, 2, 1))
-        for supports in (top, lower):
-            for support in supports:
-                is_last = support * total <= fewest_baskets
-                if support <= start or is_last:
-                    yield support
-                if is_last:
-                    return
+        for support in chain(top, lower):
+            if support * total <= fewest_baskets:
+                break
+            if support <= start:
+                yield support
+        yield support
 
     def _why_empty(self, plan: Plan, options: TableOptions) -> str:
         if options.table in _WHY_EMPTY:

@@ -7,7 +7,6 @@ from typing import Any, Literal
 from basket_sql.baskets import layouts
 from basket_sql.baskets.arguments import as_list
 from basket_sql.baskets.headers import Role, plainly_named
-from basket_sql.baskets.order_fields import find_order_fields
 from basket_sql.core.errors import InputError
 from basket_sql.engines import NUMBERS, Kind
 from basket_sql.options.baskets import Layout
@@ -79,9 +78,7 @@ class Reader:
 
     def lacks_items(self, keys: list[str], layout: Layout) -> bool:
         free = self._columns_but([*keys, *self.carried])
-        if layout == "long":
-            return not plainly_named("item", free)
-        return not free
+        return not (plainly_named("item", free) if layout == "long" else free)
 
     def attributes_alone(self, keys: list[str]) -> dict[str, Any]:
         self.plan.notice("There is no item column, so the baskets hold only their attributes.")
@@ -109,7 +106,7 @@ class Reader:
             ) from None
         columns = layouts.without_total(self.plan, source, columns)
         # Beside a column Milk, milk had to be renamed to something like milk_2.
-        pairs = zip(self.table.columns, self.table.headers(), strict=False)
+        pairs = zip(self.table.columns, self.table.headers, strict=False)
         headers = {name: header for name, header in pairs if name.startswith(header)}
         cells = [macros._onehot_cell(name, headers.get(name, name)) for name in columns]
         present = macros._dialect("present_values", ", ".join(cells))
@@ -120,19 +117,32 @@ class Reader:
     def _read(self, keys: list[str], items: Wanted) -> str:
         table, wanted = self.table, {**dict.fromkeys(keys), **self.carried, **items}
         filtered = [name for name in table.named_in(self.where) if name not in items]
-        table.expect([*wanted, *filtered])
+        table.expected = [*wanted, *filtered]
         if keys and self.order_fields is not False:
             self._fill_order_fields(keys, filtered)
         table.refuse_odd_rows([*keys, *items][:_COLUMNS_CHECKED] or [*wanted], self.where)
         return table.read(wanted, self.where)
 
     def _fill_order_fields(self, keys: list[str], filtered: list[str]) -> None:
-        fields = [*map(self.table.column, as_list(self.order_fields))]
+        """Shop exports give an order's status or country only on its first line."""
+        table, fields = self.table, [*map(self.table.column, as_list(self.order_fields))]
         used = dict.fromkeys([*self.described.values(), *filtered])
-        unknown = [name for name in used if name not in (*keys, *fields)]
-        decisive = [*filtered, self.described.get("group_value", "")]
-        if fields := fields + find_order_fields(self.table, keys, unknown, decisive):
-            self.table.fill_order_fields(keys, fields)
+        scalars = [name for name in used if table.columns[name] not in ("list", "struct")]
+        unknown = [name for name in scalars if name not in (*keys, *fields)]
+        # A doubt about one of these would change the result, so it is put to the user.
+        decisive = [*filtered, self.described.get("group_value")]
+        suspects = unknown if unknown and table.has_blanks(unknown) else []
+        for column in suspects:
+            plan, rows = table.at_home([*keys, *suspects])
+            signs = plan.macros._order_field_signs(rows, keys, column)
+            for is_first, is_common in plan.fetch(signs):
+                if column in decisive and is_first != is_common:
+                    plan.macros._guard(plan, plan.macros._doubtful_order_field(signs, column))
+                if is_first:
+                    plan.notice(f"{column!r} stands on a basket's first line, so it holds for all.")
+                    fields.append(column)
+        if fields:
+            table.fill_order_fields(keys, fields)
         self.order_fields = False
 
     def _columns_but(self, taken: list[str]) -> list[str]:
@@ -197,8 +207,7 @@ class Reader:
 
     def _listed(self, arguments: dict[str, Any]) -> dict[str, Any]:
         lines = self.plan.macros._basket_lines(**arguments, lists=True)
-        with self.plan.engine.running("open the source"):
-            self.item_kind = self.plan.engine.describe(f"select item from {lines} as lines")["item"]
+        self.item_kind = self.plan.describe(f"select item from {lines} as lines")["item"]
         if self.item_kind in ("list", "struct"):
             raise InputError(f"The baskets hold {self.item_kind}s. An item is one value.")
         if self.item_kind == "boolean":

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import partial
 from typing import Any, Literal, get_args
 
 from basket_sql.baskets import layouts
@@ -53,8 +52,13 @@ def read_lines(
     keys, items = as_list(asked.basket), [] if item is False else as_list(item)
     carry = dict(carry)
     named = [*keys, *items, *(name for name, _ in carry.values())]
-    opener = partial(_open_text, layout=layout, named=named, sep=sep)
-    table = open_source(plan, source, options, opener)
+
+    def open_text(plan: Plan, files: list[File], options: Options) -> Source:
+        if layout == "rows" or (layout == "long" and not named and files[0].format == "fimi"):
+            return layouts.open_rows(plan, files, options, named=named, sep=sep)
+        return DelimitedText(plan, files, options)
+
+    table = open_source(plan, source, options, open_text)
     value, _ = carry.pop("line_value", (None, None))
     carried = {alias: (table.column(name), kind) for alias, (name, kind) in carry.items()}
     aliases = {alias: name for alias, (name, _) in carried.items()}
@@ -114,24 +118,9 @@ def _value_sql(plan: Plan, table: Source, value: str) -> tuple[str, Wanted]:
 
 def _check_value(plan: Plan, lines: str) -> None:
     try:
-        with plan.engine.running("read value="):
-            plan.engine.describe(f"select line_value from {lines} as lines")
+        plan.describe(f"select line_value from {lines} as lines")
     except EngineError as error:
         raise InputError(f"value= cannot be used. {str(error.__cause__).splitlines()[0]}") from None
-
-
-def _open_text(
-    plan: Plan,
-    files: list[File],
-    options: Options,
-    *,
-    layout: Layout,
-    named: list[str],
-    sep: str | None,
-) -> Source:
-    if layout == "rows" or (layout == "long" and not named and files[0].format == "fimi"):
-        return layouts.open_rows(plan, files, options, named=named, sep=sep)
-    return DelimitedText(plan, files, options)
 
 
 def _evident_layout(plan: Plan, table: Source, sep: str | None) -> Layout:

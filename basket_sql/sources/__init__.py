@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -75,12 +75,12 @@ def _open(
         local.notices = plan.notices
     if paths:
         found = [files.open_file(path, engine.scratch) for path in paths]
-        opened = _open_files(local, engine, found, options, open_text, layouts)
+        opened = _open_files(local, found, options, open_text, layouts)
     else:
         from basket_sql.sources.memory import open_object
 
         opened = open_object(local, engine, source, options)
-    opened.deliver_to(plan)
+    opened.destination = plan
     return opened
 
 
@@ -98,7 +98,8 @@ class _Parquet(Source):
     def zone_of(self, column: str) -> str | None:
         return zones_in(self._schema).get(column) if self.columns[column] == "timestamp" else None
 
-    def headers(self) -> Iterable[str]:
+    @cached_property
+    def headers(self) -> list[str]:
         return list(self._schema.names)
 
 
@@ -122,7 +123,6 @@ def is_path(name: str, is_query: bool) -> bool:
 
 def _open_files(
     plan: Plan,
-    engine: DuckDB,
     found: list[File],
     options: Options,
     open_text: TextOpener,
@@ -145,5 +145,5 @@ def _open_files(
         return open_text(plan, sheets, replace(options, delimiter=","))
     texts = [files.as_utf8(file, options.encoding) for file in found]
     if first.format == "json":
-        return open_json(plan, engine, texts, options, layouts)
+        return open_json(plan, texts, options, layouts)
     return open_text(plan, texts, options)

@@ -48,6 +48,7 @@ class DelimitedText(CopiedSource):
         shapes = [_shape(plan, *each, options) for each in zip(files, heads, strict=True)]
         mark = records.usual_decimal_mark(heads[0])
         super().__init__(plan, "", options, dict.fromkeys(shapes[0].names, "text"), mark)
+        self.headers = [*map(_tidy, shapes[0].header or self.columns)]
         self._parts = list(zip(files, shapes, strict=True))
         # The skip= that would say "this is the one header", unless the user has said so already.
         self._sure_skip = shapes[0].skip - 1 if options.skip is None else -1
@@ -55,9 +56,6 @@ class DelimitedText(CopiedSource):
         self._is_regular = False
         if not all(head.is_regular for head in heads):
             self._make_regular()
-
-    def headers(self) -> Iterable[str]:
-        return [*map(_tidy, self._parts[0][1].header)] or self.columns
 
     def refuse_odd_rows(self, columns: list[str], where: str | None) -> None:
         macros, rows = self._plan.macros, self._selected(columns, where)
@@ -80,7 +78,8 @@ class DelimitedText(CopiedSource):
         rows = super()._rows(columns)
         if self._odd_rows.keys().isdisjoint(_LEFT_OUT):
             return rows
-        return str(self._plan.macros._without_empty_rows(rows))
+        is_data = "coalesce(basket_sql_oddity, '') not in ('empty', 'header')"
+        return f"(select * from {rows} where {is_data})"
 
     def _copy(self, columns: list[str]) -> str:
         try:
@@ -90,7 +89,8 @@ class DelimitedText(CopiedSource):
                 raise
             self._make_regular()
             copy = super()._copy(columns)
-        self._odd_rows = dict(self._plan.fetch(self._plan.macros._odd_row_counts(copy)))
+        counts = self._plan.fetch(f"select basket_sql_oddity, count(*) from {copy} group by all")
+        self._odd_rows = {oddity: rows for oddity, rows in counts if oddity}
         if self._odd_rows.keys().isdisjoint(_LEFT_OUT):
             self._plan.restate(copy, self._select(columns, marks_odd_rows=False))
         for oddity, words in _LEFT_OUT.items():

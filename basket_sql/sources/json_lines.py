@@ -4,13 +4,11 @@ import json
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from functools import partial
 
 import duckdb
 from duckdb.sqltypes import DuckDBPyType
 
 from basket_sql.core.errors import EngineError, InputError
-from basket_sql.engines.duckdb import DuckDB
 from basket_sql.options.sources import Options
 from basket_sql.sources.copied import CopiedSource
 from basket_sql.sources.files import File
@@ -44,7 +42,7 @@ class JsonText(CopiedSource):
 
 
 def open_json(
-    plan: Plan, engine: DuckDB, files: list[File], options: Options, layouts: Sequence[Layout]
+    plan: Plan, files: list[File], options: Options, layouts: Sequence[Layout]
 ) -> JsonText:
     """Records in an expected layout take one pass, as text. Others are scanned for keys first."""
     first = _first_record(files[0])
@@ -59,7 +57,7 @@ def open_json(
             if source.fills(layout):
                 return source
             source.release()
-    return JsonText(plan, files, _scanned_types(plan, engine, files), options)
+    return JsonText(plan, files, _scanned_types(plan, files), options)
 
 
 def _first_record(file: File) -> dict[str, object]:
@@ -70,18 +68,17 @@ def _first_record(file: File) -> dict[str, object]:
     return {}
 
 
-def _scanned_types(plan: Plan, engine: DuckDB, files: list[File]) -> dict[str, DuckDBPyType]:
+def _scanned_types(plan: Plan, files: list[File]) -> dict[str, DuckDBPyType]:
     structure = plan.macros._json_structure([file.pattern for file in files])
     try:
-        with engine.running("open the source"):
-            found = engine.interruptibly(partial(engine.session.sql, structure))
+        found = {name: duckdb.sqltype(spelled) for name, spelled, *_ in plan.fetch(structure)}
     except EngineError as error:
         reason = re.split(r"\s*(\n|Try )", str(error.__cause__))[0]
         raise InputError(f"{files[0].name!r} is not JSON lines or a JSON array. {reason}") from None
     # Fractions are read as text, as they may be long ids. Their values tell, as in a CSV.
     return {
         name: _TEXT if guessed.id == "double" else _as_written(guessed)
-        for name, guessed in zip(found.columns, found.types, strict=True)
+        for name, guessed in found.items()
     }
 
 

@@ -75,7 +75,7 @@ class _Frame(CopiedSource):
     def __init__(self, plan: Plan, engine: DuckDB, table: pa.Table, options: Options) -> None:
         if not table.num_columns:
             raise InputError("The source has no columns.")
-        self._headers: list[str] = table.column_names
+        self.headers = table.column_names
         # DuckDB has no floats of 16 bits.
         columns = [each.cast(pa.float32()) if each.type == pa.float16() else each for each in table]
         self._table = pa.table(columns, names=distinct_names(table.column_names))
@@ -84,9 +84,6 @@ class _Frame(CopiedSource):
             kinds = column_kinds(engine.session.from_arrow(no_rows))
         super().__init__(plan, "", options, kinds)
         self.zones = zones_in(self._table.schema)
-
-    def headers(self) -> Iterable[str]:
-        return self._headers
 
     def _copy(self, columns: list[str]) -> str:
         return self._plan.upload("source", self._table.select(columns))
@@ -134,13 +131,13 @@ def _from_columns(columns: Mapping[Any, Any]) -> pa.Table:
 
 def _from_rows(rows: list[Any]) -> pa.Table:
     """Records as a table; anything else as one column, `items`."""
-    if rows and all(isinstance(row, Mapping) for row in rows):
-        names = dict.fromkeys(name for row in rows for name in row)
-        return _from_columns({name: [row.get(name) for row in rows] for name in names})
-    if rows and all(isinstance(row, os.PathLike) for row in rows):
-        raise InputError("Give several files as a glob, such as 'sales/*.csv', or as their folder.")
     if not rows:
         return pa.table({"items": pa.array([], pa.list_(pa.string()))})
+    if all(isinstance(row, Mapping) for row in rows):
+        names = dict.fromkeys(name for row in rows for name in row)
+        return _from_columns({name: [row.get(name) for row in rows] for name in names})
+    if all(isinstance(row, os.PathLike) for row in rows):
+        raise InputError("Give several files as a glob, such as 'sales/*.csv', or as their folder.")
     _refuse_records(rows)
     return pa.table({"items": _array([list(row) if _is_list(row) else row for row in rows])})
 

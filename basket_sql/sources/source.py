@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from basket_sql.core.errors import EngineError, InputError, unknown
@@ -31,6 +32,8 @@ class Source:
     labels: tuple[str, ...] = ()
     # See zone_of.
     zones: Mapping[str, str] = {}
+    # The columns that will be read, so that one copy can serve for all of them.
+    expected: Iterable[str] = ()
 
     def __init__(
         self,
@@ -40,25 +43,21 @@ class Source:
         columns: dict[str, Kind] | None = None,
         usual_mark: str | None = ".",
     ) -> None:
-        self._plan = self._destination = plan
+        self._plan = plan
+        # The plan to which `read` hands its rows, which may be another engine's.
+        self.destination = plan
         self._relation = relation
         self._uploads: dict[str, str] = {}
         self._options = options
         self._keys: list[str] = []
         self._order_fields: list[str] = []
-        self._mark = usual_mark
-        self._values = ValueReader(plan, options, usual_mark, is_trimmed=self.is_text)
+        self._values = ValueReader(plan, options, options.decimal or usual_mark, self.is_text)
         if columns is None:
-            with plan.engine.running("open the source"):
-                columns = plan.engine.describe(f"select * from {relation} as source")
+            columns = plan.describe(f"select * from {relation} as source")
         # pandas stores an index that has no name under this one.
         self.columns: dict[str, Kind] = {
             name: kind for name, kind in columns.items() if not name.startswith("__index_level_")
         }
-
-    def deliver_to(self, plan: Plan) -> None:
-        """Have `read` upload its rows to another engine's plan."""
-        self._destination = plan
 
     def column(self, name: str) -> str:
         """The source's own spelling of a column's name."""
@@ -71,9 +70,10 @@ class Source:
                 return alike[0]
         raise InputError(f"{unknown('column', name, self.columns)} {self.advice}".strip())
 
-    def headers(self) -> Iterable[str]:
+    @cached_property
+    def headers(self) -> list[str]:
         """The columns' names as the user wrote them: unlike ours, they may differ only in case."""
-        return self.columns
+        return list(self.columns)
 
     def zone_of(self, column: str) -> str | None:
         """The zone or offset that a frame or Parquet file stores with a column of times."""
@@ -100,9 +100,6 @@ class Source:
     def hold(self, where: str | None = None) -> None:
         """Make now any copy that `read` will need, for a caller that reads after its plan ends."""
         self._selected(list(self.columns), where)
-
-    def expect(self, columns: Iterable[str]) -> None:
-        """These columns will be read, so that one copy can serve for all of them."""
 
     def named_in(self, where: str | None) -> list[str]:
         """The columns that a filter names."""
@@ -137,7 +134,7 @@ class Source:
         """
         rows = self._selected(list(columns), where)
         if where:
-            inputs_of(self._destination.engine).add_filter(where, self._plan.engine)
+            inputs_of(self.destination.engine).add_filter(where, self._plan.engine)
         converted = self._conversions(rows, columns)
         quote = self._plan.macros._quote
         fields = ", ".join(
@@ -145,15 +142,15 @@ class Source:
             for name in columns
         )
         select = f"select {fields} from {rows} as source"
-        if self._destination is not self._plan:
-            if select not in self._uploads:
-                self._uploads[select] = self._destination.upload("source", self._plan.arrow(select))
-            return self._uploads[select]
-        return f"({select})"
+        if self.destination is self._plan:
+            return f"({select})"
+        if select not in self._uploads:
+            self._uploads[select] = self.destination.upload("source", self._plan.arrow(select))
+        return self._uploads[select]
 
     def release(self) -> None:
         """No later step reads this source, so its copies may go."""
-        self._destination.release(self._uploads.values())
+        self.destination.release(self._uploads.values())
 
     def row_count(self) -> int:
         """The number of rows before any filter."""
@@ -174,18 +171,15 @@ class Source:
 
     def _local(self, rows: str, columns: list[str]) -> str:
         zones = {name: zone for name in columns if (zone := self.zone_of(name))}
-        return (
-            self._plan.macros._in_own_zones(rows, zones)
-            if zones and not self._options.timezone
-            else rows
-        )
+        if zones and not self._options.timezone:
+            rows = self._plan.macros._in_own_zones(rows, zones)
+        return rows
 
     def _completed(self, columns: list[str]) -> str:
         """The rows with their order fields filled in, as filters must see them."""
         plan, rows = self._plan, self._rows([*columns, *self._keys])
         if self._order_fields:
-            with plan.engine.running("open the source"):
-                names = list(plan.engine.describe(f"select * from {rows} as source"))
+            names = list(plan.describe(f"select * from {rows} as source"))
             rows = plan.macros._with_order_fields(rows, names, self._keys, self._order_fields)
         return rows
 
@@ -198,9 +192,7 @@ class Source:
         rows, values = self._completed(columns), self._values
         # A filter that names an instant compares instants, and any other compares local times.
         if is_instant := bool(_INSTANT.search(where)):
-            values = ValueReader(
-                self._plan, replace(self._options, timezone="UTC"), self._mark, self.is_text
-            )
+            values = replace(values, options=replace(self._options, timezone="UTC"))
         else:
             rows = self._local(rows, columns)
         if self.is_text:
@@ -218,8 +210,7 @@ class Source:
 
     def _check_filter(self, select: str) -> None:
         try:
-            with self._plan.engine.running("filter"):
-                self._plan.engine.describe(select)
+            self._plan.describe(select)
         except EngineError as error:
             reason = str(error.__cause__).splitlines()[0]
             if missing := re.search(r'column "(.+?)" (not found|does not exist)', reason):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from basket_sql.core import messages
 from basket_sql.core.errors import BasketSQLError
-from basket_sql.engines import Engine
+from basket_sql.engines import Engine, Kind
 from basket_sql.sql.macros import Macros
 
 if TYPE_CHECKING:
@@ -92,6 +92,10 @@ class Plan:
     def fetch(self, select: str) -> list[tuple[Any, ...]]:
         with self.engine.running("look at the data"):
             return self.engine.fetch(select)
+
+    def describe(self, select: str) -> dict[str, Kind]:
+        with self.engine.running("open the source"):
+            return self.engine.describe(select)
 
     def arrow(self, select: str) -> "pa.Table":
         with self.engine.running("fetch rows"):

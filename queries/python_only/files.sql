@@ -62,16 +62,6 @@ from read_csv({{ basket_sql._text_list(paths) }},
 {%- endmacro %}
 
 
-{% macro _odd_row_counts(rows) -%}
-select basket_sql_oddity, count(*) from {{ rows }} where basket_sql_oddity is not null group by all
-{%- endmacro %}
-
-
-{% macro _without_empty_rows(rows) -%}
-(select * from {{ rows }} where coalesce(basket_sql_oddity, '') not in ('empty', 'header'))
-{%- endmacro %}
-
-
 {# The label of a row of totals that fills these columns, if there is one. #}
 {% macro _row_of_totals(rows, columns) -%}
 select basket_sql_oddity from {{ rows }} as source
@@ -101,9 +91,9 @@ where (select count(*) <= 2 from words) and (select count(*) >= 3 from figures)
 {%- endmacro %}
 
 
-{# Every key of every record, with the types of their values. #}
+{# One row per key that any record has, with the type of its values. #}
 {% macro _json_structure(paths) %}
-select * from read_json(
+describe select * from read_json(
   {{ basket_sql._text_list(paths) }},
   sample_size = -1, union_by_name = true, hive_partitioning = false,
   map_inference_threshold = -1, field_appearance_threshold = 0

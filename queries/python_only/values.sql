@@ -3,16 +3,26 @@
   A reading is a kind and a spelling. It gives null for text that does not fit.
 #}
 
-{% macro _read_as(text, reading) %}
-  {% if reading.kind == 'boolean' %}
-    {% do return(basket_sql._read_truth(text, reading.spelling)) %}
-  {% elif reading.kind == 'list' %}
-    {% do return(basket_sql._read_list(text)) %}
-  {% elif reading.kind in ('date', 'timestamp') %}
-    {% do return(basket_sql._read_time(text, reading.kind, reading.spelling)) %}
-  {% endif %}
-  {% do return(basket_sql._read_number(text, reading.kind, reading.spelling)) %}
-{% endmacro %}
+{% macro _read_as(text, reading) -%}
+  {% if reading == ('boolean', 'plain') -%}
+    case lower({{ text }}) when 'true' then true when 'false' then false end
+  {%- elif reading.kind == 'boolean' -%}
+    case
+      when lower({{ text }}) in ('true', 't', 'yes', 'y', 'x', 'wahr', 'vrai', 'verdadero') then true
+      when lower({{ text }}) in ('false', 'f', 'no', 'n', 'falsch', 'faux', 'falso') then false
+      when regexp_full_match({{ text }}, '-?\d+([.,]\d+)?') then regexp_matches({{ text }}, '^[^-]*[1-9]')
+    end
+  {%- elif reading.kind == 'list' -%}
+    {#- As JSON or Python writes one. -#}
+    case when starts_with({{ text }}, '[') then
+      coalesce(try(from_json({{ text }}, '["varchar"]')), try_cast({{ text }} as varchar[]))
+    end
+  {%- elif reading.kind in ('date', 'timestamp') -%}
+    {{ basket_sql._read_time(text, reading.kind, reading.spelling) }}
+  {%- else -%}
+    {{ basket_sql._read_number(text, reading.kind, reading.spelling) }}
+  {%- endif %}
+{%- endmacro %}
 
 
 {# The same, for a column that is known to fit: plain spellings then need only a cast. #}
@@ -43,27 +53,6 @@
 
 {% macro _without_spaces(text) -%}
   nullif(trim({{ text }}, e' \t\r\n' || chr(160) || chr(8203) || chr(12288) || chr(65279)), '')
-{%- endmacro %}
-
-
-{% macro _read_truth(text, spelling) -%}
-  {% if spelling == 'plain' -%}
-    case lower({{ text }}) when 'true' then true when 'false' then false end
-  {%- else -%}
-    case
-      when lower({{ text }}) in ('true', 't', 'yes', 'y', 'x', 'wahr', 'vrai', 'verdadero') then true
-      when lower({{ text }}) in ('false', 'f', 'no', 'n', 'falsch', 'faux', 'falso') then false
-      when regexp_full_match({{ text }}, '-?\d+([.,]\d+)?') then regexp_matches({{ text }}, '^[^-]*[1-9]')
-    end
-  {%- endif %}
-{%- endmacro %}
-
-
-{# As JSON or Python writes one. #}
-{% macro _read_list(text) -%}
-  case when starts_with({{ text }}, '[') then
-    coalesce(try(from_json({{ text }}, '["varchar"]')), try_cast({{ text }} as varchar[]))
-  end
 {%- endmacro %}
 
 
@@ -140,27 +129,27 @@
 {%- endmacro %}
 
 
-{# A row is the first or last instant of a day with one offset, and that offset, both in seconds. #}
+{# One row for the first and the last instant of each day and offset, with that offset, in seconds. #}
 {% macro _daily_offsets(rows, column) %}
-  {% set text = '(' ~ basket_sql._trimmed(basket_sql._text(basket_sql._quote(column))) ~ ')' %}
 select unnest([min(instant), max(instant)]), round(local - instant)
 from (
   select
     epoch({{ basket_sql._read_time('value', 'timestamp', 'instant') }}) as instant,
     epoch({{ basket_sql._read_time('value', 'timestamp', 'local') }}) as local
-  from (select {{ text }} as value from {{ rows }} as source)
+  from ({{ basket_sql._distinct_cells(rows, [column]) }})
 )
 where instant is not null
 group by floor(instant / 86400), round(local - instant)
 {% endmacro %}
 
 
-{# A row is a column's place in `columns` and one of its values, words for "missing" included. #}
+{# One row per column and distinct value, with the column's place in `columns`. #}
 {% macro _distinct_cells(rows, columns) %}
 select place, {{ basket_sql._trimmed('cell') }} as value
 from (
   select distinct
     {%- if columns | length == 1 %}
+    {#- Unnesting would make this several times as slow. #}
     0 as place, cast({{ basket_sql._quote(columns[0]) }} as text) as cell
     {%- else %}
     unnest(range({{ columns | length }})) as place,
@@ -171,14 +160,8 @@ from (
 {% endmacro %}
 
 
-{% macro _distinct_values(rows, columns) %}
-select * from ({{ basket_sql._distinct_cells(rows, columns) }})
-where not {{ basket_sql._is_missing('value') }}
-{% endmacro %}
-
-
 {#
-  A row is a column that has values: its place and, for each reading, a value that does not fit.
+  One row per column that has values: its place and, for each reading, a value that does not fit.
   In `guessing` what a column holds, an id is no number and a time of day is no date.
 #}
 {% macro _misfits(rows, columns, readings, guessing) %}
@@ -198,35 +181,28 @@ select
     }}'){% endif %}
   )
   {%- endfor %}
-from ({{ basket_sql._distinct_values(rows, columns) }})
+from ({{ basket_sql._distinct_cells(rows, columns) }})
+where not {{ basket_sql._is_missing('value') }}
 group by place
 {% endmacro %}
 
 
-{# A row is a column's place, a few of its values that have no digit, and how many others it has. #}
-{% macro _words_and_figures(rows, columns, most) %}
-select
-  place,
-  coalesce(min(value, {{ most }}) filter (where not regexp_matches(value, '\d')), []),
-  count(*) filter (where regexp_matches(value, '\d'))
+{# One row per column that has values without a digit: its place, and the first few of those. #}
+{% macro _words(rows, columns, most) %}
+select place, min(value, {{ most }})
 from ({{ basket_sql._distinct_cells(rows, columns) }})
+where not regexp_matches(value, '\d')
 group by place
 {% endmacro %}
 
 
 {% macro _figures_only(rows, columns) -%}
-  (
-    select
-      {%- for column in columns %}
-      {%- set cell = basket_sql._quote(column) %}
-      case when regexp_matches({{ basket_sql._text(cell) }}, '\d') then {{ cell }} end as {{ cell }}{{ ',' if not loop.last }}
-      {%- endfor %}
-    from {{ rows }} as source
-  )
+  {% set cell = 'columns(%s)' % basket_sql._text_list(columns) -%}
+  (select case when regexp_matches({{ basket_sql._text(cell) }}, '\d') then {{ cell }} end from {{ rows }} as source)
 {%- endmacro %}
 
 
-{# A row, if the rival reading fits the whole column too: a value that the two read differently. #}
+{# One row, if the rival reading fits the whole column too: a value that the two read differently. #}
 {% macro _disagreement(rows, column, reading, rival) %}
 select min(value) filter (where one <> other)
 from (
@@ -234,7 +210,7 @@ from (
     value,
     {{ basket_sql._read_as('value', reading) }} as one,
     {{ basket_sql._read_as('value', rival) }} as other
-  from ({{ basket_sql._distinct_values(rows, [column]) }})
+  from ({{ basket_sql._distinct_cells(rows, [column]) }})
 )
 where one is not null
 having count(other) = count(*) and bool_or(one <> other)
