@@ -23,7 +23,9 @@ def bins(source, **options):
     return list(table.bin.unique())
 
 
-@pytest.mark.parametrize("words", [["unknown"], ["n/a", "refused"], ["unknown"] * 250])
+@pytest.mark.parametrize(
+    "words", [["unknown"], ["n/a", "refused"], ["unknown"] * 250, ["n/a", "refused"] * 125]
+)
 def test_a_few_words_among_figures_are_missing_values(tmp_path, words):
     columns = {"age": AGES, "height": [age + 0.5 for age in AGES], "seen": DAYS}
     clean = customers(**{name: [None] * len(words) + cells for name, cells in columns.items()})
