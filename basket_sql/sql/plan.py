@@ -121,12 +121,9 @@ class Plan:
     def __exit__(self, error_type: type[BaseException] | None, *_: object) -> None:
         if error_type:
             # A traceback would keep the tables alive.
-            self.drop_own_tables()
+            for name in self._tables.keys() - self._inherited:
+                self._tables.pop(name).drop()
             # A search that stopped part-way has not put this back.
             with suppress(BasketSQLError):
                 self.macros._dialect("keep_row_order", self, True)
         self._tables.clear()
-
-    def drop_own_tables(self) -> None:
-        for name in self._tables.keys() - self._inherited:
-            self._tables.pop(name).drop()

@@ -5,8 +5,6 @@
 
 {# ---- Types and numbers ---- #}
 
-{% macro duckdb__double_type() %}double{% endmacro %}
-
 {% macro duckdb__wide_type() %}hugeint{% endmacro %}
 
 {% macro duckdb__has_type(value, kind) -%}
@@ -64,8 +62,6 @@
 
 {% macro duckdb__list_size(list) %}len({{ list }}){% endmacro %}
 
-{% macro duckdb__append(list, element) %}array_append({{ list }}, {{ element }}){% endmacro %}
-
 {# Fifteen times as fast as list_has_all. #}
 {% macro duckdb__has_all(list, elements) -%}
   len(list_filter({{ elements }}, lambda element: not list_contains({{ list }}, element))) = 0
@@ -86,13 +82,6 @@
 {% macro duckdb__unnested_in_order(rows, list, element, earlier) -%}
   (
     select *, unnest({{ list }}) as {{ element }}, generate_subscripts({{ list }}, 1) - 1 as {{ earlier }}
-    from {{ rows }} as listed
-  )
-{%- endmacro %}
-
-{% macro duckdb__unnested_or_null(rows, list, element) -%}
-  (
-    select *, unnest(case when len({{ list }}) > 0 then {{ list }} else [null] end) as {{ element }}
     from {{ rows }} as listed
   )
 {%- endmacro %}

@@ -93,10 +93,6 @@
 
 {% macro postgres__has_all(list, elements) %}{{ list }} @> {{ elements }}{% endmacro %}
 
-{% macro postgres__collect_codes(code) -%}
-  array_remove(array_agg(distinct {{ code }} order by {{ code }}), null)
-{%- endmacro %}
-
 {# An unnest in FROM would store each list before it reads it. #}
 {% macro postgres__unnested(rows, list, element) -%}
   (select *, unnest({{ list }}) as {{ element }} from {{ rows }} as listed)
@@ -105,13 +101,6 @@
 {% macro postgres__unnested_in_order(rows, list, element, earlier) -%}
   (
     select *, unnest({{ list }}) as {{ element }}, generate_subscripts({{ list }}, 1) - 1 as {{ earlier }}
-    from {{ rows }} as listed
-  )
-{%- endmacro %}
-
-{% macro postgres__unnested_or_null(rows, list, element) -%}
-  (
-    select *, unnest(case when cardinality({{ list }}) > 0 then {{ list }} else '{NULL}' end) as {{ element }}
     from {{ rows }} as listed
   )
 {%- endmacro %}

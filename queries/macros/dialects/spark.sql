@@ -87,8 +87,6 @@
   slice({{ list }}, {{ skipped + 1 }}, size({{ list }}))
 {%- endmacro %}
 
-{% macro spark__append(list, element) %}array_append({{ list }}, {{ element }}){% endmacro %}
-
 {% macro spark__has_all(list, elements) -%}
   forall({{ elements }}, element -> array_contains({{ list }}, element))
 {%- endmacro %}
@@ -110,10 +108,6 @@
 
 {% macro spark__unnested_in_order(rows, list, element, earlier) -%}
   (select *, posexplode({{ list }}) as ({{ earlier }}, {{ element }}) from {{ rows }} as listed)
-{%- endmacro %}
-
-{% macro spark__unnested_or_null(rows, list, element) -%}
-  (select *, explode_outer({{ list }}) as {{ element }} from {{ rows }} as listed)
 {%- endmacro %}
 
 

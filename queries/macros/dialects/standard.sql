@@ -156,7 +156,7 @@
 {% macro default__later_elements(list, skipped) %}{{ list }}[{{ skipped + 1 }}:]{% endmacro %}
 
 {# A list with one more element at its end. #}
-{% macro default__append(list, element) %}({{ list }} || array[{{ element }}]){% endmacro %}
+{% macro default__append(list, element) %}({{ list }} || {{ basket_sql._list([element]) }}){% endmacro %}
 
 {# Whether a list has every element of another. #}
 {% macro default__has_all(list, elements) -%}
@@ -173,7 +173,10 @@
 
 {# A group's item codes as a sorted list, without repeats or nulls. #}
 {% macro default__collect_codes(code) -%}
-  coalesce(array_agg(distinct {{ code }} order by {{ code }}) filter (where {{ code }} is not null), array[])
+  coalesce(
+    array_agg(distinct {{ code }} order by {{ code }}) filter (where {{ code }} is not null),
+    {{ basket_sql._list([]) }}
+  )
 {%- endmacro %}
 
 {# The values of the rows that meet a condition, as a list in the order of a key. #}
@@ -201,12 +204,13 @@
   )
 {%- endmacro %}
 
-{# As `unnested`, but a row with an empty list stays, with a null element. #}
+{# As `unnested`, but a row with an empty list stays: its first element is a null of the right type. #}
 {% macro default__unnested_or_null(rows, list, element) -%}
-  (
-    select listed.*, {{ element }}
-    from {{ rows }} as listed left join unnest({{ list }}) as elements ({{ element }}) on true
-  )
+  {%- set padded -%}
+    case when {{ basket_sql._dialect('list_size', list) }} > 0 then {{ list }}
+      else {{ basket_sql._list([basket_sql._dialect('element', list, 1)]) }} end
+  {%- endset -%}
+  {{ basket_sql._dialect('unnested', rows, padded, element) }}
 {%- endmacro %}
 
 

@@ -17,11 +17,15 @@
 {# Add a step, and return the name by which later steps read it. #}
 {% macro _step(plan, name, sql) %}
   {% set sql = basket_sql._with_one_alias(sql) %}
+  {# A staged model may have several plans, whose tables must not share a name. #}
+  {% set steps = basket_sql_stage.steps if plan.route == 'staged' else plan.steps %}
+  {% set relation = 'step_%d_%s' % (steps | length + 1, name) %}
+  {% do steps.append({'name': relation, 'sql': sql}) %}
   {% if plan.route == 'staged' %}
-    {% do return(basket_sql._stage_step(name, sql)) %}
+    {% do adapter.execute(basket_sql._dialect('store', relation, basket_sql._with_ephemerals(sql))) %}
+    {% set rows = basket_sql._fetch(plan, 'select count(*) from ' ~ relation)[0][0] %}
+    {% do basket_sql_stage.rows.update({relation: rows}) %}
   {% endif %}
-  {% set relation = 'step_%d_%s' % (plan.steps | length + 1, name) %}
-  {% do plan.steps.append({'name': relation, 'sql': sql}) %}
   {% do return(relation) %}
 {% endmacro %}
 
@@ -38,7 +42,8 @@
 {# The rows of a small query, or none where the plan cannot look at the data. #}
 {% macro _fetch(plan, sql) %}
   {% if plan.route == 'staged' %}
-    {% do return(basket_sql._stage_fetch(basket_sql._with_one_alias(sql))) %}
+    {% set select = basket_sql._with_ephemerals(basket_sql._with_one_alias(sql)) %}
+    {% do return(adapter.execute(select, fetch=true)[1].rows | map('list') | list) %}
   {% endif %}
   {% do return([] if plan.route == 'rehearsal' else none) %}
 {% endmacro %}
@@ -46,9 +51,10 @@
 
 {# No later step reads these relations. #}
 {% macro _release(plan, relations) %}
-  {% if plan.route == 'staged' %}
-    {% do basket_sql._stage_drop(relations) %}
-  {% endif %}
+  {% for relation in relations
+    if plan.route == 'staged' and basket_sql_stage.rows.pop(relation, none) is not none %}
+    {% do adapter.execute('drop table ' ~ relation) %}
+  {% endfor %}
 {% endmacro %}
 
 

@@ -52,30 +52,7 @@
 
 {% macro _strike_stage() %}
   {% do adapter.execute('drop view basket_sql_result') %}
-  {% do basket_sql._stage_drop(basket_sql_stage.rows | list) %}
-{% endmacro %}
-
-
-{% macro _stage_step(name, sql) %}
-  {% do basket_sql_stage.steps.append(name) %}
-  {% set relation = 'step_%d_%s' % (basket_sql_stage.steps | length, name) %}
-  {% do adapter.execute(basket_sql._dialect('store', relation, basket_sql._with_ephemerals(sql))) %}
-  {% set rows = basket_sql._stage_fetch('select count(*) from ' ~ relation)[0][0] %}
-  {% do basket_sql_stage.rows.update({relation: rows}) %}
-  {% do return(relation) %}
-{% endmacro %}
-
-
-{% macro _stage_fetch(sql) %}
-  {% set _, table = adapter.execute(basket_sql._with_ephemerals(sql), fetch=true) %}
-  {% do return(table.rows | map('list') | list) %}
-{% endmacro %}
-
-
-{% macro _stage_drop(relations) %}
-  {% for relation in relations if basket_sql_stage.rows.pop(relation, none) is not none %}
-    {% do adapter.execute('drop table ' ~ relation) %}
-  {% endfor %}
+  {% do basket_sql._release({'route': 'staged'}, basket_sql_stage.rows | list) %}
 {% endmacro %}
 
 
