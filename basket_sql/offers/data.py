@@ -3,14 +3,24 @@
 from dataclasses import dataclass
 from typing import Any, Self
 
+from basket_sql.options.offers import LogOptions
 from basket_sql.sql.plan import Plan
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings(LogOptions):
+    """The log's options, as the macro _offer_settings completes them."""
+
+    timezone: str | None
+    dated: bool
+    unit_is_assumed: bool
 
 
 @dataclass(frozen=True)
 class Data:
     """The relations that the macro _offer_data prepares. Its comment says what each one holds."""
 
-    settings: dict[str, Any]
+    settings: Settings
     offers: str
     coupons: str
     consumers: str

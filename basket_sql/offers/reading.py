@@ -8,7 +8,7 @@ from typing import Any
 
 from basket_sql.core.errors import InputError, unknown
 from basket_sql.engines import NUMBERS, TIMES, Kind
-from basket_sql.offers.data import Data
+from basket_sql.offers.data import Data, Settings
 from basket_sql.offers.zones import zone_of_log
 from basket_sql.options.offers import LogOptions
 from basket_sql.options.sources import Options
@@ -52,7 +52,8 @@ def prepare(plan: Plan, tables: dict[str, Any], log: LogOptions, options: Option
             raise unknown("column", name, dict.fromkeys(names))
 
     settings = vars(log) | {"columns": columns, "time_unit": unit, "timezone": zone}
-    data = Data(**plan.macros._offer_data(plan, *relations, settings))
+    record = plan.macros._offer_data(plan, *relations, settings)
+    data = Data(**record | {"settings": Settings(**record["settings"])})
     for source in sources.values():
         source.release()
     _report(plan, data)
@@ -202,7 +203,7 @@ def _report(plan: Plan, data: Data) -> None:
         )
     if receipts and not has_views:
         plan.notice("The log has no view events, so each receipt counts as a view.")
-    if refunds and data.settings["refunds"] == "net":
+    if refunds and data.settings.refunds == "net":
         plan.notice(
             f"Subtracted {refunds:,} refund{'s' * (refunds > 1)} from the spend of the day "
             "on which each was logged. Set refunds='ignore' to leave them out."

@@ -16,7 +16,7 @@ from basket_sql.core import messages
 from basket_sql.core.errors import BasketSQLError, InputError
 from basket_sql.offers import estimators
 from basket_sql.offers.cases import Cases, Rows, beside, folds
-from basket_sql.offers.data import Data
+from basket_sql.offers.data import Data, Settings
 from basket_sql.offers.staged import FEWEST_OF_EACH_OUTCOME, is_mixed
 from basket_sql.offers.threads import side_by_side, threads_for
 from basket_sql.offers.uplift import Uplift
@@ -198,9 +198,9 @@ def _split(plan: Plan, data: Data, rows: Rows, test_from: Any) -> tuple[Rows, Ro
     return train, test
 
 
-def _moment(plan: Plan, settings: dict[str, Any], time: Any) -> int:
-    if not settings["dated"]:
-        unit = settings["time_unit"]
+def _moment(plan: Plan, settings: Settings, time: Any) -> int:
+    if not settings.dated:
+        unit = settings.time_unit
         if not plan.macros._is_plain_number(time):
             raise InputError(f"test_from must be a number of {unit}, like the log's time.")
         return round(float(time) * int(plan.macros._microseconds_in(unit)))
@@ -208,5 +208,5 @@ def _moment(plan: Plan, settings: dict[str, Any], time: Any) -> int:
         given = datetime.fromisoformat(str(time))
     except ValueError:
         raise InputError(f"test_from must be a date such as '2025-01-31', not {time!r}.") from None
-    aware = given if given.tzinfo else given.replace(tzinfo=ZoneInfo(settings["timezone"] or "UTC"))
+    aware = given if given.tzinfo else given.replace(tzinfo=ZoneInfo(settings.timezone or "UTC"))
     return (aware - datetime(1970, 1, 1, tzinfo=UTC)) // timedelta(microseconds=1)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from basket_sql.engines import Engine
+from basket_sql.sources.inputs import inputs_of
 from basket_sql.sql.macros import Macros
 from basket_sql.sql.plan import Plan, Step, WorkTable
 
@@ -29,7 +30,8 @@ class Origin:
         from basket_sql.sql.script import script
 
         dialect = self.engine.dialect
-        return script(self.steps, self.select, dialect, self.macros, None, most_literal_rows)
+        zone = self.engine.timezone if inputs_of(self.engine).has_users_sql else None
+        return script(self.steps, self.select, dialect, self.macros, zone, None, most_literal_rows)
 
 
 class Rows:

@@ -94,10 +94,12 @@ def compile(
         select = getattr(namespace, table)(*relations, **arguments)
     except TypeError as error:
         raise InputError(f"The arguments do not fit the {table} table: {error}.") from None
+    has_users_sql = arguments.get("where") or any(each.startswith("(") for each in relations)
+    zone = (plan.timezone or "UTC") if has_users_sql else None
     return (
         f"-- The {table} table for {dialect}, from basket_sql {version('basket-sql')}.\n"
         "-- Run it from top to bottom, in one session.\n\n"
-        + script(plan.statements, select, dialect, namespace, into)
+        + script(plan.statements, select, dialect, namespace, zone, into)
     )
 
 

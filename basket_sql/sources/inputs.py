@@ -33,6 +33,7 @@ class Inputs:
     # The columns of each source.
     columns: list[Mapping[str, Kind]] = field(default_factory=list)
     has_frames: bool = False
+    has_users_sql: bool = False
     may_hide_files: bool = False
     may_hide_tables: bool = False
 
@@ -54,6 +55,7 @@ class Inputs:
     def add_filter(self, where: str, engine: Engine) -> None:
         from basket_sql.sql import user_sql
 
+        self.has_users_sql = True
         condition = user_sql.condition(where, engine.dialect)
         if {"select", "from", "table"} & user_sql.names_in(where, engine.dialect):
             self.may_hide_files = self.may_hide_tables = True

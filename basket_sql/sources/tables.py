@@ -33,6 +33,7 @@ def open_table(plan: Plan, source: str, options: Options, *, is_query: bool) -> 
     inputs = inputs_of(engine)
     inputs.add_sql(select, dialect, engine.views)
     inputs.may_hide_tables = True
+    inputs.has_users_sql |= is_query
     inputs.may_hide_files |= engine.may_read_files(None if is_query else tables[0][-1])
     try:
         if isinstance(engine, Replica):

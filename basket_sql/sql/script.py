@@ -14,17 +14,27 @@ def script(
     select: str,
     dialect: str,
     macros: Macros,
+    timezone: str | None,
     into: str | None = None,
     most_literal_rows: int = 5_000,
 ) -> str:
-    """The steps as work tables, then the last SELECT, which `into` stores as a table."""
+    """The steps as work tables, then the last SELECT, which `into` stores as a table.
+
+    `timezone` is for a script that holds SQL of the user's, as ours does not depend on it.
+    """
     parts = [
         f"-- Settings for this session, where they are still the stock ones.\n{statement}"
         for statement in macros._dialect("tuning", False, False)
     ]
+    queries = "".join(step.source for step in statements if isinstance(step.source, str)) + select
+    if timezone:
+        parts.append(
+            "-- The zone in which your own SQL compares times.\n"
+            f"set time zone {macros._literal(timezone)};"
+        )
     prefix = ""
     if dialect == "spark":
-        prefix = f"basket_sql_{_fingerprint(statements, select)}_"
+        prefix = f"basket_sql_{_fingerprint(statements, queries)}_"
         parts.append(f"-- Steps are tables in the current schema, named {prefix}step_*.")
     renamed: dict[str, str] = {}
     for number, (table, rows, *_) in enumerate(statements, start=1):
@@ -58,9 +68,8 @@ def script(
     return "\n\n".join(parts) + "\n"
 
 
-def _fingerprint(statements: Sequence[Step], select: str) -> str:
+def _fingerprint(statements: Sequence[Step], queries: str) -> str:
     """The same for the same analysis, so that different scripts can share a schema."""
-    queries = "".join(step.source for step in statements if isinstance(step.source, str)) + select
     for step in statements:
         queries = queries.replace(step.table, "")
     return f"{zlib.crc32(queries.encode()):08x}"

@@ -98,3 +98,13 @@ def test_ids_on_the_first_line_only_are_refused(warehouse):
     source = loaded(warehouse, pa.table({"basket": [1, None, 2, None], "item": [*"abab"]}))
     with pytest.raises(Exception, match="only on each basket's first line"):
         in_script(warehouse, source)
+
+
+@pytest.mark.parametrize("warehouse", ["duckdb", "postgres"], indirect=True)
+def test_a_scripts_filter_runs_in_the_given_zone(warehouse):
+    at = pd.Timestamp("2024-03-31 22:30", tz="UTC")
+    source = loaded(warehouse, pa.table({"basket": [1], "item": ["tea"], "day": [at]}))
+    options = {"where": "day >= '2024-04-01'", "timezone": "Europe/Berlin"}
+    assert len(in_script(warehouse, source, **options)) == 1
+    baskets = bs.Baskets(source, "basket", "item", con=warehouse.con, **options)
+    assert len(warehouse.run(baskets.itemsets(min_count=1).sql)) == 1
