@@ -104,16 +104,14 @@ def read_lines(
 
 def _value_sql(plan: Plan, table: Source, value: str) -> tuple[str, Wanted]:
     """`value=` in parentheses, be it a column or an expression, and the columns that it reads."""
-    try:
+    # Names match whatever their punctuation, and -amount must not pass for the column amount.
+    if re.fullmatch(r"[\w ]+", value) or value.casefold() in map(str.casefold, table.columns):
         column = table.column(value)
-    except InputError:
-        if re.fullmatch(r"[\w ]+", value):
-            raise
-        from basket_sql.sql import user_sql
+        return f"({plan.macros._quote(column)})", {column: "float"}
+    from basket_sql.sql import user_sql
 
-        expression = user_sql.condition(value, plan.engine.dialect, "value=")
-        return expression, {**table.kinds(table.named_in(value))}
-    return f"({plan.macros._quote(column)})", {column: "float"}
+    expression = user_sql.number(value, plan.engine.dialect, "value=")
+    return expression, {**table.kinds(table.named_in(value))}
 
 
 def _check_value(plan: Plan, lines: str) -> None:
@@ -125,7 +123,7 @@ def _check_value(plan: Plan, lines: str) -> None:
 
 def _evident_layout(plan: Plan, table: Source, sep: str | None) -> Layout:
     """With no column named, some tables can be of only one layout."""
-    kinds = list(table.columns.values())
+    kinds = [kind for name, kind in table.columns.items() if name not in table.labels]
     if kinds == ["list"] or (sep and len(kinds) == 1):
         return "rows"
     if set(kinds) == {"boolean"}:

@@ -24,6 +24,7 @@ _SPELLINGS: dict[str, dict[str, Any]] = {
         "help": "Bin an attribute, as in age=30,50 or ordered_on=month. May be repeated.",
     },
     "groups": {"nargs": 2},
+    "items": {"required": True},
     "max_consequent": {"help": "The most items on the right, or 0 for any number.  [default: 1]"},
 }
 _SOURCE = "SOURCE is a file or glob or, with --db, a table or a SELECT."

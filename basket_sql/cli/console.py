@@ -40,7 +40,7 @@ def in_command_terms(text: str, command: click.Command) -> str:
             return f"{flag} {shlex.quote('='.join(pair.groups()))}"
         if setting not in (None, "=", "=True"):
             return found[0]
-        has_value = setting == "=" and re.match(r"[^\s.,;)]|\.\d", text[found.end() :])
+        has_value = setting == "=" and re.match(r"[^\s.,:;)]|\.\d", text[found.end() :])
         return f"{flag} " if has_value else flag
 
     return "\n".join(map(printable, _KEYWORD.sub(respell, text).split("\n")))

@@ -95,6 +95,20 @@ def condition(where: str, dialect: str, option: str = "where=") -> str:
     return f"({_one_statement(where, dialect, option)}\n)"
 
 
+def number(expression: str, dialect: str, option: str) -> str:
+    """An expression in parentheses, in which 3 / 2 is 1.5 on PostgreSQL as on the other engines."""
+    text = condition(expression, dialect, option)
+    if "/" not in text:
+        return text
+    try:
+        tree = sqlglot.parse_one(text, dialect=dialect)
+    except sqlglot.errors.SqlglotError:
+        raise InputError(f"{option} is not an expression in SQL: {expression}") from None
+    for division in list(tree.find_all(exp.Div)):
+        division.set("this", exp.cast(division.this, "double", copy=False))
+    return tree.sql(dialect)
+
+
 def typed_condition(
     where: str, kinds: Mapping[str, Kind], read_as: Callable[[str, Kind], str]
 ) -> str:

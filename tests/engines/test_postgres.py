@@ -326,3 +326,9 @@ def test_duckdb_reads_an_adbc_stream(url, answer, name):
             streams.append(cursor.fetch_record_batch())
         result = case.run(None, streams)
     assert_same(result.arrow().to_pylist(), answer(name))
+
+
+def test_a_value_keeps_its_fraction_when_whole_numbers_are_divided(url):
+    source = "select 1 as basket, item, 3 as amount from unnest(array['jam', 'tea']) as item"
+    rules = bs.Baskets(source, con=url, value="amount / 2").rules(min_count=1).df()
+    assert list(rules["value"]) == [3, 3]

@@ -100,6 +100,12 @@ def test_an_event_that_is_left_out_changes_no_figure(event, options):
         pd.testing.assert_frame_equal(getattr(odd, table)().df(), getattr(clean, table)().df())
 
 
+def test_a_log_in_unix_seconds_is_told_its_unit(run):
+    log = TRANSCRIPT.assign(time=1_700_000_000 + TRANSCRIPT.time * 3600)
+    with pytest.raises(Exception, match="'seconds'"):
+        run("spend", log=log)
+
+
 def test_a_log_in_days_is_not_read_as_hours(run):
     log = TRANSCRIPT.assign(time=TRANSCRIPT.time / 24)
     with pytest.raises(Exception, match=r"shorter than the coupon b, which lasts 4 .*time_unit="):

@@ -217,3 +217,8 @@ def test_the_audit_accounts_for_every_line(as_file, tmp_path):
 def test_no_lines_give_an_empty_audit(saved):
     for source in ([], saved("order,item\n")):
         assert audit(source)["baskets"] == audit(source)["lines"] == 0
+
+
+def test_a_crosstab_is_read_as_onehot_beside_its_named_index():
+    table = pd.crosstab(pd.Series([1, 1, 2], name="order_id"), pd.Series(["jam", "tea", "tea"])) > 0
+    assert list(bs.Baskets(table).itemsets(min_count=1).df()["baskets"]) == [2, 1, 1]

@@ -8,8 +8,8 @@
 {% macro _segment_scan(people, population, attributes) %}
 {#- count(*) is much quicker than a sum of ones. #}
 {%- set observations = 'sum(observations)' if population.count else 'count(*)' %}
-{%- set fault = "'A weight is finite and not negative, and a count is whole too. Correct, or leave out with "
-  ~ "where, the row that weighs ' || coalesce(" ~ basket_sql._text('members') ~ ", 'null')" %}
+{%- set fault = "'A weight is finite and not negative, and a count is whole too. "
+  ~ "Correct or filter out the row that weighs ' || coalesce(" ~ basket_sql._text('members') ~ ", 'null')" %}
 -- One row per segment, attribute and value or range of values.
 select
   segment,

@@ -54,7 +54,7 @@
 {% macro _guard_offer_times(plan, settings, offers, consumers, lines, tallies) %}
 {% set faults -%}
 with short_log as (
-  select id_text, duration
+  select id_text, duration, (select max(day) from {{ tallies }}) as last_day
   from (select * from {{ offers }} where is_coupon order by duration desc, offer limit 1) as longest
   where {{ basket_sql._literal(settings.unit_is_assumed) }} and duration > (
     select max(day) - min(day) + 1 from {{ tallies }}
@@ -94,6 +94,14 @@ select
   || {{ basket_sql._as_text('duration') }} || ' days. Say what its time holds, as in '
   || {{ basket_sql._literal("time_unit='days' or time_unit='hours'.") }} as message
 from short_log
+where last_day <= 36525
+union all
+-- Times as large as Unix seconds are all cut to one day, so such a log only seems short.
+select
+  'Read as hours, the log runs past 100 years. Say what its time holds, as in '
+  || {{ basket_sql._literal("time_unit='seconds'.") }}
+from short_log
+where last_day > 36525
 union all
 select
   'The consumer ' || id_text || ' has an event '
