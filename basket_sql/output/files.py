@@ -1,10 +1,10 @@
 """Write results to files and pipes. DuckDB streams the rows, so size is no limit."""
 
 import re
-import secrets
 import shutil
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import BinaryIO
 
 import duckdb
@@ -58,14 +58,12 @@ def write_file(result: Rows, path: Path) -> None:
 
 def write_csv(result: Rows, stream: BinaryIO) -> None:
     engine, select = _in_duckdb(result)
-    spool = engine.scratch / f"output_{secrets.token_hex(4)}"
-    try:
+    with TemporaryDirectory(dir=engine.scratch) as folder:
+        spool = Path(folder, "rows.csv")
         _copy(engine, select, spool, ".csv", is_gzipped=False)
         with spool.open("rb") as rows:
             shutil.copyfileobj(rows, stream)
         stream.flush()
-    finally:
-        spool.unlink(missing_ok=True)
 
 
 def _in_duckdb(result: Rows) -> tuple[DuckDB, str]:
@@ -88,9 +86,9 @@ def _copy(engine: DuckDB, select: str, path: Path, extension: str, is_gzipped: b
             select = engine.interruptibly(partial(with_exact_integers, engine.session, select))
         elif extension in (".csv", ".tsv"):
             headers = {name: _as_spreadsheet_text(name) for name in columns}
-            select = macros._csv_rows(select, columns, headers, _FORMULA, _HARMLESS)
+            select = macros._text_file_rows(select, columns, "csv", headers, _FORMULA, _HARMLESS)
         else:
-            select = macros._json_output_rows(select, columns)
+            select = macros._text_file_rows(select, columns, "json")
         try:
             engine.fetch(f"copy ({select}\n) to {macros._literal(path)} ({options})")
         except duckdb.IOException as error:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from basket_sql.core.errors import InputError
 from basket_sql.engines import Engine
 from basket_sql.sources.inputs import inputs_of
 from basket_sql.sql.macros import Macros
@@ -61,11 +62,7 @@ class Rows:
         that the sides of rules can be grouped by, merged on and compared.
         """
         table = self._fetch(self.origin.select)
-        if sep is None:
-            return table
-        from basket_sql.output.lists import with_lists_joined
-
-        return with_lists_joined(table, sep)
+        return table if sep is None else _with_lists_joined(table, sep)
 
     def head(self, rows: int = 10) -> "pa.Table":
         """The first rows, as an Arrow table."""
@@ -79,6 +76,26 @@ class Rows:
     def _fetch(self, select: str) -> "pa.Table":
         with self.origin.engine.running(self.name):
             return self.origin.engine.arrow(select)
+
+
+def _with_lists_joined(table: "pa.Table", sep: str) -> "pa.Table":
+    """Refuses a separator that would give two different lists of a column the same text."""
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
+    if not isinstance(sep, str):
+        raise InputError(f"sep is the text to put between items, such as ', ', not {sep!r}.")
+    for place, field in enumerate(table.schema):
+        if pa.types.is_list(field.type):
+            lists = table[place].cast(pa.list_(pa.string()))
+            joined = pc.binary_join(lists, sep)
+            if pc.count_distinct(joined) != pc.count_distinct(pc.binary_join(lists, "\0")):
+                raise InputError(
+                    f"With sep={sep!r}, different values of {field.name!r} would become the same "
+                    "text. Choose a separator that no item holds, such as ' | '."
+                )
+            table = table.set_column(place, field.name, joined)
+    return table
 
 
 def all_rows(result: Rows) -> list[Row]:

@@ -11,7 +11,7 @@ import xlsxwriter
 
 from basket_sql.core.errors import LimitError
 from basket_sql.engines.duckdb import DuckDB
-from basket_sql.engines.wide_integers import FLOAT_DIGITS, fits_a_float, with_exact_integers
+from basket_sql.engines.wide_integers import FLOAT_DIGITS, fits_a_float
 
 _MOST_ROWS, _MOST_COLUMNS, _MOST_CHARACTERS = 1_048_575, 16_384, 32_767
 _JSON = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=str)
@@ -27,8 +27,7 @@ def write_workbook(engine: DuckDB, select: str, path: Path, sheet_name: str) -> 
                 f"A sheet holds {_MOST_ROWS:,} rows and {_MOST_COLUMNS:,} columns, and this result "
                 f"has {rows:,} and {len(columns):,}. Write .csv or .parquet instead."
             )
-        exact = engine.interruptibly(lambda: with_exact_integers(engine.session, select))
-        batches = engine.arrow(exact).to_batches(10_000)
+        batches = engine.arrow(select).to_batches(10_000)
     settings = {"constant_memory": True, "remove_timezone": True, "tmpdir": engine.scratch}
     workbook = xlsxwriter.Workbook(str(path), {**settings, "use_zip64": True})
     sheet = workbook.add_worksheet(sheet_name[:31])
