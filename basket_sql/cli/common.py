@@ -46,10 +46,7 @@ def check_output(output: str, options: dict[str, Any]) -> None:
     from basket_sql.core.destinations import check_destination
     from basket_sql.sources.files import matching_paths
 
-    context = click.get_current_context()
-    names = [each.name for each in context.command.params if isinstance(each, click.Argument)]
-    values = [options.get(name or "") or () for name in names]
-    sources = [each for value in values for each in ([value] if isinstance(value, str) else value)]
+    sources = [options["source"]] if "source" in options else options["sources"]
     check_destination(Path(output), [path for each in sources for path in matching_paths(each)])
 
 

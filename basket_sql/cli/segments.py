@@ -1,7 +1,6 @@
 """The `segments` command."""
 
 import csv
-from dataclasses import fields
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -72,7 +71,7 @@ def open_segments(source: str, **options: Any) -> tuple["Segments", dict[str, An
     """The analysis that `segment_options` ask for, and the options that its tables take."""
     from basket_sql.segments import Segments
 
-    names = {each.name for each in fields(ComparisonOptions)} & options.keys()
+    names = options.keys() & vars(ComparisonOptions())
     table_options = {name: options.pop(name) for name in names}
     return Segments(source, **options), table_options
 

@@ -53,8 +53,7 @@ def plot(result: Rows, kind: str | None, options: ChartOptions) -> Chart:
     for name in given.keys() - signature(kinds[kind]).parameters.keys():
         raise InputError(f"The {kind} chart of {result.name} takes no {name}. Leave it out.")
     chart = draw(kinds[kind], width, result, **given)
-    with rc_context(STYLE):
-        chart.write_heading()
+    chart.write_heading()
     return chart
 
 

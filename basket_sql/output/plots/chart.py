@@ -118,6 +118,7 @@ class Chart(Figure):
         """About how many letters fit in this share of the width."""
         return int(self.get_figwidth() * share * 13)
 
+    @mpl.rc_context(STYLE)
     def write_heading(self) -> None:
         """Put the title and the note above the chart. A report sets them in its own type."""
         note = textwrap.wrap(self.note, self.letters(1))
@@ -131,14 +132,9 @@ class Chart(Figure):
         self.text(left, 1 - 0.1 / height, title, va="top", size=13, weight="bold")
         self.text(left, 1 - 0.36 / height, "\n".join(note), va="top", color=COLOUR["muted"])
 
-    def draw(self, renderer: Any) -> None:
-        # Ticks are made as late as this.
-        with mpl.rc_context(STYLE):
-            super().draw(renderer)
-
-    def savefig(self, *args: Any, **kwargs: Any) -> None:
-        with mpl.rc_context(STYLE):
-            super().savefig(*args, **kwargs)
+    # Ticks are made as late as this.
+    draw = mpl.rc_context(STYLE)(Figure.draw)
+    savefig = mpl.rc_context(STYLE)(Figure.savefig)
 
     def show(self, warn: bool = True) -> None:
         """Open the chart in a window."""
