@@ -21,6 +21,21 @@ Kind = Literal[
 NUMBERS: frozenset[Kind] = frozenset({"integer", "decimal", "float"})
 TIMES: frozenset[Kind] = frozenset({"date", "timestamp"})
 
+# As DuckDB and Spark name their types.
+_TYPES_OF_KIND: dict[Kind, str] = {
+    "text": "varchar enum string char",
+    "integer": "tinyint smallint integer bigint hugeint byte short long "
+    "utinyint usmallint uinteger ubigint uhugeint",
+    "decimal": "decimal",
+    "float": "float double",
+    "boolean": "boolean",
+    "date": "date",
+    "timestamp": "timestamp timestamp_s timestamp_ms timestamp_ns timestamptz_ns timestamp_ntz",
+    "list": "list array",
+    "struct": "struct",
+}
+KIND_OF_TYPE = {name: kind for kind, names in _TYPES_OF_KIND.items() for name in names.split()}
+
 
 def quoted(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
@@ -123,8 +138,8 @@ class Engine(ABC):
         """Store a query's rows as a temporary table, and return their number."""
 
     @abstractmethod
-    def upload(self, name: str, table: "pa.Table") -> None:
-        """Store rows from Python as a temporary table."""
+    def upload(self, name: str, table: "pa.Table") -> int:
+        """Store rows from Python as a temporary table, and return their number."""
 
     @abstractmethod
     def drop(self, name: str) -> None:

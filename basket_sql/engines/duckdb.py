@@ -14,27 +14,13 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import duckdb
 
 from basket_sql.core.errors import InputError, LimitError
-from basket_sql.engines.base import Engine, Kind, literal
+from basket_sql.engines.base import KIND_OF_TYPE, Engine, Kind, literal
 from basket_sql.engines.wide_integers import with_exact_integers
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
 T = TypeVar("T")
-
-_TYPES_OF_KIND: dict[Kind, str] = {
-    "text": "varchar enum",
-    "integer": "tinyint smallint integer bigint hugeint "
-    "utinyint usmallint uinteger ubigint uhugeint",
-    "decimal": "decimal",
-    "float": "float double",
-    "boolean": "boolean",
-    "date": "date",
-    "timestamp": "timestamp timestamp_s timestamp_ms timestamp_ns timestamptz_ns",
-    "list": "list array",
-    "struct": "struct",
-}
-_KIND_OF_TYPE = {name: kind for kind, names in _TYPES_OF_KIND.items() for name in names.split()}
 
 _SESSIONS: "weakref.WeakSet[duckdb.DuckDBPyConnection]" = weakref.WeakSet()
 
@@ -53,7 +39,7 @@ if hasattr(os, "register_at_fork"):
 
 def column_kinds(relation: duckdb.DuckDBPyRelation) -> dict[str, Kind]:
     return {
-        name: _KIND_OF_TYPE.get(column_type.id.split()[0], "other")
+        name: KIND_OF_TYPE.get(column_type.id.split()[0], "other")
         for name, column_type in zip(relation.columns, relation.types, strict=True)
     }
 
@@ -150,8 +136,8 @@ class DuckDB(Engine):
     def create(self, name: str, select: str) -> int:
         return int(self.fetch(f"create temporary table {name} as {select}")[0][0])
 
-    def upload(self, name: str, table: "pa.Table") -> None:
-        self.store_stream(name, table)
+    def upload(self, name: str, table: "pa.Table") -> int:
+        return self.store_stream(name, table)
 
     def store_stream(self, name: str, rows: Any) -> int:
         """Store anything that gives an Arrow stream, a batch at a time."""

@@ -7,7 +7,7 @@ from typing import Any
 import duckdb
 
 from basket_sql.core.errors import InputError
-from basket_sql.engines.base import Kind, literal
+from basket_sql.engines.base import Kind, literal, table_exists
 from basket_sql.engines.duckdb import DuckDB, column_kinds
 
 # Our threads take turns on what they may share: a user's connection or a database file.
@@ -48,9 +48,7 @@ class DuckDBDatabase(DuckDB):
             self.fetch(f"create {'or replace ' if replace else ''}table {table} as {select}")
         except duckdb.Error as error:
             if "already exists" in str(error) and not replace:
-                raise InputError(
-                    f"The table {table} exists already. Set replace=True to write over it."
-                ) from None
+                raise table_exists(f"write {table}") from None
             if "read-only mode" in str(error):
                 raise InputError(
                     f"The database is read-only, so {table} cannot be stored. Open it for writing, "

@@ -14,14 +14,14 @@ from psycopg.rows import tuple_row
 from psycopg.types.json import Jsonb
 
 from basket_sql.core.errors import EngineError, InputError
-from basket_sql.engines.base import Engine, Kind, table_exists
+from basket_sql.engines.base import Engine, Kind, quoted, table_exists
 from basket_sql.engines.postgres_types import (
     Column,
     columns_of,
-    declaration,
     declared_types,
     plain_field,
     to_batch,
+    type_name,
 )
 
 Cursor = psycopg.Cursor[tuple[Any, ...]]
@@ -96,15 +96,16 @@ class Postgres(Engine):
             _execute(cursor, f"analyze {name}")
         return rows
 
-    def upload(self, name: str, table: pa.Table) -> None:
+    def upload(self, name: str, table: pa.Table) -> int:
+        columns = ", ".join(f"{quoted(each.name)} {type_name(each.type)}" for each in table.schema)
         with self._cursor() as cursor:
-            columns = sql.SQL(", ").join(map(declaration, table.schema)).as_string(cursor)
             _execute(cursor, f"create temporary table {name} ({columns})")
             with cursor.copy(f"copy {name} from stdin".encode()) as copy:
                 for batch in table.to_batches(_BATCH_ROWS):
                     for row in zip(*map(_python_values, batch.columns), strict=True):
                         copy.write_row(row)
             _execute(cursor, f"analyze {name}")
+        return len(table)
 
     def drop(self, name: str) -> None:
         # A transaction that the user's own statement broke allows nothing but its rollback.

@@ -6,11 +6,10 @@ from typing import Any
 
 import psycopg
 import pyarrow as pa
-from psycopg import sql
 from psycopg.types import TypeInfo
 from psycopg.types.string import TextLoader
 
-from basket_sql.engines.base import Kind
+from basket_sql.engines.base import Kind, quoted
 
 # Any other type comes back as its text. A bare numeric's precision is taken from its values.
 _TYPES: dict[str, tuple[Kind, pa.DataType]] = {
@@ -87,7 +86,7 @@ def columns_of(cursor: "psycopg.Cursor[Any]", timezone: str) -> list[Column]:
 
 
 def plain_field(column: Column) -> str:
-    name = sql.Identifier(column.name).as_string()
+    name = quoted(column.name)
     return f"{column.plain_form.format(name)} as {name}" if column.plain_form else name
 
 
@@ -111,16 +110,12 @@ def to_batch(rows: Sequence[tuple[Any, ...]], columns: Sequence[Column]) -> pa.R
     return pa.record_batch(arrays, names=[column.name for column in columns])
 
 
-def declaration(field: pa.Field) -> sql.Composed:
-    """A column of a `create table`."""
-    return sql.Identifier(field.name) + sql.SQL(" " + _type_name(field.type))
-
-
-def _type_name(arrow_type: pa.DataType) -> str:
+def type_name(arrow_type: pa.DataType) -> str:
+    """The type of a column that holds such values."""
     if pa.types.is_dictionary(arrow_type):
-        return _type_name(arrow_type.value_type)
+        return type_name(arrow_type.value_type)
     if hasattr(arrow_type, "value_type"):
-        return _type_name(arrow_type.value_type) + "[]"
+        return type_name(arrow_type.value_type) + "[]"
     if pa.types.is_timestamp(arrow_type):
         return "timestamptz" if arrow_type.tz else "timestamp"
     return next((name for fits, name in _DECLARATIONS if fits(arrow_type)), "text")

@@ -13,20 +13,7 @@ from pyspark.sql import DataFrame
 from pyspark.sql.pandas.types import from_arrow_schema
 
 from basket_sql.core.errors import EngineError, InputError
-from basket_sql.engines.base import Engine, Kind, table_exists
-
-_TYPES_OF_KIND: dict[Kind, str] = {
-    "text": "string char varchar",
-    "integer": "byte short integer long",
-    "decimal": "decimal",
-    "float": "float double",
-    "boolean": "boolean",
-    "date": "date",
-    "timestamp": "timestamp timestamp_ntz",
-    "list": "array",
-    "struct": "struct",
-}
-_KIND_OF_TYPE = {name: kind for kind, names in _TYPES_OF_KIND.items() for name in names.split()}
+from basket_sql.engines.base import KIND_OF_TYPE, Engine, Kind, table_exists
 
 _OLDEST_VERSION = 4
 _SETTINGS = {
@@ -122,11 +109,11 @@ class Spark(Engine):
         with self._job():
             return self._store(name, self.session.sql(select))
 
-    def upload(self, name: str, table: pa.Table) -> None:
+    def upload(self, name: str, table: pa.Table) -> int:
         # A time without a zone must not be given the session's.
         schema = from_arrow_schema(table.schema, prefer_timestamp_ntz=True)
         with self._job():
-            self._store(name, self.session.createDataFrame(table, schema))
+            return self._store(name, self.session.createDataFrame(table, schema))
 
     def add_view(self, name: str, rows: DataFrame) -> int:
         """Name a DataFrame of the user's, without running it, and so without a row count."""
@@ -167,7 +154,7 @@ class Spark(Engine):
 
     def describe(self, select: str) -> dict[str, Kind]:
         return {
-            field.name: _KIND_OF_TYPE.get(field.dataType.typeName(), "other")
+            field.name: KIND_OF_TYPE.get(field.dataType.typeName(), "other")
             for field in self.session.sql(select).schema
         }
 

@@ -63,12 +63,8 @@ class Plan:
 
     def upload(self, name: str, rows: "pa.Table", *, in_script: bool = False) -> str:
         """Store rows from Python. With `in_script`, `Result.sql` spells them out."""
-
-        def store(table: str) -> int:
-            self.engine.upload(table, rows)
-            return len(rows)
-
-        return self.add(name, rows if in_script else None, store)
+        source = rows if in_script else None
+        return self.add(name, source, lambda table: self.engine.upload(table, rows))
 
     def add(self, name: str, select: "str | pa.Table | None", store: Callable[[str], int]) -> str:
         messages.progress.debug(name.replace("_", " "))
