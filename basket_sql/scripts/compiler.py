@@ -2,7 +2,6 @@
 
 import re
 import secrets
-from collections.abc import Iterable
 from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
@@ -18,7 +17,7 @@ from basket_sql.sources import QUERY, is_path
 from basket_sql.sources.files import matching_paths
 from basket_sql.sources.source import zones_in
 from basket_sql.sql import user_sql
-from basket_sql.sql.macros import Macros, load_macros
+from basket_sql.sql.macros import Macros
 from basket_sql.sql.plan import Step
 from basket_sql.sql.script import script
 
@@ -41,14 +40,10 @@ class _Recorder:
         self.statements.append(Step(table, select))
         return table
 
-    def row_count(self, relation: str) -> None:
-        return None
+    def _nothing(self, _: object) -> None:
+        """A script has no rows to count, fetch or let go of."""
 
-    def fetch(self, select: str) -> None:
-        return None
-
-    def release(self, relations: Iterable[str]) -> None:
-        return None
+    row_count = fetch = release = _nothing
 
     def column_names(self, relation: str) -> list[str] | None:
         """Only a Parquet file on this machine shows its columns without a connection."""
@@ -83,7 +78,7 @@ def compile(
         arguments["where"] = user_sql.condition(arguments["where"], dialect)
     plan = _Recorder(arguments.get("timezone"))
     # Unshared macros, of which a public one adds its steps to the plan and gives its last SELECT.
-    namespace = Macros(dialect, None) if macros is None else load_macros(dialect, macros)
+    namespace = Macros(dialect, macros)
     vars(namespace).update(_new_plan=lambda: plan, _chain=lambda _plan, select: select)
     for name in OTHER_SOURCES:
         if arguments.get(name) is not None:

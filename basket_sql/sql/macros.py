@@ -86,10 +86,12 @@ class _OptionalCache(jinja2.BytecodeCache):
 class Macros:
     """The `basket_sql` namespace for one dialect. A file is compiled when it is first needed."""
 
-    def __init__(self, dialect: str, overrides: Path | None) -> None:
+    def __init__(self, dialect: str, overrides: str | Path | None = None) -> None:
+        if overrides is not None and not Path(overrides).is_dir():
+            raise InputError(f"There is no folder {str(overrides)!r} to take macros from.")
         self._engine_name = dialect
         files = [file for folder in _FOLDERS for file in sorted((QUERIES / folder).rglob("*.sql"))]
-        theirs = sorted(overrides.rglob("*.sql")) if overrides else []
+        theirs = [] if overrides is None else sorted(Path(overrides).rglob("*.sql"))
         sources = {str(file): file.read_text(encoding="utf-8") for file in files + theirs}
         self._overridden = {
             name for file in theirs for name in _DEFINITION.findall(sources[str(file)])
@@ -143,8 +145,4 @@ _built_in = cache(Macros)
 
 def load_macros(dialect: str, overrides: str | Path | None = None) -> Macros:
     """The macros for a dialect; those defined in the folder `overrides` replace ours."""
-    if overrides is None:
-        return _built_in(dialect, None)
-    if not Path(overrides).is_dir():
-        raise InputError(f"There is no folder {str(overrides)!r} to take macros from.")
-    return Macros(dialect, Path(overrides))
+    return _built_in(dialect) if overrides is None else Macros(dialect, overrides)

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from basket_sql.sql.macros import Macros
 from basket_sql.sql.plan import Step
-from basket_sql.sql.same_data import same_data_check
 from basket_sql.sql.tidy import tidy
 
 
@@ -54,7 +53,7 @@ def script(
             title = f"-- Step {number}: {note}"
         parts.append(f"{title}\n{macros._dialect('store', renamed[table], text)}")
     tables = [*renamed.values()]
-    if check := same_data_check(statements, select, macros):
+    if check := _same_data_check(statements, select, macros):
         # Stored, because some clients run a SELECT only when its rows are asked for.
         tables.append(f"{prefix}step_check")
         stored = macros._dialect("store", tables[-1], tidy(check, dialect, renamed))
@@ -66,6 +65,25 @@ def script(
         drops = [f"{remark}drop table {table};" for table in tables]
         parts.append("\n".join(["-- Once the result has been read, the steps can go.", *drops]))
     return "\n\n".join(parts) + "\n"
+
+
+def _same_data_check(steps: Sequence[Step], select: str, macros: Macros) -> str | None:
+    """A SELECT that fails unless the steps are as they were, or None if they never ran.
+
+    Every step's rows were counted as it ran. Only the steps that the result reads are sure to exist
+    still, so those get a checksum too. It is taken now, and costs the analysis nothing.
+    """
+    ran = [(step, step.engine) for step in steps if step.engine and isinstance(step.source, str)]
+    if not ran:
+        return None
+    engine = ran[-1][1]
+    with engine.running("take a checksum"):
+        read = [step.table for step, _ in ran if step.table in select]
+        query = macros._checksum(
+            {table: engine.describe(f"select * from {table}") for table in read}
+        )
+        answer = int(engine.fetch(query)[0][0])
+    return str(macros._same_data({step.table: step.rows for step, _ in ran}, query, answer))
 
 
 def _fingerprint(statements: Sequence[Step], queries: str) -> str:

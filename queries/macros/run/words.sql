@@ -6,22 +6,18 @@
 #}
 {% macro _as_text(value) %}
   {%- set text = basket_sql._text(value) -%}
+  {%- set without_zeros = "trim(trailing '.' from trim(trailing '0' from %s))" -%}
   case
     when not {{ basket_sql._dialect('has_type', value, 'fraction') }}
       then nullif({{ basket_sql._dialect('portable_text', value) }}, '')
     when lower({{ text }}) in ('nan', '-nan') then null
     when {{ basket_sql._first_match(text, '[eE](?:[-+]?0?[0-9]|[+]?1[0-5])$') }} is not null
-      then {{ basket_sql._without_zeros(basket_sql._text(basket_sql._dialect('as_decimal', text, 38, 22))) }}
+      then {{ without_zeros % basket_sql._text(basket_sql._dialect('as_decimal', text, 38, 22)) }}
     when {{ text }} like '%.%' and lower({{ text }}) not like '%e%'
-      then {{ basket_sql._without_zeros(text) }}
+      then {{ without_zeros % text }}
     else {{ text }}
   end
 {%- endmacro %}
-
-
-{% macro _without_zeros(fraction) %}
-  {% do return("trim(trailing '.' from trim(trailing '0' from " ~ fraction ~ '))') %}
-{% endmacro %}
 
 
 {#
