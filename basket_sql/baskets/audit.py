@@ -17,9 +17,10 @@ _WHY_LEFT_OUT = {
 def count_lines(plan: Plan, lines: Lines, purchases: int | None = None) -> dict[str, int]:
     """The lines by why they are left out. If all are among the `purchases`, that takes no scan."""
     counts = dict.fromkeys(_WHY_LEFT_OUT, 0)
-    census = plan.macros._line_census(**lines.reading)
-    [(total,)] = plan.fetch(census["total"])
-    counts |= {"purchases": total} if total == purchases else dict(plan.fetch(census["reasons"]))
+    census = f"({plan.macros._line_census(**lines.reading)}) as census"
+    [(total,)] = plan.fetch(f"select count(*) from {census}")
+    by_reason = f"select reason, count(*) from {census} group by reason"
+    counts |= {"purchases": total} if total == purchases else dict(plan.fetch(by_reason))
     if reasons := [
         f"{counts[reason]:,} {why.format(**lines.reading)}"
         for reason, why in _WHY_LEFT_OUT.items()
@@ -35,13 +36,13 @@ def audit_lines(plan: Plan, lines: Lines, encoded: Mapping[str, Any]) -> dict[st
     if encoded["purchases"]:
         purchases = plan.row_count(encoded["purchases"])
     else:
-        [(purchases,)] = plan.fetch(macros._encoded_lines(encoded))
+        [(purchases,)] = plan.fetch(f"select sum(source_lines) from {encoded['item_counts']}")
     counts = count_lines(plan, lines, None if reading["keep_empty"] else purchases)
     if 2 * counts["lines_without_basket"] > plan.row_count(encoded["baskets"]):
         columns = (reading[name] for name in ("source", "basket", "item"))
         macros._guard(plan, macros._ids_on_first_lines(*columns))
     for item in reading["ignore"]:
-        one_item = {**reading, "ignore": [item], "keep_empty": False}
-        if not plan.fetch(macros._line_census(**one_item)["first_ignored"]):
+        census = macros._line_census(**{**reading, "ignore": [item]})
+        if not plan.fetch(f"select 1 from ({census}) as census where is_ignored limit 1"):
             plan.notice(f"ignore= names {item!r}, but no line has that item.")
     return counts | {"filtered_rows": lines.filtered_rows}

@@ -74,7 +74,7 @@ class Reader:
             # With ids, a basket may well go on over several rows.
             return self.long(keys, columns, sep)
         arguments = self._items_in(keys, columns, sep, {})
-        return arguments | self._numbered(arguments["source"], [*columns, *self.carried])
+        return arguments | self._numbered(arguments["source"], columns, {})
 
     def lacks_items(self, keys: list[str], layout: Layout) -> bool:
         free = self._columns_but([*keys, *self.carried])
@@ -88,13 +88,12 @@ class Reader:
             source = self._read(keys, {counted: "float"} if counted else {})
             arguments = {"source": source, "basket": keys, "quantity": counted}
         else:
-            arguments = self._numbered(self._read(keys, {}), [*self.carried])
+            arguments = self._numbered(self._read(keys, {}), [], {})
         return {**arguments, "item": None, "keep_empty": True}
 
     def onehot(self, keys: list[str], items: list[str]) -> dict[str, Any]:
         if items:
             raise InputError("In layout='onehot' each column is an item, so item= has no use.")
-        macros = self.plan.macros
         keys, columns = layouts.onehot_columns(
             self.plan, self.table, keys, list(self.carried), self.where
         )
@@ -108,9 +107,8 @@ class Reader:
         # Beside a column Milk, milk had to be renamed to something like milk_2.
         pairs = zip(self.table.columns, self.table.headers, strict=False)
         headers = {name: header for name, header in pairs if name.startswith(header)}
-        cells = [macros._onehot_cell(name, headers.get(name, name)) for name in columns]
-        present = macros._dialect("present_values", ", ".join(cells))
-        numbered = self._numbered(source, [*keys, *self.carried], present)
+        onehot = {name: headers.get(name, name) for name in columns}
+        numbered = self._numbered(source, keys, onehot)
         listed = {"item": "basket_items", "lists": True, "keep_empty": True}
         return numbered | listed | ({"basket": keys} if keys else {})
 
@@ -166,14 +164,11 @@ class Reader:
             if (name := self.table.column(quantity)) in taken:
                 raise InputError(f"quantity= names {name!r}, which is the basket or the item.")
             return name
-        others = self._columns_but(taken)
-        if quantity is False or not (quantity or others):
+        if quantity is False:
             return None
-        found: list[str] = self.plan.macros._plain_quantities(others)
-        if len(found) > 1 or (quantity and not found):
-            shown = ", ".join(map(repr, found or self.table.columns))
-            raise InputError(f"Choose quantity= from {shown}, or set quantity=False.")
-        return found[0] if found else None
+        choose = self.plan.macros._plain_quantity
+        found: str | None = choose(list(self.table.columns), taken, "quantity", quantity)
+        return found
 
     def _items_in(
         self, keys: list[str], items: list[str], sep: str | None, others: Wanted
@@ -217,7 +212,7 @@ class Reader:
             )
         return {**arguments, "lists": True}
 
-    def _numbered(self, source: str, kept: list[str], items: str | None = None) -> dict[str, Any]:
+    def _numbered(self, source: str, kept: list[str], onehot: dict[str, str]) -> dict[str, Any]:
         """Each row as a basket. Stored, so that rows keep their numbers between scans."""
-        select = self.plan.macros._basket_rows(source, list(dict.fromkeys(kept)), items)
+        select = self.plan.macros._basket_rows(source, dict.fromkeys([*kept, *self.carried]), onehot)
         return {"source": self.plan.step("basket_rows", select), "basket": ["basket_row"]}

@@ -1,23 +1,22 @@
 {# Tables in which a row is a whole basket. #}
 
-{# One row per basket, numbered, with the columns in `kept` and any `items`, an expression. #}
-{% macro _basket_rows(source, kept, items) %}
-select
-  {{ basket_sql._dialect('row_id') }} as basket_row
-  {%- for column in kept %},
-  {{ basket_sql._quote(column) }}
+{# One row per basket, numbered, with the columns in `kept` and the items of `onehot`, {column: item}. #}
+{% macro _basket_rows(source, kept, onehot) %}
+{%- set cells -%}
+  {% for column, item in onehot.items() -%}
+    case when {{ basket_sql._quote(column) }} then {{ basket_sql._literal(item) }} end{{ ', ' if not loop.last }}
   {%- endfor %}
-  {%- if items %},
-  {{ items }} as basket_items
+{%- endset %}
+select
+  {%- for column in kept %}
+  {{ basket_sql._quote(column) }},
+  {%- endfor %}
+  {%- if onehot %}
+  {{ basket_sql._dialect('present_values', cells) }} as basket_items,
   {%- endif %}
+  {{ basket_sql._dialect('row_id') }} as basket_row
 from {{ source }} as source
 {% endmacro %}
-
-
-{# A one-hot column as a cell: its item where it is true. #}
-{% macro _onehot_cell(column, item) -%}
-  case when {{ basket_sql._quote(column) }} then {{ basket_sql._literal(item) }} end
-{%- endmacro %}
 
 
 {# One row: how many rows there are, and how many values of a key. #}

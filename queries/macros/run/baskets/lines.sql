@@ -36,7 +36,7 @@
 {% macro _line_faults(quantity, ignore, fold_case, keep_empty) %}
   {% set fold = 'lower' if fold_case else '' %}
   {% set placeholders = [] %}
-  {% for value in ([ignore] if ignore is string or ignore is number else ignore or []) %}
+  {% for value in basket_sql._as_list(ignore) %}
     {# A number also stands for its spellings in a text file that pandas wrote. #}
     {% for text in ([value] if value is string else [basket_sql._spelling(value), basket_sql._spelling(value) ~ '.0']) %}
       {% do placeholders.append(fold ~ '(' ~ basket_sql._literal(text) ~ ')') %}

@@ -19,32 +19,28 @@
 #}
 {% macro _order_field_signs(source, basket, column) -%}
 {%- set is_blank = basket_sql._any_blank([column]) -%}
-select is_first, is_common
+select
+  count(case when first_filled > first_line then 1 end) = 0 as is_first,
+  2 * sum(is_mixed) > count(case when lines > 1 then 1 end) as is_common
 from (
   select
-    max(spellings) = 1 and sum(is_mixed) > 0 as is_possible,
-    count(case when first_filled > first_line then 1 end) = 0 as is_first,
-    2 * sum(is_mixed) > count(case when lines > 1 then 1 end) as is_common
+    count(*) as lines,
+    count(distinct cell) as spellings,
+    case when count(cell) between 1 and count(*) - 1 then 1 else 0 end as is_mixed,
+    min(line) as first_line,
+    min(case when cell is not null then line end) as first_filled
   from (
     select
-      count(*) as lines,
-      count(distinct cell) as spellings,
-      case when count(cell) between 1 and count(*) - 1 then 1 else 0 end as is_mixed,
-      min(line) as first_line,
-      min(case when cell is not null then line end) as first_filled
-    from (
-      select
-        {{ basket_sql._basket_key(basket) }} as basket,
-        {{ basket_sql._dialect('row_id') }} as line,
-        case when not {{ is_blank }} then {{ basket_sql._quote(column) }} end as cell
-      from {{ source }} as source
-      where exists (select 1 from {{ source }} as source where {{ is_blank }})
-    ) as cells
-    where basket is not null
-    group by basket
-  ) as baskets
-) as signs
-where is_possible
+      {{ basket_sql._basket_key(basket) }} as basket,
+      {{ basket_sql._dialect('row_id') }} as line,
+      case when not {{ is_blank }} then {{ basket_sql._quote(column) }} end as cell
+    from {{ source }} as source
+    where exists (select 1 from {{ source }} as source where {{ is_blank }})
+  ) as cells
+  where basket is not null
+  group by basket
+) as baskets
+having max(spellings) = 1 and sum(is_mixed) > 0
 {%- endmacro %}
 
 
@@ -64,24 +60,21 @@ where is_first <> is_common
 select {{ basket_sql._literal("%s seems to stand only on each basket's first line. " % id) }}
   || {{ basket_sql._literal('Repeat it on every line, or leave the others out with where=: %s is not null' % id) }} as message
 from (
-  select count(*) as baskets, count(case when lines = 1 and continued = 1 then 1 end) as continued
+  select count(*) as lines, count(case when is_continued then 1 end) as continued
   from (
-    select count(*) as lines, count(case when is_continued then 1 end) as continued
+    select basket, lead(is_stray) over (order by line) as is_continued
     from (
-      select basket, lead(is_stray) over (order by line) as is_continued
-      from (
-        select
-          {{ basket_sql._basket_key(basket) }} as basket,
-          {{ basket_sql._dialect('row_id') }} as line,
-          {{ basket_sql._any_blank(basket) }} and {{ basket_sql._items_of_row(item, none) }} is not null as is_stray
-        from {{ rows }} and exists (select 1 from {{ rows }} and {{ basket_sql._any_blank(basket) }})
-      ) as lines
-    ) as followed
-    where basket is not null
-    group by basket
-  ) as each_basket
-) as all_baskets
-where 2 * continued > baskets and baskets > 1
+      select
+        {{ basket_sql._basket_key(basket) }} as basket,
+        {{ basket_sql._dialect('row_id') }} as line,
+        {{ basket_sql._any_blank(basket) }} and {{ basket_sql._items_of_row(item, none) }} is not null as is_stray
+      from {{ rows }} and exists (select 1 from {{ rows }} and {{ basket_sql._any_blank(basket) }})
+    ) as lines
+  ) as followed
+  where basket is not null
+  group by basket
+) as baskets
+having 2 * count(case when lines = 1 and continued = 1 then 1 end) > count(*) and count(*) > 1
 {%- endmacro %}
 
 
@@ -143,21 +136,16 @@ exists (
 select 'where= splits baskets, so its columns may stand on only one line of each. Name them in order_fields= '
   || 'if they hold for the whole basket, or set order_fields=false.' as message
 from (
-  select
-    max(kept) as most_kept,
-    max(lines - kept) as most_dropped,
-    count(case when kept between 1 and lines - 1 then 1 end) as split
+  select count(*) as lines, count(case when is_kept then 1 end) as kept
   from (
-    select count(*) as lines, count(case when is_kept then 1 end) as kept
-    from (
-      select
-        {{ basket_sql._basket_key(basket) }} as basket,
-        ({{ basket_sql._where_of_basket(source, basket, where, fields) if fields else where }}) as is_kept
-      from {{ source }} as source
-    ) as verdicts
-    where basket is not null
-    group by basket
-  ) as each_basket
-) as all_baskets
-where split > 0 and (most_kept = 1{{ ' or most_dropped = 1' if tests_blanks and not fields }})
+    select
+      {{ basket_sql._basket_key(basket) }} as basket,
+      ({{ basket_sql._where_of_basket(source, basket, where, fields) if fields else where }}) as is_kept
+    from {{ source }} as source
+  ) as verdicts
+  where basket is not null
+  group by basket
+) as baskets
+having count(case when kept between 1 and lines - 1 then 1 end) > 0
+  and (max(kept) = 1{{ ' or max(lines - kept) = 1' if tests_blanks and not fields }})
 {%- endmacro %}

@@ -1,5 +1,5 @@
-{# The columns that are plainly named as a quantity, whatever their case and punctuation. #}
-{% macro _plain_quantities(columns) %}
+{# The one column that is plainly named as a quantity, whatever its case and punctuation, or none. #}
+{% macro _plain_quantity(columns, taken, option, is_required) %}
   {% set names = ['menge', 'quantite', 'quantité', 'cantidad', 'quantita', 'quantità', 'quantidade'] %}
   {% for owner in ['', 'order', 'item', 'line', 'lineitem', 'sale', 'sales', 'product'] %}
     {% for state in ['', 'ordered', 'sold', 'purchased'] %}
@@ -7,11 +7,14 @@
     {% endfor %}
   {% endfor %}
   {% set found = [] %}
-  {% for column in columns %}
+  {% for column in columns if column not in taken %}
     {% set bare %}{% for letter in column | lower if letter.isalnum() %}{{ letter }}{% endfor %}{% endset %}
     {% do found.extend([column] if bare in names else []) %}
   {% endfor %}
-  {% do return(found) %}
+  {% if found | length > 1 or (is_required and not found) %}
+    {% do basket_sql._refuse("Choose %s= from '%s', or set %s=False." % (option, (found or columns) | join("', '"), option)) %}
+  {% endif %}
+  {% do return(found[0] if found else none) %}
 {% endmacro %}
 
 
@@ -34,13 +37,10 @@
     ) %}
   {% endif %}
 
-  {% set found = basket_sql._plain_quantities(columns | reject('in', basket_sql._as_list(basket) + basket_sql._as_list(item))) %}
-  {% if found | length > 1 or (given and not found) %}
-    {% do exceptions.raise_compiler_error(
-      "Choose %s= from '%s', or set %s=False." % (option, (found or columns) | join("', '"), option)
-    ) %}
-  {% elif found and execute is defined %}
-    {% do log("%s: lines with '%s' of 0 or less are not purchases. Set %s=false to keep them." % (model.name, found[0], option), info=true) %}
+  {% set taken = basket_sql._as_list(basket) + basket_sql._as_list(item) %}
+  {% set found = basket_sql._plain_quantity(columns, taken, option, given) %}
+  {% if found and execute is defined %}
+    {% do log("%s: lines with '%s' of 0 or less are not purchases. Set %s=false to keep them." % (model.name, found, option), info=true) %}
   {% endif %}
-  {% do return(found[0] if found else none) %}
+  {% do return(found) %}
 {% endmacro %}
