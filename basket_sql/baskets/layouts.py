@@ -27,22 +27,19 @@ def open_rows(
     has_ids = list(named) == ["column1"]
     head = records.read_head(files[0], options)
     rows = list(head.rows.values())
+    header_place = records.header_place(head)
+    is_on_top = _shows_header(rows)
+    is_lower = _shows_header([row for place, row in head.rows.items() if place >= header_place])
     if has_ids or not named:
         refuse_marks(rows)
-    if options.header is False or (has_ids and not options.header):
-        if has_ids or not named:
+        if options.header is None and not has_ids and (is_on_top or is_lower):
+            plan.notice(f"Taking {files[0].name!r} to have a header. Set header=False if not.")
+        elif not options.header:
             return RaggedText(plan, files, options, sep, has_ids=has_ids)
-        return DelimitedText(plan, files, options)
-    header_place = records.header_place(head)
-    below_title = [row for place, row in head.rows.items() if place >= header_place]
-    starts_with_header = _shows_header(rows)
-    if not named and not options.header:
-        if not starts_with_header and not _shows_header(below_title):
-            return RaggedText(plan, files, options, sep, has_ids=False)
-        plan.notice(f"Taking {files[0].name!r} to have a header. Set header=False if not.")
     # A header may name fewer columns than the baskets fill, and would pass for a title.
-    is_first = starts_with_header or not (named or _shows_header(below_title))
-    return DelimitedText(plan, files, replace(options, skip=head.skip) if is_first else options)
+    if options.header is not False and (is_on_top or not (named or is_lower)):
+        options = replace(options, skip=head.skip)
+    return DelimitedText(plan, files, options)
 
 
 def _shows_header(rows: list[records.Record]) -> bool:

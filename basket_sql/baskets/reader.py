@@ -214,5 +214,6 @@ class Reader:
 
     def _numbered(self, source: str, kept: list[str], onehot: dict[str, str]) -> dict[str, Any]:
         """Each row as a basket. Stored, so that rows keep their numbers between scans."""
-        select = self.plan.macros._basket_rows(source, dict.fromkeys([*kept, *self.carried]), onehot)
+        kept = list(dict.fromkeys([*kept, *self.carried]))
+        select = self.plan.macros._basket_rows(source, kept, onehot)
         return {"source": self.plan.step("basket_rows", select), "basket": ["basket_row"]}

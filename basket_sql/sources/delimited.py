@@ -13,9 +13,8 @@ import duckdb
 from basket_sql.core.errors import EngineError, InputError
 from basket_sql.options.sources import Options
 from basket_sql.sources import records
-from basket_sql.sources.copied import CopiedSource
 from basket_sql.sources.files import File
-from basket_sql.sources.source import distinct_names
+from basket_sql.sources.source import CopiedSource, distinct_names
 from basket_sql.sql.plan import Plan
 
 _UNREADABLE = (duckdb.InvalidInputException, duckdb.IOException)

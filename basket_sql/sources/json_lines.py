@@ -4,14 +4,15 @@ import json
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from typing import Any
 
 import duckdb
 from duckdb.sqltypes import DuckDBPyType
 
 from basket_sql.core.errors import EngineError, InputError
 from basket_sql.options.sources import Options
-from basket_sql.sources.copied import CopiedSource
 from basket_sql.sources.files import File
+from basket_sql.sources.source import CopiedSource
 from basket_sql.sql.plan import Plan
 
 # The keys that a reader needs of each record, and for each, the keys that it needs inside.
@@ -69,28 +70,22 @@ def _first_record(file: File) -> dict[str, object]:
 
 
 def _scanned_types(plan: Plan, files: list[File]) -> dict[str, DuckDBPyType]:
-    structure = plan.macros._json_structure([file.pattern for file in files])
     try:
-        found = {name: duckdb.sqltype(spelled) for name, spelled, *_ in plan.fetch(structure)}
+        found = plan.fetch(plan.macros._json_structure([file.pattern for file in files]))
     except EngineError as error:
         reason = re.split(r"\s*(\n|Try )", str(error.__cause__))[0]
         raise InputError(f"{files[0].name!r} is not JSON lines or a JSON array. {reason}") from None
-    # Fractions are read as text, as they may be long ids. Their values tell, as in a CSV.
-    return {
-        name: _TEXT if guessed.id == "double" else _as_written(guessed)
-        for name, guessed in found.items()
-    }
+    return {name: _as_written(duckdb.sqltype(spelled)) for name, spelled, *_ in found}
 
 
-def _as_written(guessed: DuckDBPyType) -> DuckDBPyType:
+def _as_written(guessed: Any, *, is_field: bool = False) -> DuckDBPyType:
     """DuckDB takes strings for dates and UUIDs, and would spell them anew. They stay strings."""
-    if guessed.id not in ("list", "struct"):
-        return guessed if guessed.id in ("bigint", "ubigint", "double", "boolean") else _TEXT
-    fields = {
-        name: _as_written(child)
-        for name, child in guessed.children
-        if isinstance(child, DuckDBPyType)
-    }
     if guessed.id == "list":
-        return duckdb.list_type(_TEXT if fields["child"].id == "double" else fields["child"])
-    return duckdb.struct_type(fields) if fields else _TEXT
+        return duckdb.list_type(_as_written(guessed.child))
+    if guessed.id == "struct" and guessed.children:
+        fields = {name: _as_written(child, is_field=True) for name, child in guessed.children}
+        return duckdb.struct_type(fields)
+    # Outside a record, fractions may be long ids, so they are text. Their values tell, as in a CSV.
+    if guessed.id == "double":
+        return guessed if is_field else _TEXT
+    return guessed if guessed.id in ("bigint", "ubigint", "boolean") else _TEXT

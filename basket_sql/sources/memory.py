@@ -13,8 +13,7 @@ import pyarrow as pa
 from basket_sql.core.errors import InputError
 from basket_sql.engines.duckdb import DuckDB, column_kinds
 from basket_sql.options.sources import Options
-from basket_sql.sources.copied import CopiedSource
-from basket_sql.sources.source import Source, distinct_names, zones_in
+from basket_sql.sources.source import CopiedSource, Source, distinct_names, zones_in
 from basket_sql.sql.plan import Plan
 
 _CONVERSION_ERRORS = (pa.ArrowException, OverflowError, TypeError)

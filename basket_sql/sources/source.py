@@ -132,9 +132,9 @@ class Source:
         which in a text file is text: use it for ids. Times come in their own zone, unless
         `timezone` is set.
         """
-        rows = self._selected(list(columns), where)
+        engine, rows = self._plan.engine, self._selected(list(columns), where)
         if where:
-            inputs_of(self.destination.engine).add_filter(where, self._plan.engine)
+            inputs_of(self.destination.engine).add_filter(where, engine)
         converted = self._conversions(rows, columns)
         quote = self._plan.macros._quote
         fields = ", ".join(
@@ -142,6 +142,9 @@ class Source:
             for name in columns
         )
         select = f"select {fields} from {rows} as source"
+        if hasattr(engine, "in_plain_types"):
+            with engine.running("read the source"):
+                select = engine.in_plain_types(select)
         if self.destination is self._plan:
             return f"({select})"
         if select not in self._uploads:
@@ -263,6 +266,30 @@ class Source:
 
     def _any(self, rows: str, condition: str) -> bool:
         return bool(self._plan.fetch(f"select 1 from {rows} as source where {condition} limit 1"))
+
+
+class CopiedSource(Source):
+    """A source that is slow to scan or out of the engine's reach. Needed columns are copied."""
+
+    _copied: frozenset[str] = frozenset()
+    _copy_name = ""
+
+    def _rows(self, columns: list[str]) -> str:
+        if not self._copy_name or not self._copied.issuperset(columns):
+            self._copied |= {*self.expected, *(columns or list(self.columns)[:1])}
+            self._copy_name = self._copy([name for name in self.columns if name in self._copied])
+        return self._copy_name
+
+    def release(self) -> None:
+        super().release()
+        self._plan.release([self._copy_name])
+
+    def _copy(self, columns: list[str]) -> str:
+        return self._plan.step("source", self._select(columns))
+
+    def _select(self, columns: list[str]) -> str:
+        names = ", ".join(map(self._plan.macros._quote, columns))
+        return f"select {names} from {self._relation} as source"
 
 
 def zones_in(schema: "pa.Schema") -> dict[str, str]:

@@ -4,22 +4,16 @@ import re
 from collections.abc import Mapping
 from contextlib import closing
 from functools import partial
-from typing import TYPE_CHECKING, cast
 
 from basket_sql.core.errors import EngineError, InputError
-from basket_sql.engines import Kind
 from basket_sql.engines.duckdb_borrowed import BorrowedDuckDB
 from basket_sql.engines.duckdb_file import DuckDBFile
 from basket_sql.engines.replica import Replica
 from basket_sql.options.sources import Options
-from basket_sql.sources.copied import CopiedSource
 from basket_sql.sources.inputs import inputs_of
-from basket_sql.sources.source import Source
+from basket_sql.sources.source import CopiedSource, Source
 from basket_sql.sql import user_sql
 from basket_sql.sql.plan import Plan
-
-if TYPE_CHECKING:
-    from basket_sql.engines.postgres import Postgres
 
 _MOST_DIGITS = 38
 
@@ -42,25 +36,12 @@ def open_table(plan: Plan, source: str, options: Options, *, is_query: bool) -> 
             return _InFile(plan, engine, relation, options)
         if isinstance(engine, BorrowedDuckDB) and (is_query or not engine.shares(tables[0][-1])):
             return _InTheirSession(plan, engine, relation, options)
-        if dialect == "postgres":
-            return (_QueryOnPostgres if is_query else _OnPostgres)(plan, relation, options)
         # A query may be slow, or give other rows each time, so it runs once.
         return (CopiedSource if is_query else Source)(plan, relation, options)
     except EngineError as error:
         reason = re.split(r"\n+LINE \d", str(error.__cause__))[0].replace("\n", " ")
         what = "The query" if is_query else f"The table {source!r}"
         raise InputError(f"{what} cannot be read. {reason}") from None
-
-
-class _OnPostgres(Source):
-    def read(self, columns: Mapping[str, Kind | None], where: str | None = None) -> str:
-        rows, engine = super().read(columns, where), cast("Postgres", self._plan.engine)
-        with engine.running("read the source"):
-            return f"({engine.in_plain_types(f'select * from {rows} as source')})"
-
-
-class _QueryOnPostgres(_OnPostgres, CopiedSource):
-    pass
 
 
 class _FilteredAtHome(CopiedSource):

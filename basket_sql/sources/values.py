@@ -88,7 +88,7 @@ class ValueReader:
                 self._refuse_if_ambiguous(rows, column, reading)
                 text = macros._text(macros._quote(column))
                 text = text if self.is_trimmed else f"({macros._trimmed(text)})"
-                self._conversions[column, kind] = macros._read_checked(text, reading)
+                self._conversions[column, kind] = macros._read_as(text, reading, is_checked=True)
         return {column: self._conversions[column, kind] for column, kind in wanted.items()}
 
     def _guessed_readings(self) -> list[Reading]:

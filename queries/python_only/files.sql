@@ -76,9 +76,7 @@ limit 1
   and none of those shares a value with them in these columns.
 #}
 {% macro _other_header(rows, columns) -%}
-{%- set names -%}
-  {% for column in columns %}{{ basket_sql._quote(column) }}{{ ', ' if not loop.last }}{% endfor %}
-{%- endset -%}
+{%- set names = 'columns(%s)' % basket_sql._text_list(columns) -%}
 with
   figures as not materialized (select {{ names }} from {{ rows }} as source where basket_sql_oddity is null),
   words as (select distinct {{ names }} from {{ rows }} as source where basket_sql_oddity = 'words' limit 3)

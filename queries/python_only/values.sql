@@ -1,10 +1,15 @@
 {#
   Text as numbers, times and truth values. Files are always read in DuckDB, so this is its SQL.
   A reading is a kind and a spelling. It gives null for text that does not fit.
+  A column that `is_checked` is known to fit, so a plain spelling needs only a cast.
 #}
 
-{% macro _read_as(text, reading) -%}
-  {% if reading == ('boolean', 'plain') -%}
+{% macro _read_as(text, reading, is_checked=false) -%}
+  {% if is_checked and reading == ('float', 'plain') -%}
+    nullif(try_cast({{ text }} as double), 'NaN')
+  {%- elif is_checked and reading.spelling == 'plain' and reading.kind != 'list' -%}
+    try_cast({{ text }} as {{ basket_sql._type_of_kind(reading.kind) }})
+  {%- elif reading == ('boolean', 'plain') -%}
     case lower({{ text }}) when 'true' then true when 'false' then false end
   {%- elif reading.kind == 'boolean' -%}
     case
@@ -23,16 +28,6 @@
     {{ basket_sql._read_number(text, reading.kind, reading.spelling) }}
   {%- endif %}
 {%- endmacro %}
-
-
-{# The same, for a column that is known to fit: plain spellings then need only a cast. #}
-{% macro _read_checked(text, reading) %}
-  {% if reading.spelling != 'plain' or reading.kind == 'list' %}
-    {% do return(basket_sql._read_as(text, reading)) %}
-  {% endif %}
-  {% set value = 'try_cast(' ~ text ~ ' as ' ~ basket_sql._type_of_kind(reading.kind) ~ ')' %}
-  {% do return('nullif(' ~ value ~ ", 'NaN')" if reading.kind == 'float' else value) %}
-{% endmacro %}
 
 
 {# On any engine. #}
