@@ -90,18 +90,15 @@ gaps as (
 )
 
 select
-  'Read as hours, the log is shorter than the coupon ' || id_text || ', which lasts '
-  || {{ basket_sql._as_text('duration') }} || ' days. Say what its time holds, as in '
-  || {{ basket_sql._literal("time_unit='days' or time_unit='hours'.") }} as message
+  -- Times as large as Unix seconds are all cut to one day, so such a log only seems short.
+  case when last_day > 36525
+    then 'Read as hours, the log runs past 100 years. Say what its time holds, as in '
+      || {{ basket_sql._literal("time_unit='seconds'.") }}
+    else 'Read as hours, the log is shorter than the coupon ' || id_text || ', which lasts '
+      || {{ basket_sql._as_text('duration') }} || ' days. Say what its time holds, as in '
+      || {{ basket_sql._literal("time_unit='days' or time_unit='hours'.") }}
+  end as message
 from short_log
-where last_day <= 36525
-union all
--- Times as large as Unix seconds are all cut to one day, so such a log only seems short.
-select
-  'Read as hours, the log runs past 100 years. Say what its time holds, as in '
-  || {{ basket_sql._literal("time_unit='seconds'.") }}
-from short_log
-where last_day > 36525
 union all
 select
   'The consumer ' || id_text || ' has an event '
