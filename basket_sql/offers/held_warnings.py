@@ -7,8 +7,7 @@ so at once lose the program's filters, and warn about each other's empty list.
 import sys
 import threading
 import warnings
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, nullcontext
 from inspect import getattr_static
 from typing import Any
 
@@ -16,7 +15,10 @@ _FALSE_ALARM = "`sklearn.utils.parallel.delayed` should be used with"
 
 
 class _Holder:
-    """The first thread in sets the filters aside, and the last one out puts them back."""
+    """Collects warnings under filters that may be lost, then gives them under the program's own.
+
+    The first thread in sets the filters aside, and the last one out puts them back.
+    """
 
     def __init__(self) -> None:
         self._lock = threading.RLock()
@@ -26,7 +28,9 @@ class _Holder:
     def __enter__(self) -> None:
         with self._lock:
             if not self._users:
-                self._hold.enter_context(_warning_afterwards())
+                self._caught = self._hold.enter_context(warnings.catch_warnings(record=True))
+                warnings.resetwarnings()
+                warnings.simplefilter("always")
             self._users += 1
 
     def __exit__(self, *_: object) -> None:
@@ -34,24 +38,13 @@ class _Holder:
             self._users -= 1
             if not self._users:
                 self._hold.close()
-
-
-@contextmanager
-def _warning_afterwards() -> Iterator[None]:
-    """Collect warnings under filters that may be lost, then give them under the program's own."""
-    # Free-threaded Python gives each thread its own filters.
-    if getattr(sys.flags, "context_aware_warnings", False):
-        yield
-        return
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.resetwarnings()
-        warnings.simplefilter("always")
-        yield
-    if real := [each for each in caught if not str(each.message).startswith(_FALSE_ALARM)]:
-        _give(real)
+                _give(self._caught)
 
 
 def _give(caught: list[warnings.WarningMessage]) -> None:
+    caught = [each for each in caught if not str(each.message).startswith(_FALSE_ALARM)]
+    if not caught:
+        return
     # A filter may name the module that warns, which a caught warning knows only by its file.
     modules = {
         getattr_static(module, "__file__", None): name
@@ -65,4 +58,5 @@ def _give(caught: list[warnings.WarningMessage]) -> None:
         )
 
 
-HELD_WARNINGS = _Holder()
+# Free-threaded Python gives each thread its own filters.
+HELD_WARNINGS = nullcontext() if getattr(sys.flags, "context_aware_warnings", False) else _Holder()
