@@ -1,4 +1,5 @@
 import os
+import signal
 from pathlib import Path
 
 import pytest
@@ -6,6 +7,11 @@ import pytest
 pytest_plugins = ["tests.engines.servers", "tests.engines.fixtures"]
 
 ROOT = Path(__file__).parent.parent
+
+
+def pytest_configure():
+    """A shell's background job ignores Ctrl-C, and the tests that send it would wait for ever."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_sessionfinish(session):
