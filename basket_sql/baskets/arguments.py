@@ -56,7 +56,7 @@ def _check_groups(plan: Plan, encoded: Encoded, groups: list[Any]) -> None:
         raise InputError(
             f"This needs two groups, and {encoded.by!r} makes {len(named):,}: "
             f"{', '.join(map(repr, named[:12]))}{', ...' * (len(named) > 12)}. "
-            + ("Name two in groups=." if len(named) > 2 else "Check by= and period=.")
+            + ("Name one or two in groups=." if len(named) > 2 else "Check by= and period=.")
         )
 
 

@@ -67,6 +67,7 @@ class Baskets(Analysis):
         value: str | None = None,
         by: str | None = None,
         period: str | date | None = None,
+        adjust_for: Columns | Literal[False] | None = None,
         attributes: Columns | None = None,
         bins: Mapping[str, Any] | None = None,
         products: Any = None,
@@ -212,7 +213,7 @@ class Baskets(Analysis):
         max_consequent: int | None = 1,
         groups: Iterable[Any] | None = None,
     ) -> Result:
-        """The rules of two groups of `by`, those whose confidence differs most clearly first."""
+        """The rules of two groups of `by`, or of one and the rest, with what differs and why."""
         return self._miner.mine(CompareOptions.of(locals()))
 
     @takes(SubstituteOptions)
@@ -227,7 +228,7 @@ class Baskets(Analysis):
         max_lift: float = 1,
         significance: float | None = None,
     ) -> Result:
-        """Pairs bought together less than chance predicts, or never; the clearest first."""
+        """Pairs that meet less often than in otherwise similar baskets; the clearest first."""
         return self._miner.mine(SubstituteOptions.of(locals()))
 
     @takes(PreviewOptions)

@@ -91,7 +91,7 @@ class Recommender:
         return carts
 
     def _encode(self, plan: Plan, miner: Miner, carts: Any, overrides: Mapping[str, Any]) -> str:
-        details = replace(self.details, customer=None, value=None)
+        details = replace(self.details, customer=None, value=None, adjust_for=[])
         # Filters are for the baskets. Carts may have no quantity column, so theirs is found anew.
         quantity = False if self.reading.quantity is False else None
         reading = replace(self.reading, where=None, ignore=None, fold_case=False, quantity=quantity)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from datetime import date
-from typing import Any
+from typing import Any, Literal
 
 from basket_sql.baskets.arguments import plain
 from basket_sql.baskets.reading import Carried, Lines, read_lines
@@ -23,6 +23,7 @@ class Details:
     value: str | None
     by: str | None
     period: str | None
+    adjust_for: list[str] | Literal[False]
     timezone: str | None
     attributes: list[str]
     bins: dict[str, Any]

@@ -32,6 +32,8 @@ class Encoded(Mapping[str, Any]):
     attributes: str | None
     customers: str | None
     line_values: str | None
+    circumstances: str | None
+    by_size: bool
     fisher_test: Callable[[Plan, str], str]
 
     @classmethod

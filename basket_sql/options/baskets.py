@@ -21,7 +21,8 @@ Measure = Literal[
     "antecedent_support", "consequent_support", "support", "confidence", "lift", "leverage",
     "conviction", "confidence_low", "confidence_high", "lift_low", "lift_high", "jaccard", "cosine",
     "kulczynski", "certainty", "imbalance", "odds_ratio", "phi", "chi_squared", "zhang",
-    "improvement", "weakest_item_z", "fisher_p",
+    "improvement", "weakest_item_z", "fisher_p", "expected", "adjusted_lift", "extra_baskets",
+    "adjusted_p", "extra_value",
 ]  # fmt: skip
 Measures = Measure | Literal["all"] | Iterable[Measure | Literal["all"]]
 Ranking = Literal[
@@ -89,6 +90,13 @@ class DetailOptions(Declaration):
         None,
         "How to group dates: by day, week, month, quarter or year, or before and from a date.",
         metavar="UNIT|DATE",
+    )
+    adjust_for: Columns | Literal[False] | None = option(
+        None,
+        "Compare only baskets that agree in these columns, such as the store, as well as in size. "
+        "A date stands for its week.",
+        metavar="COLUMN",
+        off="Compare with all baskets, whatever their size.",
     )
     attributes: Columns | None = option(
         None,
@@ -224,7 +232,9 @@ class _AnyRules(SiftingOptions):
 @dataclass(frozen=True, kw_only=True)
 class TwoGroups(TableOptions):
     groups: Iterable[Any] | None = option(
-        None, "The two groups to use, if there are more.", metavar="FIRST SECOND"
+        None,
+        "The two groups to use, if there are more, or one group to set against the rest.",
+        metavar="FIRST SECOND",
     )
 
 
@@ -276,7 +286,7 @@ class SubstituteOptions(_Limit, FocusOptions):
     ranked_by = "z"
 
     min_expected: float = option(5, "Look at pairs that chance would put in this many baskets.")
-    max_lift: float = option(1, "The maximum lift, as in 0.5.", metavar="RATIO")
+    max_lift: float = option(1, "The maximum adjusted lift, as in 0.5.", metavar="RATIO")
     significance: float | None = _significance(None)
 
 

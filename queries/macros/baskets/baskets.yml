@@ -35,6 +35,9 @@ macros:
       &by {name: by, description: "Analyse each value of this column, such as each store, on its own."},
       &period {name: period, description: "How to group dates: by day, week, month, quarter or year, or before
         and from a date."},
+      &adjust_for {name: adjust_for, description: "Compare only baskets that agree in these columns, such as
+        the store, as well as in size. A date stands for its week. False means: compare with all baskets,
+        whatever their size."},
       &attributes {name: attributes, description: "Columns whose values become items, such as age=55+."},
       &bins {name: bins, description: "How to bin each attribute: at edges such as [30, 50], by a width such
         as {'width': 10}, by weekday, or by a calendar unit."},
@@ -73,7 +76,7 @@ macros:
       &rank_by {name: rank_by, description: "The measure to sort by."},
       &measures {name: measures, description: "Further measures to add as columns, such as jaccard, or all."},
       *sep, *where, *quantity, *ignore, *fold_case, *order_fields, *customer, *value, *by, *period,
-      *attributes, *bins, *products, *product_id, *names, *level, *lists, *timezone,
+      *adjust_for, *attributes, *bins, *products, *product_id, *names, *level, *lists, *timezone,
     ]
 
   - name: containing
@@ -83,7 +86,7 @@ macros:
       *source, *basket, *item,
       &items {name: items, description: "The items that a basket must all hold."},
       *sep, *where, *quantity, *ignore, *fold_case, *order_fields, *customer, *value, *by, *period,
-      *attributes, *bins, *products, *product_id, *names, *level, *lists, *timezone,
+      *adjust_for, *attributes, *bins, *products, *product_id, *names, *level, *lists, *timezone,
     ]
 
   - name: check
@@ -95,9 +98,10 @@ macros:
       *max_itemsets, *min_confidence, *min_lift, *significance, *redundant, *min_customers,
       *require_antecedent, *require_consequent, *exclude_antecedent, *exclude_consequent, *max_rules,
       *max_consequent, *mirrored, *rank_by, *measures,
-      &groups {name: groups, description: "The two groups to use, if there are more."},
+      &groups {name: groups, description: "The two groups to use, if there are more, or one group to set
+        against the rest."},
       *sep, *where, *quantity, *ignore, *fold_case, *order_fields, *customer, *value, *by, *period,
-      *attributes, *bins, *products, *product_id, *names, *level, *lists, *timezone,
+      *adjust_for, *attributes, *bins, *products, *product_id, *names, *level, *lists, *timezone,
     ]
 
   - name: compare
@@ -109,7 +113,8 @@ macros:
       *max_itemsets, *min_confidence, *min_lift, *significance, *redundant, *min_customers,
       *require_antecedent, *require_consequent, *exclude_antecedent, *exclude_consequent, *max_rules,
       *max_consequent, *groups, *sep, *where, *quantity, *ignore, *fold_case, *order_fields, *customer,
-      *value, *by, *period, *attributes, *bins, *products, *product_id, *names, *level, *lists, *timezone,
+      *value, *by, *period, *adjust_for, *attributes, *bins, *products, *product_id, *names, *level, *lists,
+      *timezone,
     ]
 
   - name: substitutes
@@ -120,9 +125,9 @@ macros:
       *source, *basket, *item, *require, *exclude, *top_k, *max_itemsets,
       &min_expected {name: min_expected, description: "Look at pairs that chance would put in this many
         baskets."},
-      &max_lift {name: max_lift, description: "The maximum lift, as in 0.5."},
+      &max_lift {name: max_lift, description: "The maximum adjusted lift, as in 0.5."},
       *significance, *sep, *where, *quantity, *ignore, *fold_case, *order_fields, *customer, *value, *by,
-      *period, *attributes, *bins, *products, *product_id, *names, *level, *lists, *timezone,
+      *period, *adjust_for, *attributes, *bins, *products, *product_id, *names, *level, *lists, *timezone,
     ]
 
   - name: preview
@@ -133,7 +138,7 @@ macros:
       &supports {name: supports, description: "The supports to try. By default they run from 0.1 down to
         0.001."},
       *sep, *where, *quantity, *ignore, *fold_case, *order_fields, *customer, *value, *by, *period,
-      *attributes, *bins, *products, *product_id, *names, *level, *lists, *timezone,
+      *adjust_for, *attributes, *bins, *products, *product_id, *names, *level, *lists, *timezone,
     ]
 
   - name: recommend
@@ -153,7 +158,7 @@ macros:
       &cart_quantity {name: cart_quantity, description: "The quantity column of the carts. False means: the
         carts have no quantity column."},
       *sep, *where, *quantity, *ignore, *fold_case, *order_fields, *customer, *value, *by, *period,
-      *attributes, *bins, *products, *product_id, *names, *level, *lists, *timezone,
+      *adjust_for, *attributes, *bins, *products, *product_id, *names, *level, *lists, *timezone,
     ]
 
   - name: evaluate
@@ -168,5 +173,5 @@ macros:
       &holdout {name: holdout, description: "The share of baskets to test on."},
       &seed {name: seed, description: "Decides which baskets and items are drawn."},
       *sep, *where, *quantity, *ignore, *fold_case, *order_fields, *customer, *value, *by, *period,
-      *attributes, *bins, *products, *product_id, *names, *level, *lists, *timezone,
+      *adjust_for, *attributes, *bins, *products, *product_id, *names, *level, *lists, *timezone,
     ]

@@ -22,7 +22,7 @@ anchored_lines as (
 ),
 
 numbered_lines as (
-  {{ basket_sql._dialect('number_by_anchor', 'anchored_lines') }}
+  {{ basket_sql._dialect('number_by_anchor', 'anchored_lines', '') }}
 ),
 
 all_places as (
@@ -32,7 +32,7 @@ all_places as (
 places as (select * from all_places join {{ basket_sql._dialect('look_up', pairs, 'pair') }} as frequent using (pair)),
 
 bit_sets as (
-  {{ basket_sql._dialect('bit_sets', 'places', batch) }}
+  {{ basket_sql._dialect('bit_sets', 'places', batch, '') }}
 )
 
 select id, prefix_id, last_id, last_code, min_count, bits, {{ basket_sql._list(['anchor', 'last_code']) }} as codes

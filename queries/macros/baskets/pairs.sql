@@ -24,14 +24,14 @@
   Anchors meet the condition `in_batch`, and have their code in the relation `among` if there is one.
   `long_lines` are such rows for baskets that were set apart (see run/baskets/long_baskets.sql).
 #}
-{% macro _anchored_lines(baskets, long_lines, in_batch, among, fewest_partners=1) -%}
+{% macro _anchored_lines(baskets, long_lines, in_batch, among, fewest_partners=1, carried='') -%}
 {%- set anchors = basket_sql._dialect('later_elements', 'codes', fewest_partners) -%}
 {%- set place = basket_sql._dialect('place_in', 'codes', 'anchor') -%}
 {%- set wanted -%}
 {% if among %}join {{ basket_sql._dialect('look_up', among, 'code') }} as anchors on code = anchor{% endif %}
 where {{ in_batch }}
 {%- endset -%}
-select anchor, {{ basket_sql._dialect('first_elements', 'codes', place ~ ' - 1') }} as partners
+select anchor{{ carried }}, {{ basket_sql._dialect('first_elements', 'codes', place ~ ' - 1') }} as partners
 from {{ basket_sql._dialect('unnested', baskets, anchors, 'anchor') }} as lines
 {{ wanted }}
 {%- if long_lines %}

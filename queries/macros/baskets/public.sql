@@ -7,15 +7,15 @@
   source, basket, item, min_support=none, min_count=none, min_len=none, max_len=none, require=none,
   exclude=none, top_k=none, max_itemsets=5000000, kind='all', sep=none, where=none, quantity=none,
   ignore=none, fold_case=false, order_fields=none, customer=none, value=none, by=none, period=none,
-  attributes=none, bins=none, products=none, product_id=none, names=none, level=none, lists=false,
-  timezone=none
+  adjust_for=none, attributes=none, bins=none, products=none, product_id=none, names=none, level=none,
+  lists=false, timezone=none
 ) %}
   {% set plan, encoded, settings = basket_sql._open_baskets('itemsets', source, kwargs, dict(
     basket=basket, item=item, min_support=min_support, min_count=min_count, min_len=min_len, max_len=max_len,
     require=require, exclude=exclude, top_k=top_k, max_itemsets=max_itemsets, kind=kind, sep=sep, where=where,
     quantity=quantity, ignore=ignore, fold_case=fold_case, order_fields=order_fields, customer=customer,
-    value=value, by=by, period=period, attributes=attributes, bins=bins, products=products,
-    product_id=product_id, names=names, level=level, lists=lists, timezone=timezone
+    value=value, by=by, period=period, adjust_for=adjust_for, attributes=attributes, bins=bins,
+    products=products, product_id=product_id, names=names, level=level, lists=lists, timezone=timezone
   )) %}
   {% do return(basket_sql._chain(plan, basket_sql._itemsets_table(plan, encoded, settings).select)) %}
 {% endmacro %}
@@ -27,8 +27,8 @@
   redundant=true, min_customers=none, require_antecedent=none, require_consequent=none,
   exclude_antecedent=none, exclude_consequent=none, max_rules=10000000, max_consequent=1, mirrored=true,
   rank_by='lift', measures=none, sep=none, where=none, quantity=none, ignore=none, fold_case=false,
-  order_fields=none, customer=none, value=none, by=none, period=none, attributes=none, bins=none,
-  products=none, product_id=none, names=none, level=none, lists=false, timezone=none
+  order_fields=none, customer=none, value=none, by=none, period=none, adjust_for=none, attributes=none,
+  bins=none, products=none, product_id=none, names=none, level=none, lists=false, timezone=none
 ) %}
   {% set plan, encoded, settings = basket_sql._open_baskets('rules', source, kwargs, dict(
     basket=basket, item=item, min_support=min_support, min_count=min_count, min_len=min_len, max_len=max_len,
@@ -38,8 +38,9 @@
     exclude_antecedent=exclude_antecedent, exclude_consequent=exclude_consequent, max_rules=max_rules,
     max_consequent=max_consequent, mirrored=mirrored, rank_by=rank_by, measures=measures, sep=sep,
     where=where, quantity=quantity, ignore=ignore, fold_case=fold_case, order_fields=order_fields,
-    customer=customer, value=value, by=by, period=period, attributes=attributes, bins=bins, products=products,
-    product_id=product_id, names=names, level=level, lists=lists, timezone=timezone
+    customer=customer, value=value, by=by, period=period, adjust_for=adjust_for, attributes=attributes,
+    bins=bins, products=products, product_id=product_id, names=names, level=level, lists=lists,
+    timezone=timezone
   )) %}
   {% do return(basket_sql._chain(plan, basket_sql._rules_table(plan, encoded, settings).select)) %}
 {% endmacro %}
@@ -47,14 +48,14 @@
 
 {% macro containing(
   source, basket, item, items=none, sep=none, where=none, quantity=none, ignore=none, fold_case=false,
-  order_fields=none, customer=none, value=none, by=none, period=none, attributes=none, bins=none,
-  products=none, product_id=none, names=none, level=none, lists=false, timezone=none
+  order_fields=none, customer=none, value=none, by=none, period=none, adjust_for=none, attributes=none,
+  bins=none, products=none, product_id=none, names=none, level=none, lists=false, timezone=none
 ) %}
   {% set plan, encoded, settings = basket_sql._open_baskets('containing', source, kwargs, dict(
     basket=basket, item=item, items=items, sep=sep, where=where, quantity=quantity, ignore=ignore,
     fold_case=fold_case, order_fields=order_fields, customer=customer, value=value, by=by, period=period,
-    attributes=attributes, bins=bins, products=products, product_id=product_id, names=names, level=level,
-    lists=lists, timezone=timezone
+    adjust_for=adjust_for, attributes=attributes, bins=bins, products=products, product_id=product_id,
+    names=names, level=level, lists=lists, timezone=timezone
   )) %}
   {% do return(basket_sql._chain(plan, basket_sql._containing_table(plan, encoded, settings).select)) %}
 {% endmacro %}
@@ -66,8 +67,9 @@
   redundant=true, min_customers=none, require_antecedent=none, require_consequent=none,
   exclude_antecedent=none, exclude_consequent=none, max_rules=10000000, max_consequent=1, mirrored=true,
   rank_by='lift', measures=none, groups=none, sep=none, where=none, quantity=none, ignore=none,
-  fold_case=false, order_fields=none, customer=none, value=none, by=none, period=none, attributes=none,
-  bins=none, products=none, product_id=none, names=none, level=none, lists=false, timezone=none
+  fold_case=false, order_fields=none, customer=none, value=none, by=none, period=none, adjust_for=none,
+  attributes=none, bins=none, products=none, product_id=none, names=none, level=none, lists=false,
+  timezone=none
 ) %}
   {% set plan, encoded, settings = basket_sql._open_baskets('check', source, kwargs, dict(
     basket=basket, item=item, min_support=min_support, min_count=min_count, min_len=min_len, max_len=max_len,
@@ -77,8 +79,9 @@
     exclude_antecedent=exclude_antecedent, exclude_consequent=exclude_consequent, max_rules=max_rules,
     max_consequent=max_consequent, mirrored=mirrored, rank_by=rank_by, measures=measures, groups=groups,
     sep=sep, where=where, quantity=quantity, ignore=ignore, fold_case=fold_case, order_fields=order_fields,
-    customer=customer, value=value, by=by, period=period, attributes=attributes, bins=bins, products=products,
-    product_id=product_id, names=names, level=level, lists=lists, timezone=timezone
+    customer=customer, value=value, by=by, period=period, adjust_for=adjust_for, attributes=attributes,
+    bins=bins, products=products, product_id=product_id, names=names, level=level, lists=lists,
+    timezone=timezone
   )) %}
   {% do return(basket_sql._chain(plan, basket_sql._check_table(plan, encoded, settings).select)) %}
 {% endmacro %}
@@ -90,8 +93,8 @@
   redundant=true, min_customers=none, require_antecedent=none, require_consequent=none,
   exclude_antecedent=none, exclude_consequent=none, max_rules=10000000, max_consequent=1, groups=none,
   sep=none, where=none, quantity=none, ignore=none, fold_case=false, order_fields=none, customer=none,
-  value=none, by=none, period=none, attributes=none, bins=none, products=none, product_id=none, names=none,
-  level=none, lists=false, timezone=none
+  value=none, by=none, period=none, adjust_for=none, attributes=none, bins=none, products=none,
+  product_id=none, names=none, level=none, lists=false, timezone=none
 ) %}
   {% set plan, encoded, settings = basket_sql._open_baskets('compare', source, kwargs, dict(
     basket=basket, item=item, min_support=min_support, min_count=min_count, min_len=min_len, max_len=max_len,
@@ -101,8 +104,8 @@
     exclude_antecedent=exclude_antecedent, exclude_consequent=exclude_consequent, max_rules=max_rules,
     max_consequent=max_consequent, groups=groups, sep=sep, where=where, quantity=quantity, ignore=ignore,
     fold_case=fold_case, order_fields=order_fields, customer=customer, value=value, by=by, period=period,
-    attributes=attributes, bins=bins, products=products, product_id=product_id, names=names, level=level,
-    lists=lists, timezone=timezone
+    adjust_for=adjust_for, attributes=attributes, bins=bins, products=products, product_id=product_id,
+    names=names, level=level, lists=lists, timezone=timezone
   )) %}
   {% do return(basket_sql._chain(plan, basket_sql._compare_table(plan, encoded, settings).select)) %}
 {% endmacro %}
@@ -111,15 +114,15 @@
 {% macro substitutes(
   source, basket, item, require=none, exclude=none, top_k=none, max_itemsets=5000000, min_expected=5,
   max_lift=1, significance=none, sep=none, where=none, quantity=none, ignore=none, fold_case=false,
-  order_fields=none, customer=none, value=none, by=none, period=none, attributes=none, bins=none,
-  products=none, product_id=none, names=none, level=none, lists=false, timezone=none
+  order_fields=none, customer=none, value=none, by=none, period=none, adjust_for=none, attributes=none,
+  bins=none, products=none, product_id=none, names=none, level=none, lists=false, timezone=none
 ) %}
   {% set plan, encoded, settings = basket_sql._open_baskets('substitutes', source, kwargs, dict(
     basket=basket, item=item, require=require, exclude=exclude, top_k=top_k, max_itemsets=max_itemsets,
     min_expected=min_expected, max_lift=max_lift, significance=significance, sep=sep, where=where,
     quantity=quantity, ignore=ignore, fold_case=fold_case, order_fields=order_fields, customer=customer,
-    value=value, by=by, period=period, attributes=attributes, bins=bins, products=products,
-    product_id=product_id, names=names, level=level, lists=lists, timezone=timezone
+    value=value, by=by, period=period, adjust_for=adjust_for, attributes=attributes, bins=bins,
+    products=products, product_id=product_id, names=names, level=level, lists=lists, timezone=timezone
   )) %}
   {% do return(basket_sql._chain(plan, basket_sql._substitutes_table(plan, encoded, settings).select)) %}
 {% endmacro %}
@@ -127,14 +130,15 @@
 
 {% macro preview(
   source, basket, item, max_itemsets=5000000, supports=none, sep=none, where=none, quantity=none, ignore=none,
-  fold_case=false, order_fields=none, customer=none, value=none, by=none, period=none, attributes=none,
-  bins=none, products=none, product_id=none, names=none, level=none, lists=false, timezone=none
+  fold_case=false, order_fields=none, customer=none, value=none, by=none, period=none, adjust_for=none,
+  attributes=none, bins=none, products=none, product_id=none, names=none, level=none, lists=false,
+  timezone=none
 ) %}
   {% set plan, encoded, settings = basket_sql._open_baskets('preview', source, kwargs, dict(
     basket=basket, item=item, max_itemsets=max_itemsets, supports=supports, sep=sep, where=where,
     quantity=quantity, ignore=ignore, fold_case=fold_case, order_fields=order_fields, customer=customer,
-    value=value, by=by, period=period, attributes=attributes, bins=bins, products=products,
-    product_id=product_id, names=names, level=level, lists=lists, timezone=timezone
+    value=value, by=by, period=period, adjust_for=adjust_for, attributes=attributes, bins=bins,
+    products=products, product_id=product_id, names=names, level=level, lists=lists, timezone=timezone
   )) %}
   {% do return(basket_sql._chain(plan, basket_sql._preview_table(plan, encoded, settings).select)) %}
 {% endmacro %}
@@ -146,8 +150,8 @@
   redundant=false, min_customers=none, require_antecedent=none, require_consequent=none,
   exclude_antecedent=none, exclude_consequent=none, max_rules=10000000, rank_by='confidence_low',
   cart_quantity=none, sep=none, where=none, quantity=none, ignore=none, fold_case=false, order_fields=none,
-  customer=none, value=none, by=none, period=none, attributes=none, bins=none, products=none, product_id=none,
-  names=none, level=none, lists=false, timezone=none
+  customer=none, value=none, by=none, period=none, adjust_for=none, attributes=none, bins=none, products=none,
+  product_id=none, names=none, level=none, lists=false, timezone=none
 ) %}
   {% set plan, encoded, settings = basket_sql._open_baskets('recommend', source, kwargs, dict(
     basket=basket, item=item, carts=carts, min_support=min_support, min_count=min_count, min_len=min_len,
@@ -157,8 +161,8 @@
     exclude_antecedent=exclude_antecedent, exclude_consequent=exclude_consequent, max_rules=max_rules,
     rank_by=rank_by, cart_quantity=cart_quantity, sep=sep, where=where, quantity=quantity, ignore=ignore,
     fold_case=fold_case, order_fields=order_fields, customer=customer, value=value, by=by, period=period,
-    attributes=attributes, bins=bins, products=products, product_id=product_id, names=names, level=level,
-    lists=lists, timezone=timezone
+    adjust_for=adjust_for, attributes=attributes, bins=bins, products=products, product_id=product_id,
+    names=names, level=level, lists=lists, timezone=timezone
   )) %}
   {% do return(basket_sql._chain(plan, basket_sql._recommend_table(plan, encoded, settings).select)) %}
 {% endmacro %}
@@ -170,8 +174,8 @@
   min_customers=none, require_antecedent=none, require_consequent=none, exclude_antecedent=none,
   exclude_consequent=none, max_rules=10000000, rank_by='confidence_low', holdout=0.2, seed=0, sep=none,
   where=none, quantity=none, ignore=none, fold_case=false, order_fields=none, customer=none, value=none,
-  by=none, period=none, attributes=none, bins=none, products=none, product_id=none, names=none, level=none,
-  lists=false, timezone=none
+  by=none, period=none, adjust_for=none, attributes=none, bins=none, products=none, product_id=none,
+  names=none, level=none, lists=false, timezone=none
 ) %}
   {% set plan, encoded, settings = basket_sql._open_baskets('evaluate', source, kwargs, dict(
     basket=basket, item=item, min_support=min_support, min_count=min_count, min_len=min_len, max_len=max_len,
@@ -181,8 +185,8 @@
     exclude_antecedent=exclude_antecedent, exclude_consequent=exclude_consequent, max_rules=max_rules,
     rank_by=rank_by, holdout=holdout, seed=seed, sep=sep, where=where, quantity=quantity, ignore=ignore,
     fold_case=fold_case, order_fields=order_fields, customer=customer, value=value, by=by, period=period,
-    attributes=attributes, bins=bins, products=products, product_id=product_id, names=names, level=level,
-    lists=lists, timezone=timezone
+    adjust_for=adjust_for, attributes=attributes, bins=bins, products=products, product_id=product_id,
+    names=names, level=level, lists=lists, timezone=timezone
   )) %}
   {% do return(basket_sql._chain(plan, basket_sql._evaluate_table(plan, encoded, settings).select)) %}
 {% endmacro %}

@@ -1,11 +1,12 @@
 {#
   Significant rules (Webb, "Layered Critical Values", 2008).
 
-  A rule's fisher_p is the chance that its two sides would share this many baskets or more if they were
-  independent. A search makes millions of such tests, so some would pass by luck. To keep the chance of
-  even one false rule below the significance level, a rule of L items passes only if
+  A rule's adjusted_p is the chance that its sides would share this many baskets or more if one of its
+  items had nothing to do with the right side (see like_for_like.sql). A search makes millions of such
+  tests, so some would pass by luck. To keep the chance of even one false rule below the significance
+  level, a rule of L items passes only if
 
-    fisher_p <= significance / (groups * L * (L - 1) * tests)
+    adjusted_p <= significance / (groups * L * (L - 1) * tests)
 
   The shares 1 / (L * (L - 1)) add up to 1 over all lengths, and leave most for short rules. `tests` is
   the number of rules of that length that the items allow, frequent or not. With a items on the left
@@ -17,14 +18,14 @@
   of rows, so the query adds logarithms.
 #}
 
-{# One row per rule that passes. #}
-{% macro _significant_rules(tested_rules, itemsets, item_counts, longest, max_consequent, significance) -%}
+{# One row per group and length of rule, with the `correction` that the level is divided by. #}
+{% macro _corrections(item_counts, longest, max_consequent) -%}
 with catalogs as (
   select
     grp,
     count(*) as items,
     count(*) over () as all_groups
-  from {{ item_counts }}
+  from {{ item_counts }} as item_counts
   group by grp
 ),
 
@@ -43,24 +44,33 @@ sequences as (
     sum(ln(items - n + 1)) over (partition by grp order by n) as ln_sequences
   from catalogs
   join factorials on n <= items
-),
+)
 
-layers as (
-  select
-    grp,
-    length,
-    all_groups * length * (length - 1) * sum(
-      exp(ln_sequences - a.ln_factorial - b.ln_factorial) / case when a.n = b.n then 2 else 1 end
-    ) as correction
-  from sequences
-  join factorials as b on 2 * b.n <= length and b.n <= {{ max_consequent }}
-  join factorials as a on a.n = length - b.n
-  group by grp, all_groups, length
+select
+  grp,
+  length,
+  all_groups * length * (length - 1) * sum(
+    exp(ln_sequences - a.ln_factorial - b.ln_factorial) / case when a.n = b.n then 2 else 1 end
+  ) as correction
+from sequences
+join factorials as b on 2 * b.n <= length and b.n <= {{ max_consequent }}
+join factorials as a on a.n = length - b.n
+group by grp, all_groups, length
+{%- endmacro %}
+
+
+{# One row per rule all of whose trials pass. Evidence is -ln(adjusted_p). #}
+{% macro _significant_rules(rules, tested_trials, itemsets, corrections, significance) -%}
+with weakest as (
+  select id, consequent_id, min({{ basket_sql._evidence('(baskets - expected)', 'variance') }}) as evidence
+  from {{ tested_trials }} as trials
+  group by id, consequent_id
 )
 
 select rules.*
-from {{ tested_rules }} as rules
+from {{ rules }} as rules
+join weakest on weakest.id = rules.id and weakest.consequent_id = rules.consequent_id
 join {{ itemsets }} as itemsets on itemsets.id = rules.id
-join layers on layers.grp = rules.grp and layers.length = itemsets.length
-where fisher_p * correction <= {{ significance }}
+join {{ corrections }} as corrections on corrections.grp = rules.grp and corrections.length = itemsets.length
+where evidence >= ln(correction / {{ significance }})
 {%- endmacro %}

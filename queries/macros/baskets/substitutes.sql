@@ -1,12 +1,15 @@
 {#
-  Substitutes are two products that share fewer baskets than chance predicts, or none.
+  Substitutes are two products that share fewer baskets than chance predicts, or none, among baskets
+  that are otherwise alike (see like_for_like.sql). Each of the two is put on trial against the other,
+  and the milder shortfall gives the pair its figures.
 
-    expected  baskets with one * baskets with the other / all baskets
-    lift      baskets with both / expected, which is below 1 here
-    z         how far the baskets with both are from expected, in standard errors
+    adjusted_lift  baskets with both / expected, which is below 1 here
+    z              how far the baskets with both are from expected, in standard errors
+    adjusted_p     the chance of so few baskets or fewer
 
-  Only the pairs that are expected in min_expected baskets or more are counted: for rarer ones, absence
-  says nothing. The two products' counts take the names of a rule's, so that measures.sql applies.
+  A pair is counted only if the products' sales alone would put it in min_expected baskets or more: for
+  rarer ones, absence says nothing. By Bonferroni's bound, a pair is significant if adjusted_p times the
+  number of those pairs is at most the significance level.
 #}
 
 {# One row per pair of products that is expected often enough to be counted. #}
@@ -18,66 +21,57 @@ with products as (
 ),
 
 common as (
-  select {{ basket_sql._item_id('grp', 'item') }} as id, code, grp, baskets, total
+  select {{ basket_sql._item_id('grp', 'item') }} as id, item, code, grp, baskets, total
   from products
   where {{ basket_sql._reaches(['baskets * most'], ['total'], settings.min_expected) }}
 )
 
 select
   {{ basket_sql._dialect('exclusive_or', 'commoner.id', 'rarer.id') }} as id,
-  commoner.code,
-  rarer.code as rarer_code,
-  commoner.baskets as antecedent_baskets,
-  rarer.baskets as consequent_baskets,
+  commoner.id as item_id, commoner.item, commoner.code,
+  rarer.id as substitute_id, rarer.item as substitute, rarer.code as substitute_code,
   commoner.grp,
-  commoner.total
+  {{ basket_sql._double('commoner.baskets') }} * rarer.baskets / commoner.total as by_sales_alone
 from common as commoner
 join common as rarer on rarer.grp = commoner.grp and rarer.code > commoner.code
 where {{ basket_sql._reaches(['commoner.baskets * rarer.baskets'], ['commoner.total'], settings.min_expected) }}
 {%- endmacro %}
 
 
-{# One row per pair that shares fewer baskets than expected. #}
-{% macro _scarce_pairs(expected_pairs, counted_pairs, item_counts, max_lift) -%}
-with pairs as (
-  select candidates.*, coalesce(counted.baskets, 0) as baskets
-  from {{ expected_pairs }} as candidates
-  left join {{ counted_pairs }} as counted using (id)
+{#
+  One row per pair that shares fewer baskets than expected.
+
+  Chernoff's bound holds for a shortfall too, and is sharper than Bennett's where few baskets are left.
+#}
+{% macro _scarce_pairs(pairs, tested_trials, settings) -%}
+with shortfalls as (
+  select
+    id, baskets, expected, variance,
+    greatest(
+      {{ basket_sql._evidence('(expected - baskets)', 'variance') }},
+      expected - baskets + baskets * ln(greatest(baskets, 1) / expected)
+    ) as evidence
+  from {{ tested_trials }} as trials
+  where expected - baskets > 1e-9
+),
+
+ranked as (
+  select
+    *,
+    count(*) over (partition by id) as trials_short,
+    row_number() over (partition by id order by evidence, expected) as mildness
+  from shortfalls
 )
 
 select
-  id,
-  pairs.grp,
-  commoner.item,
-  rarer.item as substitute,
-  pairs.baskets,
-  antecedent_baskets,
-  consequent_baskets,
-  pairs.total,
-  with_left * with_right / pairs.total as expected,
-  lift,
-  z_score as z
-from {{ basket_sql._measured('pairs', ['z_score']) }} as pairs
-join {{ item_counts }} as commoner on commoner.code = pairs.code
-join {{ item_counts }} as rarer on rarer.code = rarer_code
-where pairs.baskets * pairs.total < antecedent_baskets * consequent_baskets
-  and lift <= {{ basket_sql._double("'%s'" % max_lift) }}
-{%- endmacro %}
-
-
-{#
-  One row per pair, with the counts for Fisher's test of "the first product comes without the second".
-
-  Too few baskets with both is too many of those. By Bonferroni's bound, a pair is significant if
-  fisher_p * tests is at most the significance level.
-#}
-{% macro _substitute_tests(pairs, expected_pairs) -%}
-select
-  id,
-  antecedent_baskets - baskets as baskets,
-  antecedent_baskets,
-  total - consequent_baskets as consequent_baskets,
-  total,
-  (select count(*) from {{ expected_pairs }}) as tests
-from {{ pairs }}
+  id, grp, item, substitute, baskets, expected,
+  baskets / by_sales_alone as lift,
+  (baskets - expected) / sqrt(variance) as z,
+  baskets / expected as adjusted_lift,
+  {{ basket_sql._p_value('evidence') }} as adjusted_p
+from {{ pairs }} as pairs
+join ranked using (id)
+where trials_short = 2 and mildness = 1
+  and expected >= {{ basket_sql._double("'%s'" % settings.min_expected) }} - 1e-9
+  and baskets <= {{ basket_sql._double("'%s'" % settings.max_lift) }} * expected + 1e-9
 {%- endmacro %}

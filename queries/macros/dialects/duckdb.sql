@@ -89,34 +89,34 @@
 
 {# ---- Bit sets ---- #}
 
-{% macro duckdb__number_by_anchor(lines) -%}
+{% macro duckdb__number_by_anchor(lines, within) -%}
   select
-    anchor,
+    anchor{{ within }},
     len(lines)::integer as size,
     unnest(range(len(lines)))::integer as place,
     unnest(lines) as partners
-  from (select anchor, list(partners) as lines from {{ lines }} group by anchor)
+  from (select anchor{{ within }}, list(partners) as lines from {{ lines }} group by all)
 {%- endmacro %}
 
 {#
   bitstring_agg takes only a constant width, so spare bytes are cut. One width for all is quickest
   while it costs under 64 bits per pairing. Otherwise each set gets the next of several widths.
 #}
-{% macro duckdb__bit_sets(places, batch) -%}
-  select pair, cast(cast(bits as blob)[:(size + 7) // 8] as bit) as bits
+{% macro duckdb__bit_sets(places, batch, within) -%}
+  select pair{{ within }}, cast(cast(bits as blob)[:(size + 7) // 8] as bit) as bits
   from (
     {%- if batch.largest and batch.frequent_pairs * batch.largest < 64 * batch.pairings %}
-    select pair, size, bitstring_agg(place, 0, {{ batch.largest // 8 * 8 + 7 }}) as bits
+    select pair{{ within }}, size, bitstring_agg(place, 0, {{ batch.largest // 8 * 8 + 7 }}) as bits
     from {{ places }}
-    group by pair, size
+    group by all
     {%- else %}
-    select pair, size, case
+    select pair{{ within }}, size, case
       {%- for power in range(8, 31, 2) %}
       when size <= {{ 2 ** power }} then list_aggregate(places, 'bitstring_agg', 0, {{ 2 ** power - 1 }})
       {%- if batch.largest and batch.largest <= 2 ** power %}{% break %}{% endif %}
       {%- endfor %}
     end as bits
-    from (select pair, size, list(place) as places from {{ places }} group by pair, size)
+    from (select pair{{ within }}, size, list(place) as places from {{ places }} group by all)
     {%- endif %}
   )
 {%- endmacro %}

@@ -109,15 +109,15 @@
 {# ---- Bit sets ---- #}
 
 {# Setting a bit copies the set, so bits are set in short parts. "bit" pads to a given width. #}
-{% macro postgres__bit_sets(places, batch) -%}
-  select pair, bit_or("bit"(part_bits, size, true) >> part * 1024) as bits
+{% macro postgres__bit_sets(places, batch, within) -%}
+  select pair{{ within }}, bit_or("bit"(part_bits, size, true) >> part * 1024) as bits
   from (
-    select pair, min(size) as size, place / 1024 as part,
+    select pair{{ within }}, min(size) as size, place / 1024 as part,
       bit_or("bit"(b'1', least(size, 1024), true) >> place % 1024) as part_bits
     from {{ places }}
-    group by pair, part
+    group by pair{{ within }}, part
   ) as parts
-  group by pair
+  group by pair{{ within }}
 {%- endmacro %}
 
 

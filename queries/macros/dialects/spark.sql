@@ -77,7 +77,7 @@
 
 {% macro spark__present_values(values) %}array_compact(array({{ values }})){% endmacro %}
 
-{% macro spark__element(list, place) %}get({{ list }}, {{ place - 1 }}){% endmacro %}
+{% macro spark__element(list, place) %}get({{ list }}, {{ place }} - 1){% endmacro %}
 
 {% macro spark__first_elements(list, number) -%}
   slice({{ list }}, 1, cast({{ number }} as integer))
@@ -113,16 +113,16 @@
 
 {# ---- Bit sets, as lists of 64-bit words ---- #}
 
-{% macro spark__bit_sets(places, batch) -%}
-  select pair, transform(sequence(0, (size - 1) div 64), n -> coalesce(try_element_at(words, n), 0)) as bits
+{% macro spark__bit_sets(places, batch, within) -%}
+  select pair{{ within }}, transform(sequence(0, (size - 1) div 64), n -> coalesce(try_element_at(words, n), 0)) as bits
   from (
-    select pair, size, map_from_entries(collect_list((n, word))) as words
+    select pair{{ within }}, size, map_from_entries(collect_list((n, word))) as words
     from (
-      select pair, size, place div 64 as n, bit_or(shiftleft(1L, place % 64)) as word
+      select pair{{ within }}, size, place div 64 as n, bit_or(shiftleft(1L, place % 64)) as word
       from {{ places }}
-      group by pair, size, n
+      group by pair{{ within }}, size, n
     )
-    group by pair, size
+    group by pair{{ within }}, size
   )
 {%- endmacro %}
 

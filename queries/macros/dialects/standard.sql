@@ -216,21 +216,24 @@
 
 {# ---- Bit sets, which record the baskets that hold an itemset ---- #}
 
-{# Lines numbered from 0 for each anchor: anchor, size (the anchor's lines), place and partners. #}
-{% macro default__number_by_anchor(lines) -%}
+{#
+  Lines numbered from 0 for each anchor: anchor, size (the anchor's lines), place and partners.
+  `within` is empty, or a comma and a further column for which the numbers start again.
+#}
+{% macro default__number_by_anchor(lines, within) -%}
   select
-    anchor,
-    cast(count(*) over (partition by anchor) as integer) as size,
-    cast(row_number() over (partition by anchor order by anchor) - 1 as integer) as place,
+    anchor{{ within }},
+    cast(count(*) over (partition by anchor{{ within }}) as integer) as size,
+    cast(row_number() over (partition by anchor{{ within }} order by anchor) - 1 as integer) as place,
     partners
   from {{ lines }}
 {%- endmacro %}
 
 {#
   A SELECT of each `pair` and its bit set, `bits`. Each row of `places` has a pair of the batch, a
-  place to set and the size of the set.
+  place to set and the size of the set. With `within`, as above, a pair has one set for each value.
 #}
-{% macro default__bit_sets(places, batch) %}{{ basket_sql._no_standard_form('bit_sets') }}{% endmacro %}
+{% macro default__bit_sets(places, batch, within) %}{{ basket_sql._no_standard_form('bit_sets') }}{% endmacro %}
 
 {# The intersection of two bit sets. Common form. #}
 {% macro default__common_bits(first, second) %}{{ first }} & {{ second }}{% endmacro %}

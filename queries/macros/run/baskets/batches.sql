@@ -32,14 +32,14 @@
 
 
 {# Batches for the deeper levels, with room for the bit sets to multiply. #}
-{% macro _level_batches(plan, search, pairs) %}
+{% macro _level_batches(plan, search, pairs, fewest_pairs=2) %}
   {% set anchors -%}
     select code, baskets, pairings, min_count, frequent_pairs, false as is_dense,
       {{ basket_sql._double('40 * baskets + 8 * pairings + 3 * frequent_pairs * baskets') }}
         / {{ basket_sql._batch_budget().bytes }} as load
     from {{ search.frequent }} as frequent
     join (
-      select anchor as code, count(*) as frequent_pairs from {{ pairs }} group by anchor having count(*) > 1
+      select anchor as code, count(*) as frequent_pairs from {{ pairs }} group by anchor having count(*) >= {{ fewest_pairs }}
     ) as families using (code)
   {%- endset %}
   {% do return(basket_sql._batches(plan, search, anchors)) %}

@@ -2,30 +2,48 @@
 
 {% macro _check_table(plan, encoded, settings) %}
   {% set first, second = basket_sql._two_groups(plan, encoded, settings) %}
-  {% set rules, sides = basket_sql._mine_and_recount(plan, first, second, settings) %}
-  {% do return(basket_sql._shown_rules(plan, first, rules, sides, settings, [
-    'other_baskets as later_baskets', 'other_confidence as later_confidence', 'other_lift as later_lift', 'holds'
+  {% set found, rules = basket_sql._mine_rules(plan, first, settings) %}
+  {% set later = basket_sql._recount(plan, second, rules, [found]) %}
+  {% set checked = basket_sql._step(plan, 'checked_rules', basket_sql._checked_rules(rules, later.rules)) %}
+  {% do return(basket_sql._shown_rules(plan, first, checked, basket_sql._rule_sides(plan, first, found, rules), settings, [
+    'later_baskets', 'later_confidence', 'later_lift', 'later_adjusted_lift', 'holds'
   ])) %}
 {% endmacro %}
 
 
 {% macro _compare_table(plan, encoded, settings) %}
-  {% set lean = basket_sql._without_unused_details(encoded, settings) %}
-  {% set first, second = basket_sql._two_groups(plan, lean, settings) %}
-  {% set uncut = dict(settings, top_k=none) %}
-  {% set first_rules, first_sides = basket_sql._mine_and_recount(plan, first, second, uncut) %}
-  {% set second_rules, second_sides = basket_sql._mine_and_recount(plan, second, first, uncut) %}
-  {% set compared = '(%s)' % basket_sql._compared_rules(first_rules, first_sides, second_rules, second_sides) %}
+  {% set groups = basket_sql._two_groups(plan, basket_sql._without_unused_details(encoded, settings), settings) %}
+  {% set searches, rules, sides = [], [], [] %}
+  {% for group in groups %}
+    {% set found, own = basket_sql._mine_rules(plan, group, dict(settings, top_k=none)) %}
+    {% do searches.append(found) %}
+    {% do rules.append('select id, antecedent_id, consequent_id from ' ~ own) %}
+    {% do sides.append(basket_sql._rule_sides(plan, group, found, own)) %}
+  {% endfor %}
+  {% set either = basket_sql._step(plan, 'either_rules', rules | join('\nunion distinct\n')) %}
+  {% set first = basket_sql._recount(plan, groups[0], either, searches) %}
+  {% set second = basket_sql._recount(plan, groups[1], either, searches) %}
+  {% set links = basket_sql._step(plan, 'link_changes', basket_sql._link_changes(first.trials, second.trials)) %}
+  {% set compared = basket_sql._compared_rules(first.rules, second.rules, sides[0], sides[1]) %}
+  {% set compared = basket_sql._step(plan, 'compared_rules', compared) %}
+
+  {% set longest = searches | map(attribute='longest') | max %}
+  {% set items = '(select distinct item, 0 as grp from %s)' % encoded.item_counts %}
+  {% set corrections = '(\n%s\n)' % basket_sql._corrections(items, longest, settings.max_consequent or longest) %}
+  {% set judged = basket_sql._with_change(compared, links, corrections, settings.significance or 0.05) %}
+  {% set judged = '(%s)' % basket_sql._where(judged, [settings.significance and "change <> 'none'"]) %}
   {% set order = 'abs(z) desc nulls last, first_baskets + second_baskets desc, id, consequent_id' %}
-  {% set top = basket_sql._top_rows(compared, order, settings.top_k, first) %}
-  {% set rows = basket_sql._step(plan, 'compared_rules', top) %}
+  {% set rows = basket_sql._step(plan, 'judged_rules', basket_sql._top_rows(judged, order, settings.top_k, groups[0])) %}
   {% set columns = 'antecedent, consequent, first_baskets, second_baskets, first_confidence, second_confidence,
-  first_lift, second_lift, difference, z' %}
-  {% do return(basket_sql._shown_table(first, rows, columns, order)) %}
+  first_lift, second_lift, difference, z, first_adjusted_lift, second_adjusted_lift, change' %}
+  {% do return(basket_sql._shown_table(groups[0], rows, columns, order)) %}
 {% endmacro %}
 
 
-{# The two groups that `settings.groups` names, or the only two with a label. Each is encoded baskets. #}
+{#
+  The two groups that `settings.groups` names, one group and all the others, or the only two with a
+  label. Each is encoded baskets whose items are in group 0, so that ids agree across the two.
+#}
 {% macro _two_groups(plan, encoded, settings) %}
   {% if not encoded.groups %}
     {% do basket_sql._refuse(
@@ -34,7 +52,7 @@
     ) %}
   {% endif %}
   {% set count = '(select count(label) from %s)' % encoded.groups %}
-  {% set fail = basket_sql._dialect('fail', "'There are ' || %s || ' groups. Name two in groups='" % count) %}
+  {% set fail = basket_sql._dialect('fail', "'There are ' || %s || ' groups. Name one or two in groups='" % count) %}
   {% set groups = [] %}
   {% for name in settings.groups or [1, 2] %}
     {% set condition = 'case when %s = 2 then grp = %d else %s end' % (count, name, fail)
@@ -42,7 +60,6 @@
       else 'label is null' if name is none
       else basket_sql._item_is_among([name], 'label') %}
     {% set in_group = 'grp in (select grp from %s where %s)' % (encoded.groups, condition) %}
-    {# Items take group 0, so that ids agree across groups. #}
     {% set items = 'select code, item, 0 as grp, baskets, pairings, total from ' ~ encoded.item_counts %}
     {% do groups.append(dict(
       encoded,
@@ -50,18 +67,33 @@
       item_counts=basket_sql._step(plan, 'group_items', '%s as items where items.%s' % (items, in_group)),
       groups=none
     )) %}
+    {% do groups.append(basket_sql._other_groups(plan, encoded, condition)) if settings.groups | length == 1 %}
   {% endfor %}
   {% do return(groups) %}
 {% endmacro %}
 
 
-{# Mine `own`. Returns two steps: its rules, with their figures in `other`, and their sides. #}
-{% macro _mine_and_recount(plan, own, other, settings) %}
-  {% set found, rules = basket_sql._mine_rules(plan, own, settings) %}
-  {% set recoded = basket_sql._recoded_itemsets(found.itemsets, found.frequent, other.item_counts) %}
-  {% set recoded = basket_sql._step(plan, 'recoded_itemsets', recoded) %}
-  {% set counted = basket_sql._count_itemsets(plan, other, recoded, found.longest, settings) %}
-  {% set recounted = basket_sql._recounted_rules(rules, counted.itemsets, other.baskets) %}
-  {% set recounted = basket_sql._step(plan, 'recounted_rules', recounted) %}
-  {% do return([recounted, basket_sql._rule_sides(plan, own, found, rules)]) %}
+{# All groups with a label but the one that meets a condition, encoded as one. #}
+{% macro _other_groups(plan, encoded, condition) %}
+  {% set others = '(select grp from %s where label is not null and not (%s))' % (encoded.groups, condition) %}
+  {% set codes = 'select code, item, min(code) over (partition by item) as shared_code from %s where grp in %s' %}
+  {% set codes = basket_sql._step(plan, 'shared_codes', codes % (encoded.item_counts, others)) %}
+  {% set baskets = basket_sql._step(plan, 'group_baskets', basket_sql._pooled_baskets(encoded.baskets, codes, others)) %}
+  {% set items = '(select code, item, 0 as grp, (select count(*) from %s) as total from %s where code = shared_code)' %}
+  {% set counts = basket_sql._item_counts(baskets, items % (baskets, codes), keep_total=true) %}
+  {% do return(dict(encoded, baskets=baskets, item_counts=basket_sql._step(plan, 'group_items', counts), groups=none)) %}
+{% endmacro %}
+
+
+{# Count rules that `searches` found in a group. Returns two steps: the `rules` there, and their `trials`. #}
+{% macro _recount(plan, group, rules, searches) %}
+  {% set itemsets = basket_sql._step(plan, 'recoded_itemsets', basket_sql._recoded_itemsets(searches, group.item_counts)) %}
+  {% set found = basket_sql._as_found(plan, group, itemsets, searches | map(attribute='longest') | max) %}
+  {% set wanted = '(select id from %s union all select antecedent_id from %s union all select consequent_id from %s)' %}
+  {% set counts = basket_sql._count_by_stratum(plan, group, found, wanted % (rules, rules, rules)) %}
+  {% set trials = basket_sql._test_items(plan, group, found, rules, counts) %}
+  {% set recounted = '(\n%s\n)' % basket_sql._recounted_rules(rules, counts) %}
+  {% set recounted = basket_sql._step(plan, 'recounted_rules', basket_sql._with_weakest_trial(recounted, trials)) %}
+  {% do basket_sql._release(plan, [counts]) %}
+  {% do return({'rules': recounted, 'trials': trials}) %}
 {% endmacro %}

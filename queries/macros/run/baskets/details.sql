@@ -3,6 +3,7 @@
 
   customer, value   columns: who bought, and a line's revenue or margin
   by, period        a column that groups the baskets; for times, a calendar unit or a date to cut at
+  adjust_for        columns in which compared baskets must agree, or false to leave even their size aside
   timezone          whose calendar to use
   attributes, bins  columns that become items such as age=30 to <40
   products          a lookup table, with the columns product_id, names and level (see products.sql)
@@ -11,6 +12,7 @@
   {% set details = {
     'attributes': basket_sql._as_list(given.attributes), 'level': basket_sql._as_list(given.level),
     'bins': given.bins or {},
+    'adjust_for': false if given.adjust_for is false else basket_sql._as_list(given.adjust_for),
   } %}
   {% for name in [
     'customer', 'value', 'by', 'period', 'timezone', 'products', 'product_id', 'names', 'fold_case', 'has_items'
@@ -22,6 +24,9 @@
     if details[name] is not none and details[name] is not string %}
     {% do basket_sql._refuse_value(name ~ '=', 'takes the name of one column', details[name]) %}
   {% endfor %}
+  {% if (details.adjust_for or []) | reject('string') | list %}
+    {% do basket_sql._refuse_value('adjust_for=', 'takes the names of columns, or False', given.adjust_for) %}
+  {% endif %}
   {% for name in ['period', 'names', 'level', 'product_id'] if details[name] %}
     {% set needed = 'by' if name == 'period' else 'products' %}
     {% do basket_sql._refuse('%s= needs %s= too.' % (name, needed)) if not details[needed] %}
@@ -33,7 +38,7 @@
     {% do basket_sql._refuse_value('bins=', "is for columns in attributes=, as in {'age': [30, 50]}", details.bins) %}
   {% elif details.by and details.by | lower in measures.usual + measures.on_request + measures.of_shoppers + [
     'antecedent', 'consequent', 'itemset', 'length', 'baskets', 'cart', 'carts', 'rank', 'item', 'items',
-    'pairs', 'reason', 'method', 'substitute', 'expected', 'z', 'basket', 'id', 'total', 'extra_baskets',
+    'pairs', 'reason', 'method', 'substitute', 'z', 'basket', 'id', 'total',
     'min_support', 'min_count', 'hits', 'hit_rate',
   ] %}
     {% do basket_sql._refuse(
@@ -53,6 +58,9 @@
   {% for column in details.attributes %}
     {% do carried.update({'attribute_%d' % loop.index: column}) %}
   {% endfor %}
+  {% for column in details.adjust_for or [] %}
+    {% do carried.update({'circumstance_%d' % loop.index: column}) %}
+  {% endfor %}
   {% do return(carried) %}
 {% endmacro %}
 
@@ -60,12 +68,13 @@
 {#
   As _encode_baskets, with a further step for each detail that is given. Refuses spoiled ids and `doubts`.
 
-  purchases    the lines as they were read, unless the baskets hold only attributes
-  groups       grp and label; `by` is the name of their column
-  labels       product, item and depth; ancestors: item and ancestor
-  attributes   item
-  customers    basket, grp and customer
-  line_values  basket, code and line_value
+  purchases      the lines as they were read, unless the baskets hold only attributes
+  groups         grp and label; `by` is the name of their column
+  labels         product, item and depth; ancestors: item and ancestor
+  attributes     item
+  customers      basket, grp and customer
+  line_values    basket, code and line_value
+  circumstances  basket, grp and circumstances; `by_size` says whether strata go by size too
 #}
 {% macro _encode_with_details(plan, source_lines, details, doubts=[]) %}
   {% set has_details = basket_sql._carried_columns(details) or details.products %}
@@ -79,6 +88,7 @@
     'by': details.by or none, 'groups': groups, 'labels': labels,
     'ancestors': basket_sql._step(plan, 'ancestors', basket_sql._ancestors(labels)) if details.level[1:] else none,
     'attributes': none, 'customers': none, 'line_values': none, 'fisher_test': none,
+    'circumstances': none, 'by_size': details.has_items and details.adjust_for is not false,
   } %}
 
   {% set lines = basket_sql._grouped_lines(stored, details, encoded) %}
@@ -99,6 +109,12 @@
   {% if details.value %}
     {% set values = basket_sql._line_values(items, encoded.item_counts) %}
     {% do encoded.update(line_values=basket_sql._step(plan, 'line_values', values)) %}
+  {% endif %}
+  {% if details.adjust_for %}
+    {% set columns = [] %}
+    {% for column in details.adjust_for %}{% do columns.append('circumstance_%d' % loop.index) %}{% endfor %}
+    {% set numbered = basket_sql._basket_circumstances(lines, columns, details.timezone) %}
+    {% do encoded.update(circumstances=basket_sql._step(plan, 'circumstances', numbered)) %}
   {% endif %}
 
   {# A plan that cannot look at the data gets these checks as a step that every table reads. #}

@@ -22,8 +22,8 @@
     {% do basket_sql._refuse_value(name, 'must be True or False', settings[name]) %}
   {% endfor %}
   {% set groups = settings.groups | map('string') | list %}
-  {% if groups and (groups | length != 2 or groups[0] == groups[1]) %}
-    {% do basket_sql._refuse_value('groups=', 'names two different groups', settings.groups) %}
+  {% if groups[2:] or (groups[1:] and groups[0] == groups[1]) %}
+    {% do basket_sql._refuse_value('groups=', 'names one group, or two different groups', settings.groups) %}
   {% endif %}
   {% if table == 'containing' and not settings['items'] %}
     {% do basket_sql._refuse('Name the items that the baskets must hold, in items=.') %}
@@ -42,12 +42,14 @@
   {% for name, needed, is_lacking in [
     ("rank_by='%s'" % settings.rank_by, 'value', settings.rank_by in names.of_values and not encoded.line_values),
     ("rank_by='%s'" % settings.rank_by, 'customer', settings.rank_by in names.of_customers and not encoded.customers),
+    ('extra_value', 'value', 'extra_value' in measures + [settings.rank_by] and not encoded.line_values),
     ('min_customers=', 'customer', settings.min_customers and not encoded.customers),
   ] if is_lacking %}
     {% do basket_sql._refuse('%s needs a column in %s=, beside basket= and item=.' % (name, needed)) %}
   {% endfor %}
 
-  {% set available = names.on_request | reject('in', [] if encoded.fisher_test else ['fisher_p']) | list %}
+  {% set lacking = ([] if encoded.fisher_test else ['fisher_p']) + ([] if encoded.line_values else ['extra_value']) %}
+  {% set available = names.on_request | reject('in', lacking) | list %}
   {% do return(dict(settings, measures=available + measures if 'all' in settings.measures else measures)) %}
 {% endmacro %}
 

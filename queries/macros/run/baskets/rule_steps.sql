@@ -73,17 +73,18 @@
 {% endmacro %}
 
 
-{# The names of the measures. Those `on_request` include three that need more than a rule's own counts. #}
+{# The names of the measures. Some of those `on_request` need more than a rule's own counts. #}
 {% macro _measure_names() %}
   {% set intervals = ['confidence_low', 'confidence_high', 'lift_low', 'lift_high'] %}
   {% set further = [
     'jaccard', 'cosine', 'kulczynski', 'certainty', 'imbalance', 'odds_ratio', 'phi', 'chi_squared', 'zhang'
   ] %}
+  {% set like_for_like = ['expected', 'adjusted_lift', 'extra_baskets', 'adjusted_p', 'extra_value'] %}
   {% set of_customers, of_values = ['customers', 'top_customer_share'], ['value', 'consequent_value'] %}
   {% do return({
     'usual': ['antecedent_support', 'consequent_support', 'support', 'confidence', 'lift', 'leverage', 'conviction'],
-    'on_request': intervals + further + ['fisher_p', 'improvement', 'weakest_item_z'],
-    'intervals': intervals, 'further': further,
+    'on_request': intervals + further + ['fisher_p', 'improvement', 'weakest_item_z'] + like_for_like,
+    'intervals': intervals, 'further': further, 'like_for_like': like_for_like,
     'of_customers': of_customers, 'of_values': of_values, 'of_shoppers': of_customers + of_values,
   }) %}
 {% endmacro %}
@@ -100,6 +101,9 @@
   {% endif %}
   {% if names | select('in', basket_sql._measure_names().further + ['z_score']) | list %}
     {% set select = basket_sql._with_further_measures('(\n%s\n)' % select) %}
+  {% endif %}
+  {% if 'extra_value' in names %}
+    {% set select = basket_sql._with_extra_value('(\n%s\n)' % select) %}
   {% endif %}
   {% do return('(\n%s\n)' % select) %}
 {% endmacro %}

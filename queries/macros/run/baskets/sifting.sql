@@ -25,17 +25,14 @@
   {% endif %}
 
   {% if settings.significance %}
-    {% do steps.append(basket_sql._add_fisher_p(plan, encoded, steps[-1])) %}
-    {% do steps.append(basket_sql._step(plan, 'significant_rules', basket_sql._significant_rules(
-      steps[-1], found.itemsets, encoded.item_counts,
-      found.longest, settings.max_consequent or found.longest, settings.significance
-    ))) %}
+    {% do steps.append(basket_sql._add_like_for_like(plan, encoded, found, steps[-1], settings)) %}
   {% endif %}
 
   {# Costly columns wait for the top_k cut, unless the cut depends on them. #}
-  {% set shoppers = basket_sql._measure_names().of_shoppers %}
-  {% set by_shoppers = settings.min_customers or settings.rank_by in shoppers %}
-  {% set deciding = [settings.rank_by] + (shoppers if by_shoppers else []) %}
+  {% set known = basket_sql._measure_names() %}
+  {% set by_shoppers = settings.min_customers or settings.rank_by in known.of_shoppers + ['extra_value'] %}
+  {% set deciding = [settings.rank_by] + (known.of_shoppers if by_shoppers else []) %}
+  {% do deciding.extend(known.like_for_like if settings.rank_by in known.like_for_like else []) %}
   {% do basket_sql._add_columns(plan, encoded, found, steps, shown | select('in', deciding) | list, settings) %}
   {% if settings.min_len %}
     {% set long = 'select id from %s where length >= %d' % (found.itemsets, settings.min_len) %}
@@ -60,7 +57,10 @@
 
 {# Extend a list of steps of rules with those of the `columns` that need more than a rule's own counts. #}
 {% macro _add_columns(plan, encoded, found, steps, columns, settings) %}
-  {% if 'fisher_p' in columns and not settings.significance %}
+  {% if not settings.significance and columns | select('in', basket_sql._measure_names().like_for_like) | list %}
+    {% do steps.append(basket_sql._add_like_for_like(plan, encoded, found, steps[-1], settings)) %}
+  {% endif %}
+  {% if 'fisher_p' in columns %}
     {% do steps.append(basket_sql._add_fisher_p(plan, encoded, steps[-1])) %}
   {% endif %}
   {% if 'weakest_item_z' in columns %}
@@ -100,8 +100,8 @@
 {% macro _add_fisher_p(plan, encoded, rules) %}
   {% if not encoded.fisher_test %}
     {% do basket_sql._refuse(
-      "significance and fisher_p need Fisher's test, which SQL alone lacks. Use Python or the
-      basket-sql command, or ask for measures=['lift_low'] and keep the rules where it is above 1."
+      "fisher_p needs Fisher's test, which SQL alone lacks. Use Python or the basket-sql command,
+      or ask for adjusted_p."
     ) %}
   {% endif %}
   {% set counts = 'baskets, antecedent_baskets, consequent_baskets, total' %}
@@ -117,7 +117,10 @@
 {% macro _shown_measures(encoded, settings) %}
   {% set known = basket_sql._measure_names() %}
   {% set names = known.usual + settings.measures + [settings.rank_by] %}
-  {% do names.extend(['fisher_p'] if settings.significance else []) %}
+  {% if settings.significance %}
+    {% do names.extend(['fisher_p'] if encoded.fisher_test else []) %}
+    {% do names.extend(known.like_for_like | reject('in', [] if encoded.line_values else ['extra_value']) | list) %}
+  {% endif %}
   {% do names.extend(known.of_customers if encoded.customers else []) %}
   {% do names.extend(known.of_values if encoded.line_values else []) %}
   {% do return(names | reject('eq', 'baskets') | unique | list) %}
@@ -125,7 +128,7 @@
 
 
 {% macro _best_first(measure) %}
-  {% do return('asc' if measure in ['fisher_p', 'imbalance', 'top_customer_share'] else 'desc') %}
+  {% do return('asc' if measure in ['fisher_p', 'adjusted_p', 'imbalance', 'top_customer_share'] else 'desc') %}
 {% endmacro %}
 
 
@@ -169,6 +172,6 @@ order by {{ 'grp, ' if encoded.groups }}{{ order }}
   {% do return(dict(
     encoded,
     customers=encoded.customers if settings.min_customers or settings.rank_by in known.of_customers else none,
-    line_values=encoded.line_values if settings.rank_by in known.of_values else none,
+    line_values=encoded.line_values if settings.rank_by in known.of_values + ['extra_value'] else none,
   )) %}
 {% endmacro %}

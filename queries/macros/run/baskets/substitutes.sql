@@ -11,34 +11,33 @@
     ) %}
   {% endif %}
 
-  {# The search counts an itemset only if it is given the subsets too. #}
-  {% set wanted -%}
-select id, 2 as length, {{ basket_sql._list(['rarer_code', 'code']) }} as codes
-from {{ expected }}
-union all
-select {{ basket_sql._item_id('grp', 'item') }}, 1, {{ basket_sql._list(['code']) }}
-from {{ encoded.item_counts }}
-where code in (select code from {{ expected }} union distinct select rarer_code from {{ expected }})
-  {%- endset %}
-  {% set wanted = basket_sql._step(plan, 'wanted_pairs', wanted) %}
-  {% set roomy = dict(settings, max_itemsets=3 * settings.max_itemsets) %}
-  {% set counted = basket_sql._count_itemsets(plan, encoded, wanted, 2, roomy).itemsets %}
-
-  {% set scarce = basket_sql._scarce_pairs(expected, counted, encoded.item_counts, settings.max_lift) %}
   {% set has_required = settings.require and '%s or %s' % (
     basket_sql._item_is_among(settings.require), basket_sql._item_is_among(settings.require, 'substitute')
   ) %}
-  {% set pairs = basket_sql._step(plan, 'scarce_pairs', basket_sql._where(scarce, [has_required])) %}
-  {% if settings.significance %}
-    {% set tests = '(%s)' % basket_sql._substitute_tests(pairs, expected) %}
-    {% set passed = 'select * from %s where id in (select id from %s where fisher_p * tests <= %s)'
-      % (pairs, basket_sql._add_fisher_p(plan, encoded, tests), settings.significance) %}
-    {% set pairs = basket_sql._step(plan, 'significant_pairs', passed) %}
-  {% endif %}
+  {% set asked = '(%s)' % basket_sql._where('select * from ' ~ expected, [has_required]) %}
+  {% set rules -%}
+select id, item_id as antecedent_id, substitute_id as consequent_id, code from {{ asked }} as pairs
+union all
+select id, substitute_id, item_id, substitute_code from {{ asked }} as pairs
+  {%- endset %}
+  {% set rules = basket_sql._step(plan, 'both_ways', rules) %}
+  {% set itemsets -%}
+select id, 2 as length, {{ basket_sql._list(['substitute_code', 'code']) }} as codes from {{ asked }} as pairs
+union all
+select antecedent_id, 1, {{ basket_sql._list(['code']) }} from {{ rules }} group by antecedent_id, code
+  {%- endset %}
+  {% set found = basket_sql._as_found(plan, encoded, basket_sql._step(plan, 'wanted_pairs', itemsets), 2) %}
+  {% set counts = basket_sql._count_by_stratum(plan, encoded, found, rules) %}
+  {% set trials = basket_sql._test_items(plan, encoded, found, rules, counts) %}
+
+  {% set is_significant = settings.significance
+    and 'adjusted_p * (select count(*) from %s) <= %s' % (expected, settings.significance) %}
+  {% set scarce = basket_sql._where(basket_sql._scarce_pairs(expected, trials, settings), [is_significant]) %}
+  {% set pairs = basket_sql._step(plan, 'scarce_pairs', scarce) %}
   {% if settings.top_k %}
     {% set top = basket_sql._top_rows(pairs, 'z, id', settings.top_k, encoded) %}
     {% set pairs = basket_sql._step(plan, 'top_pairs', top) %}
   {% endif %}
-  {% set columns = 'item, substitute, baskets, expected, lift, z' %}
+  {% set columns = 'item, substitute, baskets, expected, lift, z, adjusted_lift, adjusted_p' %}
   {% do return(basket_sql._shown_table(encoded, pairs, columns, 'z, id')) %}
 {% endmacro %}

@@ -1,0 +1,110 @@
+{#
+  Why does a rule differ between two groups? Its confidence rises if the link grows stronger, but also
+  if the right side simply sells more. Its lift falls if a side sells more without the other. So no one
+  measure can tell, and the link's strength is taken on three scales (see like_for_like.sql):
+
+    extra baskets / expected                     adjusted_lift - 1
+    extra baskets / (left_baskets - expected)    the share of the left side that the link wins over
+    extra baskets / (right_baskets - expected)   the same for the right side
+
+  Selling more of one product leaves one of these as it is, or moves two in opposite directions.
+  A changed link moves all three the same way. `change` is therefore
+
+    link     if one scale differs beyond chance, with the correction of significance.sql, and the other
+             two agree, with a correction for the number of rules that come that far,
+    none     or else if the confidence does not differ beyond chance, with the first correction,
+    sales    or else if the right side's share of baskets differs in the same direction,
+    unclear  otherwise.
+#}
+
+{# One row per trial and scale. `room` is what the extra baskets are divided by. #}
+{% macro _link_scales(trials) -%}
+{%- for room in ['expected', 'left_baskets - expected', 'right_baskets - expected'] %}
+  select id, consequent_id, item_id, {{ loop.index }} as scale_number, expected, baskets - expected as extra, {{ room }} as room
+  from {{ trials }}
+  {{ 'union all' if not loop.last }}
+{%- endfor %}
+{%- endmacro %}
+
+
+{#
+  One row per rule, with the `strongest` evidence of a change on a scale and the `weakest_z` of the
+  three, which is 0 if they disagree. As elsewhere, a longer rule is judged by its weakest item.
+
+  `gap` is the first group's extra baskets less its share of both groups'. Its variance takes each
+  group's baskets as a Poisson count, which errs on the safe side.
+#}
+{% macro _link_changes(first_trials, second_trials) -%}
+with shared as (
+  select
+    id, consequent_id, item_id,
+    one.room / (one.room + two.room) as first_share,
+    one.extra as first_extra, one.extra + two.extra as all_extra,
+    one.expected as first_expected, two.expected as second_expected
+  from ({{ basket_sql._link_scales(first_trials) }}) as one
+  join ({{ basket_sql._link_scales(second_trials) }}) as two using (id, consequent_id, item_id, scale_number)
+  where one.room > 1e-9 and two.room > 1e-9
+),
+
+gaps as (
+  select
+    id, consequent_id, item_id,
+    first_extra - first_share * all_extra as gap,
+    power(1 - first_share, 2) * greatest(first_expected + first_share * all_extra, 1e-9)
+      + power(first_share, 2) * greatest(second_expected + (1 - first_share) * all_extra, 1e-9) as variance
+  from shared
+),
+
+by_item as (
+  select
+    id, consequent_id,
+    max(abs({{ basket_sql._evidence('gap', 'variance') }})) as evidence,
+    greatest(min(gap / sqrt(variance)), -max(gap / sqrt(variance)), 0) as z
+  from gaps
+  group by id, consequent_id, item_id
+  having count(*) = 3
+)
+
+select id, consequent_id, count(*) as items_tested, min(evidence) as strongest, min(z) as weakest_z
+from by_item
+group by id, consequent_id
+{%- endmacro %}
+
+
+{# One row per compared rule, with its `change`. A normal score z has a two-sided p below exp(-z^2 / 2). #}
+{% macro _with_change(compared, link_changes, corrections, significance) -%}
+{%- set left_items = basket_sql._dialect('list_size', 'antecedent') -%}
+with counted as (
+  select
+    *,
+    difference * first_trials * second_trials / (first_trials + second_trials) as gap,
+    first_trials * second_trials * (first_baskets + second_baskets)
+      * (first_trials + second_trials - first_baskets - second_baskets)
+      / power(first_trials + second_trials, 2) / (first_trials + second_trials - 1) as variance
+  from {{ compared }} as compared
+),
+
+tested as (
+  select
+    counted.*,
+    weakest_z,
+    -- Each test is two-sided. With the three scales, that makes eight in all.
+    abs({{ basket_sql._evidence('gap', 'variance') }}) >= ln(8 * correction / {{ significance }}) as confidence_differs,
+    items_tested = {{ left_items }} and strongest >= ln(8 * correction / {{ significance }}) as a_scale_differs
+  from counted
+  left join {{ link_changes }} as link_changes using (id, consequent_id)
+  join {{ corrections }} as corrections
+    on length = {{ left_items }} + {{ basket_sql._dialect('list_size', 'consequent') }}
+)
+
+select
+  *,
+  case
+    when a_scale_differs and weakest_z * weakest_z / 2
+      >= ln(greatest(count(case when a_scale_differs then 1 end) over (), 1) / {{ significance }}) then 'link'
+    when not confidence_differs then 'none'
+    when sales_z * z > 0 and sales_z * sales_z / 2 >= ln(1 / {{ significance }}) then 'sales'
+    else 'unclear'
+  end as change
+from tested
+{%- endmacro %}

@@ -1,0 +1,113 @@
+{#
+  Large baskets hold a bit of everything, so on real data nearly every pair has a lift above 1. A rule
+  is news only if it holds among baskets that are otherwise alike. This is the test of Mantel and
+  Haenszel (1959).
+
+  For a rule a -> y, baskets are alike if they hold about as many products other than a, and agree in
+  the columns of adjust_for. Such baskets form a stratum (see strata.sql). In a stratum of n baskets,
+  let with_left hold a and with_right hold y. If the two have nothing to do with each other,
+
+    expected       sum of with_left * with_right / n
+    variance       sum of with_left * with_right * (n - with_left) * (n - with_right) / (n^2 * (n - 1))
+    adjusted_lift  baskets with both / expected
+    extra_baskets  baskets with both - expected
+    adjusted_p     the chance of that many extra baskets or more
+
+  In a longer rule, each item on the left takes the place of a in turn, among the baskets that hold the
+  rest of the left side. The weakest item gives the rule its figures, so a real rule with a chance item
+  added does not pass.
+#}
+
+{# One row per rule and item on its left side: a trial. A row of `members` is an itemset and a code in it. #}
+{% macro _item_trials(rules, members, items) -%}
+select
+  rules.id, antecedent_id, consequent_id, items.id as item_id, is_product,
+  {{ basket_sql._dialect('exclusive_or', 'antecedent_id', 'items.id') }} as rest_id,
+  {{ basket_sql._dialect('exclusive_or', 'rules.id', 'items.id') }} as rest_and_right_id
+from {{ rules }} as rules
+join {{ members }} as members on members.id = antecedent_id
+join {{ items }} as items using (code)
+{%- endmacro %}
+
+
+{#
+  One row per trial, with its baskets, expected baskets and variance.
+
+  `counts` has each itemset's baskets by stratum, where all of a basket's products count. The item on
+  trial must not count, so the baskets that hold it may belong one stratum lower: `shift` moves them
+  if it is a product (is_product is 1 or 0).
+#}
+{% macro _mantel_haenszel(trials, counts) -%}
+with strata as (
+  select
+    trials.id, consequent_id, item_id,
+    {{ basket_sql._double('rest.baskets + is_product * left_side.shift') }} as n,
+    {{ basket_sql._double('left_side.baskets + is_product * left_side.shift') }} as with_left,
+    rest_and_right.baskets + is_product * coalesce(whole.shift, 0) as with_right,
+    coalesce(whole.baskets, 0) as together
+  from {{ trials }} as trials
+  join {{ counts }} as left_side on left_side.id = antecedent_id
+  join {{ counts }} as rest on rest.id = rest_id and rest.stratum = left_side.stratum
+  join {{ counts }} as rest_and_right
+    on rest_and_right.id = rest_and_right_id and rest_and_right.stratum = left_side.stratum
+  left join {{ counts }} as whole on whole.id = trials.id and whole.stratum = left_side.stratum
+)
+
+select
+  id, consequent_id, item_id,
+  cast(sum(together) as bigint) as baskets,
+  sum(with_left) as left_baskets,
+  cast(sum(with_right) as bigint) as right_baskets,
+  sum(with_left * with_right / greatest(n, 1)) as expected,
+  sum(with_left * with_right * (n - with_left) * (n - with_right) / greatest(n * n * (n - 1), 1)) as variance
+from strata
+group by id, consequent_id, item_id
+{%- endmacro %}
+
+
+{#
+  How surely a count differs from what chance would give: -ln(p), negated for a shortfall.
+
+  The normal approximation makes p far too small for small counts. Bennett's inequality (1962) holds
+  for any count that is a sum of independent yes-or-no events, as this one is:
+
+    -ln(p) >= variance * ((1 + u) * ln(1 + u) - u), where u = |extra| / variance
+#}
+{% macro _evidence(extra, variance) -%}
+case when {{ variance }} > 0 then
+  sign({{ extra }}) * (({{ variance }} + abs({{ extra }})) * ln(1 + abs({{ extra }}) / {{ variance }}) - abs({{ extra }}))
+else 0 end
+{%- endmacro %}
+
+
+{# The p-value for some evidence. PostgreSQL refuses to round a smaller one to 0. #}
+{% macro _p_value(evidence) %}exp(-least(greatest({{ evidence }}, 0), 650)){% endmacro %}
+
+
+{# One row per rule, with the figures of its weakest trial. They are null if its sides share no stratum. #}
+{% macro _with_weakest_trial(rules, tested_trials) -%}
+with weighed as (
+  select *, {{ basket_sql._evidence('(baskets - expected)', 'variance') }} as evidence
+  from {{ tested_trials }} as trials
+),
+
+ranked as (
+  select *, row_number() over (partition by id, consequent_id order by evidence, expected desc) as weakness
+  from weighed
+)
+
+select
+  rules.*,
+  expected,
+  rules.baskets / nullif(expected, 0) as adjusted_lift,
+  rules.baskets - expected as extra_baskets,
+  case when evidence is not null then {{ basket_sql._p_value('evidence') }} end as adjusted_p
+from {{ rules }} as rules
+left join ranked on ranked.id = rules.id and ranked.consequent_id = rules.consequent_id and weakness = 1
+{%- endmacro %}
+
+
+{# One row per rule, with the share of its value (see shoppers.sql) that lies in its extra baskets. #}
+{% macro _with_extra_value(rules) -%}
+select *, value * extra_baskets / baskets as extra_value from {{ rules }} as rules
+{%- endmacro %}
