@@ -135,8 +135,23 @@ class Miner:
 
     def _why_empty(self, plan: Plan, options: TableOptions) -> str:
         if options.table in _WHY_EMPTY:
-            return _WHY_EMPTY[options.table]
-        return f"No {_rows_of(options)} were found. {self._advice(plan, options)}"
+            reason = _WHY_EMPTY[options.table]
+        else:
+            reason = f"No {_rows_of(options)} were found. {self._advice(plan, options)}"
+        if options.table == "substitutes" or getattr(options, "significance", None):
+            reason += self._why_nothing_is_alike(plan)
+        return reason
+
+    def _why_nothing_is_alike(self, plan: Plan) -> str:
+        [(baskets, alone, sizes)] = plan.fetch(plan.macros._comparable_baskets(self.encoded))
+        if self.encoded.circumstances and 2 * alone > (baskets or 0):
+            return " Most baskets have no other that agrees in adjust_for=. Name broader columns."
+        if self.encoded.by_size and sizes == 1:
+            return (
+                " All baskets are about one size, which may leave none to compare with. "
+                "For such data, set adjust_for=False."
+            )
+        return ""
 
     def _advice(self, plan: Plan, options: TableOptions) -> str:
         """Thresholds that would give rows, taken from the commonest item or a strong pair."""

@@ -23,10 +23,11 @@ _SPELLINGS: dict[str, dict[str, Any]] = {
         "callback": parse_bins,
         "help": "Bin an attribute, as in age=30,50 or ordered_on=month. May be repeated.",
     },
-    "groups": {"nargs": 2},
+    "groups": {"nargs": 2, "help": "The two groups to use, if there are more."},
     "items": {"required": True},
     "max_consequent": {"help": "The most items on the right, or 0 for any number.  [default: 1]"},
 }
+_ONE_GROUP = click.option("--group", metavar="NAME", help="One group, to set against all the rest.")
 _SOURCE = "SOURCE is a file or glob or, with --db, a table or a SELECT."
 _CHOSEN = "With neither --min-support nor --min-count, a support is chosen."
 
@@ -34,13 +35,16 @@ _CHOSEN = "With neither --min-support nor --min-count, a support is chosen."
 def basket_options(*own: type[Declaration]) -> Decorator:
     """The source, how to read it, and a method's own options."""
     options = (options_of(each, **_SPELLINGS) for each in (*_READING, *own))
-    return stack(click.argument("source"), *options, source_options)
+    one_group = [_ONE_GROUP] * any(issubclass(each, declared.TwoGroups) for each in own)
+    return stack(click.argument("source"), *options, *one_group, source_options)
 
 
 def in_python_terms(options: dict[str, Any]) -> dict[str, Any]:
     """--no-quantity stands for quantity=False, and --max-consequent 0 for None."""
     kept = {name: value for name, value in options.items() if not name.startswith("no_")}
     kept |= {name.removeprefix("no_"): False for name in options.keys() - kept.keys()}
+    if "group" in kept:
+        kept["groups"] = [kept.pop("group"), *kept.get("groups", ())]
     return kept | ({"max_consequent": None} if kept.get("max_consequent") == 0 else {})
 
 
@@ -110,13 +114,13 @@ COMMANDS = [
     ),
     _command(
         "compare",
-        "Find the rules that differ most between two groups.",
+        "Find the rules that differ between two groups, and say why.",
         declared.CompareOptions,
         example="--by store --groups Harbour Hill",
     ),
     _command(
         "substitutes",
-        "Find pairs bought together less than chance predicts.",
+        "Find pairs that meet less often than in otherwise similar baskets.",
         declared.SubstituteOptions,
     ),
     _command(

@@ -13,7 +13,8 @@
     link     if one scale differs beyond chance, with the correction of significance.sql, and the other
              two agree, with a correction for the number of rules that come that far,
     none     or else if the confidence does not differ beyond chance, with the first correction,
-    sales    or else if the right side's share of baskets differs in the same direction,
+    sales    or else if the right side's share of baskets differs in the same direction, and the three
+             scales would not agree even without a correction,
     unclear  otherwise.
 #}
 
@@ -32,7 +33,7 @@
   three, which is 0 if they disagree. As elsewhere, a longer rule is judged by its weakest item.
 
   `gap` is the first group's extra baskets less its share of both groups'. Its variance takes each
-  group's baskets as a Poisson count, which errs on the safe side.
+  group's baskets as a Poisson count, which errs on the safe side. One basket moves it by `stride` at most.
 #}
 {% macro _link_changes(first_trials, second_trials) -%}
 with shared as (
@@ -50,6 +51,7 @@ gaps as (
   select
     id, consequent_id, item_id,
     first_extra - first_share * all_extra as gap,
+    greatest(first_share, 1 - first_share) as stride,
     power(1 - first_share, 2) * greatest(first_expected + first_share * all_extra, 1e-9)
       + power(first_share, 2) * greatest(second_expected + (1 - first_share) * all_extra, 1e-9) as variance
   from shared
@@ -58,7 +60,7 @@ gaps as (
 by_item as (
   select
     id, consequent_id,
-    max(abs({{ basket_sql._evidence('gap', 'variance') }})) as evidence,
+    max(abs({{ basket_sql._evidence('(gap / stride)', '(variance / stride / stride)') }})) as evidence,
     greatest(min(gap / sqrt(variance)), -max(gap / sqrt(variance)), 0) as z
   from gaps
   group by id, consequent_id, item_id
@@ -103,7 +105,7 @@ select
     when a_scale_differs and weakest_z * weakest_z / 2
       >= ln(greatest(count(case when a_scale_differs then 1 end) over (), 1) / {{ significance }}) then 'link'
     when not confidence_differs then 'none'
-    when sales_z * z > 0 and sales_z * sales_z / 2 >= ln(1 / {{ significance }}) then 'sales'
+    when sales_z * sign(z) > 2 and coalesce(weakest_z, 0) < 2 then 'sales'
     else 'unclear'
   end as change
 from tested

@@ -26,7 +26,7 @@ select
   {{ basket_sql._dialect('exclusive_or', 'rules.id', 'items.id') }} as rest_and_right_id
 from {{ rules }} as rules
 join {{ members }} as members on members.id = antecedent_id
-join {{ items }} as items using (code)
+join {{ items }} as items on items.code = members.code
 {%- endmacro %}
 
 

@@ -14,6 +14,17 @@ from supports
 {%- endmacro %}
 
 
+{# One row: the baskets, those alone in their circumstances, and the number of different sizes. #}
+{% macro _comparable_baskets(encoded) -%}
+with cells as ({{ basket_sql._basket_cells(encoded) }}),
+
+circumstances as (select count(*) as baskets from cells group by {{ basket_sql._dialect('divide', 'cell', 200) }})
+
+select sum(baskets), count(case when baskets = 1 then 1 end), (select count(distinct mod(cell, 200)) from cells)
+from circumstances
+{%- endmacro %}
+
+
 {# One row per name that several items share but for case or no-break spaces: two of its spellings. #}
 {% macro _look_alikes(encoded) -%}
 {%- set name = basket_sql._text('item') -%}
