@@ -18,8 +18,9 @@ Rule = int | str | Iterable[float] | Mapping[str, float]
 Bins = int | Mapping[str, Rule] | None
 # A segment that is itself named "population" or "rest" is given in a list.
 Against = str | float | Decimal | date | Sequence[Any]
+Missing = Literal["omit", "bin"]
 BinFigure = Literal["members", "share", "log_ratio", "contribution"]
-AttributeFigure = Literal["kld", "strength", "kld_reverse", "psi", "js", "p_value"]
+AttributeFigure = Literal["kld", "strength", "kld_reverse", "psi", "js", "p_value", "coverage"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,6 +55,10 @@ class _TableOptions(Declaration):
     )
     smoothing: float = option(0.5, "The members to add to each bin of a group with an empty bin.")
     max_categories: int = option(50, "Pool all but this many of the commonest categories.")
+    missing: Missing = option(
+        "omit",
+        "What to do with missing values: omit them from an attribute's shares, or make them a bin.",
+    )
 
 
 @dataclass(frozen=True, kw_only=True)

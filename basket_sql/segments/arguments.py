@@ -26,3 +26,4 @@ class ComparisonArguments:
     against: Any
     smoothing: float
     max_categories: int
+    missing: str

@@ -29,12 +29,14 @@ class Counts:
             against="population",
             smoothing=options.smoothing,
             max_categories=options.max_categories,
+            missing=options.missing,
         )
         plan.macros._check_segment_options(self.arguments)
         self.relation = plan.macros._segment_counts(plan, self.rows, self.arguments)
         bins = plan.fetch(f"select distinct attribute, bin from {self.relation}")
         for name in self.arguments.attributes:
             point_out_look_alikes(plan, name, [label for of, label in bins if of == name])
+        self.incomplete = sorted(name for name, label in bins if label == "(missing)")
         self.census = population.census_beside(plan, self.relation)
         self.plan = plan.branch()
 
@@ -51,9 +53,13 @@ class Comparison:
         self.plan = plan
         self.counts = counts
         against, self.others = counts.population.comparison(options.against)
-        arguments = replace(counts.arguments, against=against, smoothing=options.smoothing)
+        arguments = replace(
+            counts.arguments, against=against, smoothing=options.smoothing, missing=options.missing
+        )
         plan.macros._check_segment_options(arguments)
         self.cells = plan.macros._segment_cells(plan, counts.rows, arguments, counts.relation)
+        # The attributes whose shares leave some rows out.
+        self.known_only = counts.incomplete if self.cells["known_only"] else []
         self._settings = {
             "segment": counts.rows.segment,
             "attributes": [*arguments.attributes],
@@ -61,6 +67,8 @@ class Comparison:
             "left_out": {**counts.left_out},
             "against": options.against,
             "smoothing": options.smoothing,
+            "missing": options.missing,
+            "known_only": [*self.known_only],
         }
 
     def distribution(self) -> Result:
@@ -71,8 +79,8 @@ class Comparison:
         return self._result("divergence", select)
 
     def describe(self) -> Result:
-        figures = self._tested_figures()
-        select = self.plan.macros._segment_sentences(self.cells, figures, self.others)
+        figures, gaps = self._tested_figures(), self._coverage_gaps()
+        select = self.plan.macros._segment_description(self.cells, figures, gaps, self.others)
         return self._result("describe", select)
 
     def bin_matrix(self, values: BinFigure) -> Result:
@@ -100,6 +108,14 @@ class Comparison:
 
         tests = p_values(self.plan, self.cells["relation"])
         return f"({self.plan.macros._segment_holm(self._figures(), tests)})"
+
+    def _coverage_gaps(self) -> str | None:
+        from basket_sql.segments.coverage import coverage_gaps
+
+        if not self.known_only:
+            return None
+        rows, bins = self.counts.rows, self.counts.arguments.bins
+        return coverage_gaps(self.plan, self.cells["sides"], rows, bins)
 
     def _result(self, name: str, select: str, **settings: Any) -> Result:
         return Result(self.plan, name, select, **self._settings, **settings)

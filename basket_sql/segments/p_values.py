@@ -28,7 +28,9 @@ def p_values(plan: Plan, cells: str) -> str:
     sparse = np.flatnonzero((least < _LEAST_EXPECTED) & (bins > 1))
     if len(sparse):
         in_order = "order by segment_number, attribute_number, bin_order"
-        counts = plan.arrow(f"select own_count, other_count from {cells} {in_order}")
+        counts = plan.arrow(
+            f"select own_count, other_count from {cells} where is_comparable {in_order}"
+        )
         own, other = (np.rint(column.to_numpy()).astype(np.int64) for column in counts.columns)
         ends = np.cumsum(bins)
 

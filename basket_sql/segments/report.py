@@ -24,6 +24,7 @@ _COLUMNS: Columns = {
     "over": ("More often", ""),
     "under": ("Less often", ""),
 }
+_COVERAGE_COLUMN: Columns = {"coverage": ("Known", percent)}
 _TERMS = {
     "Divergence": "How unlike the comparison group a segment is on one attribute "
     "(Kullback-Leibler, in nats). 0 means the same mix.",
@@ -31,6 +32,11 @@ _TERMS = {
     "Could be chance": "A random group of this size could differ as much, allowing for how many "
     "segments and attributes were compared.",
     "Too few to size": "More than chance, but the segment is too small to say by how much.",
+}
+_COVERAGE_TERMS = {
+    "Known": "The share of the segment that has a value for the attribute.",
+    "Too few known": f"The attribute is known for fewer than {_FEWEST_PEOPLE} people on one side "
+    "of the comparison.",
 }
 
 
@@ -41,30 +47,37 @@ def compose(comparison: Comparison) -> Page:
     sizes = dict(plan.fetch(plan.macros._sizeable_segments(cells, _FEWEST_PEOPLE)))
     rare = set(plan.fetch(plan.macros._rare_bins(cells, _FEWEST_PEOPLE)))
     [audit] = all_rows(summary)
+    sizeable = set(plan.fetch(plan.macros._sizeable_comparisons(cells, _FEWEST_PEOPLE)))
     everything = all_rows(described)
-    rows = [_worded(row, rare) for row in everything if row["segment"] in sizes]
-    rows.sort(
-        key=lambda row: (not row["significant"], row["strength"] == "inconclusive", -row["kld"])
-    )
+    shown = [row for row in everything if row["segment"] in sizes]
+    compared = [row for row in shown if row["about"] == "values"]
+    gaps = [row for row in shown if row["about"] == "coverage"]
+    heatmap = [_if_sizeable(row, sizeable) for row in compared]
+    rows = sorted((_worded(row, rare) for row in heatmap), key=_clearest_first)
     by_segment = defaultdict(list)
-    for row in rows:
+    for row in sorted([*rows, *gaps], key=lambda row: not row["significant"]):
         by_segment[row["segment"]].append(row)
     findings = [
-        _finding(own, sizes[segment], distribution, rare, others)
+        _finding(own, sizes[segment], distribution, rare, comparison)
         for segment, own in list(by_segment.items())[:_FINDINGS]
     ]
-    heatmap = [row for row in everything if row["segment"] in sizes]
+    known_only = comparison.known_only
+    columns = {**_COLUMNS, **_COVERAGE_COLUMN} if known_only else _COLUMNS
     # The SQL holds every segment's p-values, and edges that lie close to the values between them.
     cut = {name for name, rule in described.settings["bins"].items() if isinstance(rule, list)}
-    sql_is_private = len(heatmap) < len(everything) or any(
-        attribute in cut and label != "(missing)" for attribute, label in rare
+    sql_is_private = (
+        len(shown) < len(everything)
+        or heatmap != compared
+        or any(attribute in cut and label != "(missing)" for attribute, label in rare)
     )
     remarks = [f"Values held by fewer than {_FEWEST_PEOPLE} people are not shown."] * bool(rare)
     remarks += ["The SQL is not shown, as it would tell of small groups."] * sql_is_private
     return Page(
         title="What sets each segment apart",
-        answer=_answer(rows, others),
-        summary=_summary(rows, others) + _withheld(everything, sizes),
+        answer=_answer(rows, gaps, others, known_only),
+        summary=_summary(rows, others)
+        + _on_coverage(known_only, gaps)
+        + _withheld(everything, sizes),
         figures={
             "Rows compared": f"{audit['counted_rows']:,}",
             "Segments": f"{audit['segments']:,}",
@@ -75,9 +88,11 @@ def compose(comparison: Comparison) -> Page:
         if len(by_segment) <= _FINDINGS
         else f"The {_FINDINGS} segments that stand out most",
         findings=findings,
-        overview=picture(charts.draw_heatmap, heatmap, others, wide=True) if rows else None,
+        overview=picture(charts.draw_heatmap, heatmap, others, known_only, wide=True)
+        if rows
+        else None,
         tables_title="Every comparison",
-        tables=[table("Comparisons", "comparison", rows, _COLUMNS, kept="the largest differences")],
+        tables=[table("Comparisons", "comparison", rows, columns, kept="the largest differences")],
         read=f"{audit['counted_rows']:,} of {counted(audit['source_rows'], 'row')}",
         dropped={
             "Rows with no segment": audit["rows_without_segment"],
@@ -87,9 +102,21 @@ def compose(comparison: Comparison) -> Page:
         remarks=remarks,
         names={*comparison.counts.population.source.columns, *map(str, sizes)},
         may_show_sql=not sql_is_private,
-        terms=_TERMS,
+        terms=_TERMS | _COVERAGE_TERMS if known_only else _TERMS,
         results={"Comparisons": described, "What was read and dropped": summary},
     )
+
+
+def _if_sizeable(row: Row, sizeable: set[Any]) -> Row:
+    """The row, without its finding if that would tell of a few people's values."""
+    if (row["segment"], row["attribute"]) in sizeable:
+        return row
+    return {**row, "kld": None, "strength": "inconclusive", "significant": False}
+
+
+def _clearest_first(row: Row) -> tuple[bool, bool, bool, float]:
+    is_unsized = row["strength"] == "inconclusive"
+    return not row["significant"], row["kld"] is None, is_unsized, -(row["kld"] or 0)
 
 
 def _is_marked(row: Row) -> bool:
@@ -113,10 +140,17 @@ def _shares(row: Row, side: str) -> list[str]:
     return rounded if rounded[0] != rounded[1] else [f"{share:.2%}" for share in shares]
 
 
-def _answer(rows: list[Row], others: str) -> str:
+def _answer(rows: list[Row], gaps: list[Row], others: str, known_only: list[str]) -> str:
     if not rows:
         return "No segment is large enough to describe."
     top = rows[0]
+    if top["kld"] is None:
+        return "Too few values are known to compare the segments."
+    if gaps and not top["significant"]:
+        return (
+            "Segments differ in how much is known about them, "
+            "but the known values differ by no more than chance could explain."
+        )
     if not top["significant"]:
         return f"No segment differs from {others} by more than chance could explain."
     opening = (
@@ -126,7 +160,8 @@ def _answer(rows: list[Row], others: str) -> str:
     if not top["over"]:
         return f"{where}."
     own, theirs = _shares(top, "over")
-    return f"{where}: {own} are “{top['over_bin']}”, against {theirs} of {others}."
+    proviso = "where it is known, " * (top["attribute"] in known_only)
+    return f"{where}: {proviso}{own} are “{top['over_bin']}”, against {theirs} of {others}."
 
 
 def _summary(rows: list[Row], others: str) -> list[str]:
@@ -138,8 +173,21 @@ def _summary(rows: list[Row], others: str) -> list[str]:
     text = f"Each segment was compared with {others} on {counted(len(attributes), 'attribute')}."
     if marked:
         text += f" Segments differ clearly in {_some(list(marked))}."
-    if telling and (idle := [name for name in attributes if name not in telling]):
+    tested = dict.fromkeys(row["attribute"] for row in rows if row["kld"] is not None)
+    if telling and (idle := [name for name in tested if name not in telling]):
         text += f" Nothing beyond chance shows in {_some(idle)}."
+    return [text]
+
+
+def _on_coverage(known_only: list[str], gaps: list[Row]) -> list[str]:
+    if not known_only:
+        return []
+    text = f"Some rows have no value for {_some(known_only)}. Only known values are compared."
+    if segments := {row["segment"] for row in gaps}:
+        text += (
+            f" In {counted(len(segments), 'segment')}, "
+            "the share that is known differs by more than chance."
+        )
     return [text]
 
 
@@ -157,20 +205,26 @@ def _withheld(rows: list[Row], sizes: dict[Any, float]) -> list[str]:
 
 
 def _finding(
-    rows: list[Row], size: float, distribution: Result, rare: set[Any], others: str
+    rows: list[Row], size: float, distribution: Result, rare: set[Any], comparison: Comparison
 ) -> Finding:
-    top, tag = rows[0], counted(size, "member")
+    gaps = [row["sentence"] for row in rows if row["about"] == "coverage"]
+    rows = [row for row in rows if row["about"] == "values"]
+    top, tag, others = rows[0], counted(size, "member"), comparison.others
     name = top["segment"] if isinstance(top["segment"], str) else f"Segment {top['segment']}"
+    if top["kld"] is None:
+        return Finding(name, ["Too few values are known to compare.", *gaps], tag)
     if not top["significant"]:
-        sentence = f"Differs from {others} by no more than chance could explain."
-        return Finding(name, [sentence], tag)
+        opening = "Its known values differ" if gaps else "Differs"
+        sentence = f"{opening} from {others} by no more than chance could explain."
+        return Finding(name, [sentence, *gaps], tag)
     sentences = [_sentence(row) for row in rows[:_SENTENCES] if row["significant"]]
     bins = [
         row
         for row in rows_of(distribution, "_telling_bins", top["attribute"])
         if row["segment"] == top["segment"] and (row["attribute"], row["bin"]) not in rare
     ]
-    return Finding(name, sentences, tag, picture=picture(charts.draw_bins, bins, others))
+    chart = picture(charts.draw_bins, bins, others, comparison.known_only)
+    return Finding(name, sentences + gaps, tag, picture=chart)
 
 
 def _sentence(row: Row) -> str:

@@ -15,6 +15,7 @@ from basket_sql.options.segments import (
     BinMatrixOptions,
     Bins,
     ComparisonOptions,
+    Missing,
     Names,
     PopulationOptions,
 )
@@ -71,6 +72,7 @@ class Segments(Analysis):
         against: Against = "population",
         smoothing: float = 0.5,
         max_categories: int = 50,
+        missing: Missing = "omit",
     ) -> Result:
         """One row per segment, attribute and bin: its share beside the comparison group's."""
         with self._compared(ComparisonOptions.of(locals())) as comparison:
@@ -85,6 +87,7 @@ class Segments(Analysis):
         against: Against = "population",
         smoothing: float = 0.5,
         max_categories: int = 50,
+        missing: Missing = "omit",
     ) -> Result:
         """One row per segment and attribute: how far it differs, and whether by chance."""
         with self._compared(ComparisonOptions.of(locals())) as comparison:
@@ -99,8 +102,12 @@ class Segments(Analysis):
         against: Against = "population",
         smoothing: float = 0.5,
         max_categories: int = 50,
+        missing: Missing = "omit",
     ) -> Result:
-        """Each segment's attributes in rank order, with the bins that stand out and a sentence."""
+        """Each segment's attributes in rank order, with the bins that stand out and a sentence.
+
+        After them comes a row for each difference in coverage that is more than chance.
+        """
         with self._compared(ComparisonOptions.of(locals())) as comparison:
             return comparison.describe()
 
@@ -114,6 +121,7 @@ class Segments(Analysis):
         against: Against = "population",
         smoothing: float = 0.5,
         max_categories: int = 50,
+        missing: Missing = "omit",
     ) -> Result:
         """One attribute, with one row per segment and one column per bin.
 
@@ -136,6 +144,7 @@ class Segments(Analysis):
         against: Against = "population",
         smoothing: float = 0.5,
         max_categories: int = 50,
+        missing: Missing = "omit",
     ) -> Result:
         """One figure of `divergence()`, with one row per segment and one column per attribute."""
         with self._compared(AttributeMatrixOptions.of(locals())) as comparison:
@@ -150,6 +159,7 @@ class Segments(Analysis):
         against: Against = "population",
         smoothing: float = 0.5,
         max_categories: int = 50,
+        missing: Missing = "omit",
     ) -> Result:
         """One row: who is counted, and the rows, columns and values left out, pooled or missing."""
         with self._compared(ComparisonOptions.of(locals())) as comparison:
@@ -167,6 +177,7 @@ class Segments(Analysis):
         against: Against = "population",
         smoothing: float = 0.5,
         max_categories: int = 50,
+        missing: Missing = "omit",
     ) -> None:
         """Write an HTML page on what sets each segment apart."""
         from basket_sql.output.report import page

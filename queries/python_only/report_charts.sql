@@ -83,7 +83,7 @@ with bins as (
 ),
 
 ranked as (
-  select *, dense_rank() over (partition by segment order by kld desc, attribute) as place from bins
+  select *, dense_rank() over (partition by segment order by kld desc nulls last, attribute) as place from bins
 )
 
 select segment, attribute, bin, share, population_share, bin_order

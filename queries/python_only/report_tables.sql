@@ -39,10 +39,19 @@ select distinct item, {{ basket_sql._is_product(encoded) }} as is_product from {
 
 {% macro _sizeable_segments(cells, fewest) %}
 -- One row for each segment that has enough people, as has its comparison group.
-select segment, {{ basket_sql._double('max(size)') }} as people
-from {{ cells.relation }}
+select segment, {{ basket_sql._double('sum(observations)') }} as people
+from {{ cells.sides }}
+where attribute_number = 1
 group by segment
-having max(size) >= {{ fewest }}{% if not cells.overlap %} and max(other_size) >= {{ fewest }}{% endif %}
+having least(sum(observations), sum(base_observations)) >= {{ fewest }}
+{% endmacro %}
+
+
+{% macro _sizeable_comparisons(cells, fewest) %}
+-- One row for each segment and attribute that is known for enough people on both sides.
+select distinct segment, attribute
+from {{ cells.relation }}
+where size >= {{ fewest }}{% if not cells.overlap %} and other_size >= {{ fewest }}{% endif %}
 {% endmacro %}
 
 

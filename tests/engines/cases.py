@@ -216,6 +216,8 @@ CASES = [
     _segments("distribution", "distribution"),
     _segments("divergence", "divergence"),
     _segments("weighted", "divergence", weight="yearly_spend", against="rest"),
+    _segments("missing_as_a_bin", "divergence", missing="bin"),
+    _segments("never_known", "divergence", where="segment <> 'Lapsed' or age is null"),
     _offers("daily", "daily"),
     _offers("spend", "spend", on_spark=False),
     _offers("dated_spend", "spend", "dated_transcript", timezone="Europe/Paris"),

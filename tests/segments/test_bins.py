@@ -13,7 +13,9 @@ from basket_sql import Segments
 
 def bins_of(values, rule=None, **options):
     rows = pa.table({"s": ["a"] * len(values), "x": values})
-    table = Segments(rows, "s").distribution("x", rule and {"x": rule}, **options).df()
+    table = (
+        Segments(rows, "s").distribution("x", rule and {"x": rule}, missing="bin", **options).df()
+    )
     return list(zip(table.bin, table.members, strict=True))
 
 

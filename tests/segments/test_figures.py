@@ -47,7 +47,7 @@ def opened(seed, weight):
 def test_figures_agree_with_scipy(seed, against):
     rows = small_table(seed)
     smoothing, weight = [0.5, 0, 2][seed % 3], "weight" if seed % 2 else None
-    options = {"against": against, "smoothing": smoothing}
+    options = {"against": against, "smoothing": smoothing, "missing": "bin"}
     segments = opened(seed, weight)
     table = segments.divergence(["colour", "size"], {"size": [2, 5, 9]}, **options).df()
     cells = segments.distribution(["colour", "size"], {"size": [2, 5, 9]}, **options).df()

@@ -127,7 +127,7 @@ def test_the_summary_accounts_for_every_row():
             "columns_left_out": "id (like an id)",
         }
     ]
-    result = segments.distribution()
+    result = segments.distribution(missing="bin")
     assert set(result.df().bin) == {"u", "(missing)"}
     assert "2 rows have no 's'" in result.notices[0]
 
@@ -169,6 +169,7 @@ def test_results_outlive_the_analysis():
         ({"against": "Student"}, "Did you mean 'Students'"),
         ({"against": []}, "against must be"),
         ({"smoothing": -1}, "0 or more"),
+        ({"missing": "drop"}, "'omit' or 'bin'"),
         ({"max_categories": 0}, "1 or more"),
         ({"smooth": 1}, "Did you mean 'smoothing'"),
     ],
@@ -234,10 +235,10 @@ def test_the_command_mirrors_the_method(segments, fixtures):
     outcome = run(
         fixtures,
         "--bins age=25,40 --bins yearly_spend=width:500 --bins joined=year --bins children=2 "
-        "--against Premium --smoothing 1",
+        "--against Premium --smoothing 1 --missing bin",
     )
     bins = {"age": [25, 40], "yearly_spend": {"width": 500}, "joined": "year", "children": 2}
-    expected = segments.divergence(bins=bins, against="Premium", smoothing=1).df()
+    expected = segments.divergence(bins=bins, against="Premium", smoothing=1, missing="bin").df()
     pd.testing.assert_frame_equal(pd.read_csv(StringIO(outcome.stdout)), expected)
 
 

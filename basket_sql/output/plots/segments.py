@@ -1,7 +1,7 @@
 """Charts of segments."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from math import isinf
 from typing import Any
 
@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from basket_sql.core.errors import unknown
 from basket_sql.output.plots.chart import COLOUR, SHADES, Chart, label
 from basket_sql.output.plots.marks import grid, in_percent, name_rows, swatches
-from basket_sql.output.plots.words import listed
+from basket_sql.output.plots.words import counted, listed
 from basket_sql.output.rows import Row, Rows, all_rows, rows_of
 
 _MOST_ROWS = 24
@@ -25,6 +25,8 @@ _VERDICTS = {
 
 def verdict(row: Row) -> str:
     """A row of `divergence()` or `describe()`, in the words of the latter's sentences."""
+    if row["kld"] is None:
+        return "too few known"
     if not row["significant"]:
         return "could be chance"
     words = {"weak": "small", "good": "clear", "strong": "strong"}
@@ -39,15 +41,18 @@ def _others(result: Rows) -> str:
 
 
 def heatmap(chart: Chart, result: Rows) -> None:
-    draw_heatmap(chart, all_rows(result), _others(result))
+    rows = [row for row in all_rows(result) if row.get("about") != "coverage"]
+    draw_heatmap(chart, rows, _others(result), result.settings["known_only"])
 
 
-def draw_heatmap(chart: Chart, rows: Sequence[Row], others: str) -> None:
+def draw_heatmap(
+    chart: Chart, rows: Sequence[Row], others: str, known_only: Container[str]
+) -> None:
     chart.title = "Segments by attribute"
     if not rows:
         return chart.nothing("There are no segments to draw.")
     chart.note = f"How far each segment is from {others}, as a divergence: 0 is the same mix."
-    clearest = sorted(rows, key=lambda row: (not row["significant"], -row["kld"]))
+    clearest = sorted(rows, key=lambda row: (not row["significant"], -(row["kld"] or 0)))
     attributes = _distinct(row["attribute"] for row in clearest)
     kept = _distinct(row["segment"] for row in clearest)
     most = int(1.7 * chart.get_figwidth())
@@ -57,16 +62,26 @@ def draw_heatmap(chart: Chart, rows: Sequence[Row], others: str) -> None:
             del names[limit:]
     segments = _distinct(row["segment"] for row in rows if row["segment"] in kept)
     shown = [row for row in rows if row["segment"] in kept and row["attribute"] in attributes]
-    digits = 2 if max(row["kld"] for row in shown) > 0.1 else 3
+    chart.note += _on_missing(shown, known_only)
+    if any(row["kld"] is None for row in shown):
+        chart.note += " A dash means that too few values are known."
+    digits = 2 if max(row["kld"] or 0 for row in shown) > 0.1 else 3
     cells = {
-        (segments.index(row["segment"]), attributes.index(row["attribute"])): (
-            "∞" if isinf(row["kld"]) else f"{row['kld']:z.{digits}f}",
-            _VERDICTS[verdict(row)],
-        )
+        (segments.index(row["segment"]), attributes.index(row["attribute"])): _cell(row, digits)
         for row in shown
     }
     grid(chart, segments, attributes, cells)
     return chart.key(swatches(_VERDICTS, used={colour for _, colour in cells.values()}))
+
+
+def _cell(row: Row, digits: int) -> tuple[str, str]:
+    if row["kld"] is None:
+        return "\N{EN DASH}", COLOUR["paper"]
+    return "∞" if isinf(row["kld"]) else f"{row['kld']:z.{digits}f}", _VERDICTS[verdict(row)]
+
+
+def _on_missing(rows: Iterable[Row], known_only: Container[str]) -> str:
+    return " Missing values are left out." * any(row["attribute"] in known_only for row in rows)
 
 
 def bins(
@@ -80,19 +95,25 @@ def bins(
         if str(segment) not in names:
             raise unknown("segment", segment, names)
         rows = [row for row in rows if str(row["segment"]) == str(segment)]
-    draw_bins(chart, rows, _others(result), top)
+    draw_bins(chart, rows, _others(result), result.settings["known_only"], top)
 
 
-def draw_bins(chart: Chart, rows: Sequence[Row], others: str, top: int = 8) -> None:
+def draw_bins(
+    chart: Chart, rows: Sequence[Row], others: str, known_only: Container[str], top: int = 8
+) -> None:
     """One panel per segment, with the bins of one attribute."""
     chart.title = f"Segments beside {others}"
-    if not rows:
-        return chart.nothing("There are no bins to draw.")
     by_segment = defaultdict(list)
     for row in rows:
-        by_segment[row["segment"]].append(row)
+        if None not in (row["share"], row["population_share"]):
+            by_segment[row["segment"]].append(row)
+    if not by_segment:
+        return chart.nothing("There are no known values to compare.")
     panels = list(by_segment.values())[:top]
     chart.note = "Where a bar passes its mark, the value is more common in the segment."
+    chart.note += _on_missing((panel[0] for panel in panels), known_only)
+    if unknowns := {row["segment"] for row in rows} - by_segment.keys():
+        chart.note += f" For {counted(len(unknowns), 'segment')}, no value is known to compare."
     if len(by_segment) > top:
         chart.note += f" The first {top} of {len(by_segment):,} segments are shown."
     columns = max(1, min(len(panels), int(chart.get_figwidth() / 3.6)))

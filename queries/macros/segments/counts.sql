@@ -41,7 +41,7 @@ group by grouping sets (
 
 {#
   Rare categories are pooled as '(other)': those past the `max_categories` commonest, and those with
-  under 30 people and under 1% of everyone.
+  under 30 people and under 1% of those with a value.
 #}
 {% macro _segment_pooling(counts, max_categories) %}
 -- One row per segment, attribute and bin that has members, with rare categories pooled.
@@ -57,17 +57,17 @@ sizes as (
     sum(sum(observations)) over (partition by attribute_number) as everyone,
     row_number() over (
       partition by attribute_number
-      order by bin = '(missing)', sum(observations) desc, {{ basket_sql._dialect('binary_order', 'bin') }}
+      order by sum(observations) desc, {{ basket_sql._dialect('binary_order', 'bin') }}
     ) as size_rank
   from counted
-  where is_category
+  where is_category and bin <> '(missing)'
   group by attribute_number, bin
 ),
 
 rare as (
   select attribute_number, bin, count(*) over (partition by attribute_number) as rare_bins
   from sizes
-  where bin <> '(missing)' and (size_rank > {{ max_categories }} or (people < 30 and people * 100 < everyone))
+  where size_rank > {{ max_categories }} or (people < 30 and people * 100 < everyone)
 ),
 
 pooled as (

@@ -49,7 +49,7 @@ select
     when smooth_q = 0 then {{ basket_sql._infinity() }}
     when p > 0 then ln(p / smooth_q)
     when smooth_p > 0 then ln(smooth_p / smooth_q)
-    else -{{ basket_sql._infinity() }}
+    when smooth_p = 0 then -{{ basket_sql._infinity() }}
   end as log_ratio
 from {{ shares }} as shares
 {% endmacro %}
@@ -58,20 +58,18 @@ from {{ shares }} as shares
 {% macro _kld(terms) %}
 -- One row per segment and attribute: its divergences. Rounding can leave a sum just below 0.
 select
-  segment,
   segment_number,
-  attribute,
   attribute_number,
   greatest(sum(contribution), 0) as kld,
   greatest(sum(reverse_term), 0) as kld_reverse,
   greatest(sum(contribution), 0) + greatest(sum(reverse_term), 0) as psi,
   greatest(sum(js_term), 0) as js,
   smoothed,
-  sum(members) as members,
   -- significance.sql needs the rest.
   sum(steady_term) as steady_kld,
   count(*) as bins,
   max(design_effect) * max(sampling_variance) as variance
 from {{ terms }}
-group by segment, segment_number, attribute, attribute_number, smoothed
+where is_comparable
+group by segment_number, attribute_number, smoothed
 {% endmacro %}

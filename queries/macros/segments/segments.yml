@@ -22,10 +22,12 @@ macros:
       - {name: where, description: "Keep only the rows that meet this condition."}
       - {name: fold_case, description: "Count segments and categories that differ in case as one."}
       - {name: timezone, description: "The time zone whose days and months to use, as in Europe/Paris."}
+      - {name: missing, description: "What to do with missing values: omit them from an attribute's shares, or
+        make them a bin."}
 
   - name: divergence
     description: >-
       One row per segment and attribute, with the Kullback-Leibler divergence between the
       comparison group and the segment. Columns: segment, attribute, members, kld, strength,
-      kld_reverse, psi, js, smoothed, rank.
+      kld_reverse, psi, js, smoothed, rank, coverage, population_coverage.
     arguments: *arguments

@@ -25,6 +25,7 @@ bounds as (
 select
   *,
   case
+    when kld is null then 'inconclusive'
     when kld <= 0.1 then 'weak'
     -- Without smoothing, any empty bin gives an infinite kld. steady_kld stays finite.
     when least(kld, steady_kld) <= chance_kld then 'inconclusive'
@@ -32,6 +33,8 @@ select
     else 'strong'
   end as strength,
   -- Rounded, so that the order of summing does not break a tie.
-  row_number() over (partition by segment_number order by round(kld * 1e12) desc, attribute_number) as rank
+  row_number() over (
+    partition by segment_number order by round(kld * 1e12) desc nulls last, attribute_number
+  ) as rank
 from bounds
 {% endmacro %}

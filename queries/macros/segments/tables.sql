@@ -19,7 +19,8 @@ order by segment_number, attribute_number, bin_order
 select
   segment, attribute,
   cast(members as {{ cells.members_type }}) as members,
-  kld, strength, kld_reverse, psi, js, smoothed,{{ ' p_value, significant,' if has_p_values }} rank
+  kld, strength, kld_reverse, psi, js, smoothed,{{ ' p_value, significant,' if has_p_values }} rank,
+  coverage, population_coverage
 from {{ figures }} as figures
 order by segment_number, rank
 {% endmacro %}

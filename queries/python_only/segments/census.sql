@@ -40,7 +40,7 @@ with sizes as (
 ),
 
 bins as (
-  select distinct attribute, bin from {{ cells.relation }}
+  select distinct attribute, bin from {{ cells.sides }}
 )
 
 select

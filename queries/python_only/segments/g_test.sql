@@ -16,6 +16,7 @@ with expectations as (
     sum(own_count) over pair as own_size,
     sum(other_count) over pair as other_size
   from {{ cells }}
+  where is_comparable
   window pair as (partition by segment_number, attribute_number)
 )
 
@@ -43,8 +44,13 @@ order by segment_number, attribute_number
 {# Holm's correction at 5%: from the least p-value up, tests pass until the first that fails. #}
 {% macro _segment_holm(figures, p_values) %}
 -- One row per segment and attribute: its figures, its p-value and whether that is significant.
-select figures.*, p_value, max(p_value * tests_left) over (order by p_value) <= 0.05 as significant
-from (select *, row_number() over (order by p_value desc) as tests_left from {{ p_values }}) as ranked
-join {{ figures }} as figures
-  on figures.segment_number = ranked.segment_number and figures.attribute_number = ranked.attribute_number
+with judged as (
+  select *, max(p_value * tests_left) over (order by p_value) <= 0.05 as passes
+  from (select *, row_number() over (order by p_value desc) as tests_left from {{ p_values }}) as ranked
+)
+
+select figures.*, p_value, coalesce(passes, false) as significant
+from {{ figures }} as figures
+left join judged
+  on figures.segment_number = judged.segment_number and figures.attribute_number = judged.attribute_number
 {% endmacro %}

@@ -1,12 +1,35 @@
-{# `others` names the comparison group, as in "everyone". #}
-{% macro _segment_sentences(cells, figures, others) %}
+{# The table of describe(). `others` names the comparison group, as in "everyone". #}
+
+{# `coverage_gaps` is a relation of _coverage_gaps, or none. #}
+{% macro _segment_description(cells, figures, coverage_gaps, others) %}
+-- One row per segment and attribute, and after a segment's attributes one per difference in coverage.
+with sentences as (
+  select * from ({{ basket_sql._value_sentences(cells, figures, others) }}) as of_values
+  {%- if coverage_gaps %}
+  union all
+  select * from ({{ basket_sql._coverage_sentences(cells, coverage_gaps, others) }}) as of_coverage
+  {%- endif %}
+)
+
+select
+  segment,
+  row_number() over (partition by segment_number order by about = 'coverage', place) as rank,
+  attribute, kld, strength, significant,
+  over_bin, over_share, over_population_share, under_bin, under_share, under_population_share,
+  sentence, about, coverage, population_coverage
+from sentences
+order by segment_number, about = 'coverage', place
+{% endmacro %}
+
+
+{% macro _value_sentences(cells, figures, others) %}
+{%- set others = basket_sql._literal(others) %}
 -- One row per segment and attribute: the bins whose shares differ most, and a sentence.
 with gaps as (
   select
     segment_number, attribute_number, bin, p, q,
-    '"' || bin || '" (' || {{ basket_sql._text(basket_sql._dialect('as_decimal', '100 * q', 4, 1)) }}
-      || '%, against ' || {{ basket_sql._text(basket_sql._dialect('as_decimal', '100 * p', 4, 1)) }}
-      || '%' as phrase,
+    '"' || bin || '" (' || {{ basket_sql._in_percent('q') }} || ', against ' || {{ basket_sql._in_percent('p') }}
+      as phrase,
     row_number() over (
       partition by segment_number, attribute_number order by round((q - p) * 1e12) desc, bin_order
     ) as over_rank,
@@ -20,35 +43,86 @@ with gaps as (
 labelled as (
   select
     *,
-    {{ basket_sql._segment_label('segment', cells.timezone) }} as label,
-    {{ basket_sql._literal(others) }} as comparison
+    case when {{ cells.known_only | lower }} and least(coverage, population_coverage) < 1
+      then ', where known,' else ''
+    end as proviso
   from {{ figures }} as figures
 )
 
 select
-  segment, rank, attribute, kld, strength, significant,
-  more.bin as over_bin,
-  more.q as over_share,
-  more.p as over_population_share,
-  fewer.bin as under_bin,
-  fewer.q as under_share,
-  fewer.p as under_population_share,
-  'In ' || case when lower(label) like 'segment%' then '' else 'segment ' end || label || ', ' || attribute
-  || case
+  segment, labelled.segment_number, 'values' as about, rank as place,
+  attribute, significant, coverage, population_coverage,
+  {{ basket_sql._in_segment(cells) }} || attribute || case
+    when kld is null and coverage = 0 then ' is never known, so it cannot be compared.'
+    when kld is null then ' cannot be compared, as it is never known for ' || {{ others }} || '.'
     when significant and more.bin is not null and fewer.bin is not null then
-      ' is more often ' || more.phrase || ' of ' || comparison || ') and less often ' || fewer.phrase || '): '
+      proviso || ' is more often ' || more.phrase || ' of ' || {{ others }}
+      || ') and less often ' || fewer.phrase || '): '
       || case strength
         when 'strong' then 'a strong difference.'
         when 'good' then 'a clear difference.'
         when 'weak' then 'a small difference, but more than chance.'
         else 'more than chance, but there are too few members to say how much.'
       end
-    else ' differs from ' || comparison || ' by no more than chance could explain.'
-  end as sentence
+    else proviso || ' differs from ' || {{ others }} || ' by no more than chance could explain.'
+  end as sentence,
+  kld, strength,
+  more.bin as over_bin,
+  more.q as over_share,
+  more.p as over_population_share,
+  fewer.bin as under_bin,
+  fewer.q as under_share,
+  fewer.p as under_population_share
 from labelled
 left join gaps as more on more.over_rank = 1
   and more.segment_number = labelled.segment_number and more.attribute_number = labelled.attribute_number
 left join gaps as fewer on fewer.under_rank = 1
   and fewer.segment_number = labelled.segment_number and fewer.attribute_number = labelled.attribute_number
-order by labelled.segment_number, rank
 {% endmacro %}
+
+
+{% macro _coverage_sentences(cells, coverage_gaps, others) %}
+{%- set no_number, no_text = basket_sql._double('null'), basket_sql._text('null') %}
+-- One row per difference in coverage, with the columns of _value_sentences.
+with named as (
+  select
+    *,
+    case when attributes = 1 then all_names
+      else substr(all_names, 1, length(all_names) - length(last_name) - 2) || ' and ' || last_name
+    end as subject
+  from {{ coverage_gaps }} as gaps
+)
+
+select
+  segment, segment_number, 'coverage' as about,
+  row_number() over (partition by segment_number order by group_number, is_lacking) as place,
+  'coverage of ' || subject as attribute, true as significant, coverage, population_coverage,
+  {{ basket_sql._in_segment(cells) }} || subject
+    || case when attributes = 1 then ' is ' else ' are ' end
+    || case when is_lacking then 'more' else 'less' end
+    || ' often missing: known for ' || {{ basket_sql._percent_range('least_coverage', 'coverage') }}
+    || ', against ' || {{ basket_sql._percent_range('least_population_coverage', 'population_coverage') }}
+    || ' of ' || {{ basket_sql._literal(others) }} || '.' as sentence,
+  {{ no_number }} as kld, {{ no_text }} as strength
+  {%- for side in ['over', 'under'] %},
+  {{ no_text }} as {{ side }}_bin, {{ no_number }} as {{ side }}_share, {{ no_number }} as {{ side }}_population_share
+  {%- endfor %}
+from named
+{% endmacro %}
+
+
+{% macro _in_segment(cells) -%}
+  {%- set label = basket_sql._segment_label('segment', cells.timezone) -%}
+  'In ' || case when lower({{ label }}) like 'segment%' then '' else 'segment ' end || {{ label }} || ', '
+{%- endmacro %}
+
+
+{% macro _in_percent(share) -%}
+  ({{ basket_sql._text(basket_sql._dialect('as_decimal', '100 * ' ~ share, 4, 1)) }} || '%')
+{%- endmacro %}
+
+
+{% macro _percent_range(least, most) -%}
+  {%- set low, high = basket_sql._in_percent(least), basket_sql._in_percent(most) -%}
+  case when {{ low }} = {{ high }} then '' else {{ low }} || ' to ' end || {{ high }}
+{%- endmacro %}

@@ -30,6 +30,8 @@
     {% do basket_sql._refuse('smoothing must be a number of 0 or more, such as 0.5, not ' ~ smoothing ~ '.') %}
   {% elif against is none or against is mapping or against == [] %}
     {% do basket_sql._refuse("against must be 'population', 'rest', a segment or a list of segments.") %}
+  {% elif options.missing not in ['omit', 'bin'] %}
+    {% do basket_sql._refuse("missing must be 'omit' or 'bin', not " ~ options.missing ~ '.') %}
   {% endif %}
   {% for name in options.bins if name not in options.attributes %}
     {% do basket_sql._refuse(

@@ -1,4 +1,4 @@
-{# The order in which the formulas of segments/ run: counts, comparison, shares, kld, significance. #}
+{# The order in which the formulas of segments/ run: counts, comparison, coverage, shares, kld, significance. #}
 
 {# The only steps that read the source. Returns the relation of counts. #}
 {% macro _segment_counts(plan, population, options) %}
@@ -59,9 +59,13 @@
     is_reference=is_named if matches else 'true',
     in_base=against == 'population'
   )) %}
-  {% set shares = '(' ~ basket_sql._segment_shares(sides, options.smoothing) ~ ')' %}
+  {% set known_only = options.missing == 'omit' %}
+  {% set compared = '(' ~ basket_sql._segment_known(sides) ~ ') as known_sides' if known_only else sides %}
+  {% set shares = '(' ~ basket_sql._segment_shares(compared, options.smoothing) ~ ')' %}
   {% do return({
     'relation': basket_sql._step(plan, 'segment_cells', basket_sql._kld_terms(shares)),
+    'sides': sides,
+    'known_only': known_only,
     'members_type': basket_sql._dialect('double_type') if population.weight else 'bigint',
     'timezone': population.timezone,
     'overlap': against == 'population',
@@ -71,5 +75,7 @@
 
 {% macro _segment_figures(plan, cells) %}
   {% set divergences = '(' ~ basket_sql._kld(cells.relation) ~ ')' %}
-  {% do return(basket_sql._step(plan, 'segment_figures', basket_sql._segment_strength(divergences))) %}
+  {% set coverage = '(' ~ basket_sql._segment_coverage(cells.sides) ~ ')' %}
+  {% set covered = '(' ~ basket_sql._divergences_with_coverage(divergences, coverage) ~ ')' %}
+  {% do return(basket_sql._step(plan, 'segment_figures', basket_sql._segment_strength(covered))) %}
 {% endmacro %}
