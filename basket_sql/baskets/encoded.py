@@ -33,6 +33,7 @@ class Encoded(Mapping[str, Any]):
     customers: str | None
     line_values: str | None
     circumstances: str | None
+    adjust_for: list[str]
     by_size: bool
     fisher_test: Callable[[Plan, str], str]
 

@@ -5,10 +5,10 @@ from dataclasses import replace
 from typing import Any
 
 from basket_sql.baskets.arguments import as_list, plain
+from basket_sql.baskets.encoded import Encoded
 from basket_sql.baskets.mining import Miner
-from basket_sql.options.baskets import ItemsetOptions, ReportOptions
+from basket_sql.options.baskets import ItemsetOptions, Ranking, ReportOptions
 from basket_sql.output.plots import baskets as charts
-from basket_sql.output.plots.baskets import LEAST_ITEM_Z
 from basket_sql.output.plots.words import TIMES, counted, listed, percent, ratio, together
 from basket_sql.output.report.page import Finding, Page
 from basket_sql.output.report.pictures import picture
@@ -24,19 +24,21 @@ _COLUMNS: Columns = {
     "antecedent": ("Baskets with", ""),
     "consequent": ("Also hold", ""),
     "confidence": ("Confidence", ".1%"),
-    "lift": ("Lift", ",.2f"),
-    "weakest_item_z": ("Every item counts", lambda z: "doubtful" if z < LEAST_ITEM_Z else "yes"),
+    "expected_confidence": ("Expected confidence", ".1%"),
+    "adjusted_lift": ("Adjusted lift", ",.2f"),
+    "lift": ("Plain lift", ",.2f"),
     "baskets": ("Baskets", ","),
     "extra_baskets": ("Extra baskets", "z,.0f"),
     "support": ("Support", lambda share: f"{share:.2%}" if share >= 0.001 else percent(share)),
     "customers": ("Customers", ","),
     "top_customer_share": ("Top customer", ".0%"),
     "value": ("Value", ",.0f"),
+    "extra_value": ("Extra value", "z,.0f"),
     "consequent_value": ("Value on the right", ",.0f"),
 }
 _NOT_SHOWN = {
     *("antecedent_support", "consequent_support", "leverage", "conviction", "fisher_p"),
-    *("rule_place", "all_rules"),
+    *("expected", "adjusted_p", "rule_place", "all_rules"),
 }
 _DROPPED = {
     "filtered_rows": "Rows left out by the filter",
@@ -50,46 +52,45 @@ _UNCHECKED = (
     "One account that repeats an order can make a rule alone. Name the customers' column, "
     "with customer=, to see how many stand behind each rule."
 )
-_TERMS = {
-    "Rule": "Baskets that hold the items on the left tend to hold the item on the right.",
-    "Confidence": "Of the baskets with the left side, the share that also hold the right.",
-    "Lift": "How many times as often the two sides meet as they would by chance. 1 is no link.",
-    "Support": "The share of all baskets that hold both sides.",
-    "Extra baskets": "The baskets that hold both sides, less those that chance would give.",
-    "Significant": "Unlikely to be luck, even allowing for how many combinations were searched.",
-    "Redundant": "A rule with fewer items on the left predicts the same thing at least as well.",
-    "Doubtful": "An item on the left adds no more than luck might. Go by the rule without it.",
-}
+_EXTRA_VALUE = "The part of the value of a rule's items that lies in its extra baskets."
+_MATCHED = "matched on all but one"
 
 
 def compose(miner: Miner, summary: Result, options: ReportOptions) -> Page:
     options = replace(options, **plain(vars(options)))
-    asked = replace(options, rank_by=options.rank_by or "lift")
-    judged: list[Any] = [*as_list(options.measures), "weakest_item_z"]
-    rules = miner.mine(replace(asked, measures=judged))
+    measures: list[Any] = [*as_list(options.measures), "adjusted_lift", "extra_baskets"]
+    measures += ["extra_value"] * bool(miner.encoded.line_values)
+    asked = replace(options, rank_by=options.rank_by or "extra_baskets", measures=measures)
+    rules = miner.mine(asked)
+    asked = replace(asked, **{name: rules.settings[name] for name in ("min_support", "min_count")})
     [audit] = all_rows(summary)
     name = "Rules" if options.redundant else "Non-redundant rules"
     tables = [_table("Significant rules" if options.significance else name, rules, options.rank_by)]
     # The best few of the sifted rules are no part of the best few of all.
     if (options.significance or not options.redundant) and not options.top_k:
-        support = {name: rules.settings[name] for name in ("min_support", "min_count")}
-        every = miner.mine(replace(asked, significance=None, redundant=True, **support))
-        tables.append(_table("All rules", every, options.rank_by))
-    leading = _unlike_each_other(rules)
+        tables.append(_all_rules(miner, asked, options.rank_by))
+    # Whatever the table holds, only a rule that passes the test is called a link.
+    links = rules
+    if not options.significance:
+        links = miner.mine(replace(asked, significance=ReportOptions.significance))
+    leading = _unlike_each_other(links)
+    alike = _alike(miner.encoded)
     with miner.new_plan() as plan:
         items = plan.fetch(plan.macros._mined_items(miner.encoded))
     unsold = [item for item, is_product in items if not is_product]
 
-    pictures = [picture(charts.network, rules, wide=True)] if leading else []
+    pictures = []
+    if leading:
+        pictures += [picture(charts.network, links, wide=True), picture(charts.strongest, links)]
     if tables[0].total:
-        pictures += [picture(c, rules) for c in (charts.strongest, charts.scatter, charts.heatmap)]
+        pictures += [picture(charts.scatter, rules), picture(charts.heatmap, rules)]
     if audit["items"]:
         products = miner.mine(ItemsetOptions(min_count=1, max_len=1, exclude=unsold))
         pictures += [picture(charts.commonest, products)]
     return Page(
         title="What sells together",
-        answer=_answer(leading, audit, tables[0].total),
-        summary=_summary(rules, tables, options) if audit["items"] else [],
+        answer=_answer(leading, audit, tables[-1].total, alike),
+        summary=_summary(rules, tables, options, alike) if audit["items"] else [],
         figures={
             "Baskets": f"{audit['baskets']:,}",
             "Different items": f"{len(items) - len(unsold):,}",
@@ -98,31 +99,55 @@ def compose(miner: Miner, summary: Result, options: ReportOptions) -> Page:
         },
         findings_title="The links that matter most",
         findings_note="Bars show how often the item after the arrow is bought, and "
-        f"{TIMES} how many times as often as usual that is.",
-        findings=list(map(_finding, leading)),
+        f"{TIMES} how many times as often as expected that is.",
+        findings=[_finding(rule, alike) for rule in leading],
         pictures=pictures,
         tables_title="The rules",
         tables=tables,
         read=f"{counted(audit['lines'], 'line')} in {counted(audit['baskets'], 'basket')}",
         dropped={reason: audit[column] for column, reason in _DROPPED.items()},
-        remarks=_oddities(audit) + [_UNCHECKED] * any("customers" not in rule for rule in leading),
+        remarks=_oddities(audit, miner.encoded)
+        + [_UNCHECKED] * any("customers" not in rule for rule in leading),
         names={str(item) for item, _ in items},
-        terms=_TERMS,
+        terms=_terms(miner.encoded),
         results={tables[0].name: rules, "What was read and dropped": summary},
     )
 
 
-def _table(name: str, result: Result, rank_by: str | None) -> Table:
+def _alike(encoded: Encoded) -> str:
+    """What compared baskets have in common, as in "about the same size and the same store"."""
+    shared = ["about the same size"] * encoded.by_size
+    shared += [f"the same {column}" for column in encoded.adjust_for]
+    return listed(shared) if shared else ""
+
+
+def _all_rules(miner: Miner, asked: ReportOptions, rank_by: Ranking | None) -> Table:
+    """Like-for-like figures are costly, so only the rules that a table has room for get them."""
+    every = replace(asked, significance=None, redundant=True, rank_by=rank_by or "baskets")
+    first = miner.mine(replace(every, top_k=MOST_ROWS))
+    total = miner._count_rows(every) if len(first) >= MOST_ROWS else 0
+    among = f"those that lead by {rank_by.replace('_', ' ')}" if rank_by else "the commonest"
+    return _table("All rules", first, rank_by, total, f"chosen from {among}")
+
+
+def _table(name: str, result: Result, rank_by: str | None, total: int = 0, kept: str = "") -> Table:
+    """`total` and `kept` describe a result that is only a part of the rules."""
     rows = rows_of(result, "_table_rules", rank_by, MOST_ROWS)
-    measure = rank_by or "lift"
+    rows = [row | {"expected_confidence": _expected_confidence(row)} for row in rows]
+    measure = rank_by or "adjusted_lift"
     asked = {measure, *as_list(result.settings.get("measures"))}
     columns = dict(_COLUMNS)
     for place, column in enumerate(rows[0] if rows else ()):
         if column not in _COLUMNS and (column in asked or column not in _NOT_SHOWN):
             more = {column: (column.replace("_", " ").capitalize(), plainly)}
             columns = columns | more if place else more | columns
-    kept = f"those that lead by {measure.replace('_', ' ')} or by extra baskets"
-    return table(name, "rule", rows, columns, rows[0]["all_rules"] if rows else 0, kept)
+    kept = kept or f"those that lead by {measure.replace('_', ' ')} or by extra baskets"
+    return table(name, "rule", rows, columns, total or (rows[0]["all_rules"] if rows else 0), kept)
+
+
+def _expected_confidence(rule: Row) -> float:
+    """The share of the baskets with the left side that would hold the right without any link."""
+    return float(rule["confidence"] / rule["adjusted_lift"])
 
 
 def _unlike_each_other(rules: Result) -> list[Row]:
@@ -139,22 +164,24 @@ def _unlike_each_other(rules: Result) -> list[Row]:
     return sorted(chosen, key=leading.index)
 
 
-def _answer(leading: list[Row], audit: Row, rules: int) -> str:
+def _answer(leading: list[Row], audit: Row, rules: int, alike: str) -> str:
     if not audit["items"]:
         return "No basket holds an item, so there is nothing to report."
     if not rules:
         return "No items were found to sell together."
     if not leading:
-        return "None of these rules shows a clear link of its own."
+        return "No link between items stands out from chance."
     rule = leading[0]
     left, right = listed(rule["antecedent"]), listed(rule["consequent"])
+    expected = percent(_expected_confidence(rule))
+    matched = f" {_MATCHED} of {left}" * (len(rule["antecedent"]) > 1)
     return (
         f"The biggest link: {percent(rule['confidence'])} of baskets with {left} also hold "
-        f"{right}, against {percent(rule['consequent_support'])} of all baskets{_where(rule)}."
+        f"{right}, against {expected} of {_compared(rule, alike)}{matched}."
     )
 
 
-def _summary(rules: Result, tables: list[Table], options: ReportOptions) -> list[str]:
+def _summary(rules: Result, tables: list[Table], options: ReportOptions, alike: str) -> list[str]:
     settings = rules.settings
     floors = []
     if settings["min_support"]:
@@ -165,7 +192,7 @@ def _summary(rules: Result, tables: list[Table], options: ReportOptions) -> list
     if settings["min_confidence"]:
         floors.append(f"{100 * settings['min_confidence']:g}% confidence")
     if settings["min_lift"]:
-        floors.append(f"a lift of {settings['min_lift']:g}")
+        floors.append(f"a plain lift of {settings['min_lift']:g}")
     limits = f"at least {listed(floors)}"
     qualities = ["too strong to be luck"] * bool(options.significance)
     qualities += ["more reliable than any simpler rule"] * (not options.redundant)
@@ -179,13 +206,17 @@ def _summary(rules: Result, tables: list[Table], options: ReportOptions) -> list
         text += f" This report is about the {kept:,} that {verb} {listed(qualities)}."
     elif qualities and found:
         text += f" None is {listed(qualities)}."
-    sentences = [text, *_scope(options)]
+    comparison = (
+        "Nothing was adjusted for, so items may seem linked just because large baskets hold both."
+    )
+    if alike:
+        comparison = f"Baskets are compared only with similar ones, which have {alike}."
+    sentences = [text, *_scope(options), comparison]
     if not kept:
         return [*sentences, "More baskets, broader categories or lower thresholds may show some."]
-    if doubtful := rows_of(rules, "_doubtful_rules", LEAST_ITEM_Z)[0]["rules"]:
+    if not options.significance:
         sentences.append(
-            f"The table marks {counted(doubtful, 'rule')} as doubtful: "
-            "a simpler one explains each about as well."
+            "The table includes rules that may be luck, but none of those is called a link."
         )
     return [
         *sentences,
@@ -205,32 +236,66 @@ def _scope(options: ReportOptions) -> list[str]:
     return [f"Only rules {listed(limits)} were looked at."] if limits else []
 
 
-def _finding(rule: Row) -> Finding:
+def _finding(rule: Row, alike: str) -> Finding:
+    extra = f"{rule['extra_baskets']:,.0f} more than expected"
+    if rule.get("extra_value") is not None:
+        extra += f", worth {rule['extra_value']:z,.0f}"
+    text = f"Together in {counted(rule['baskets'], 'basket')}: {extra}."
+    if len(rule["antecedent"]) > 1:
+        text += f" The baskets compared are {_MATCHED} of the items before the arrow."
+    compared = _compared(rule, alike)
     warning = ""
     if (share := rule.get("top_customer_share") or 0) >= 0.5:
         warning = f"One customer accounts for {percent(share)} of these baskets."
     return Finding(
         heading=together(rule["antecedent"]),
         outcome=together(rule["consequent"]),
-        tag=f"{ratio(rule['lift'])}{TIMES}",
+        tag=f"{ratio(rule['adjusted_lift'])}{TIMES}",
         shares=[
             (f"With {together(rule['antecedent'])}", rule["confidence"]),
-            (f"All baskets{_where(rule)}", rule["consequent_support"]),
+            (compared[0].upper() + compared[1:], _expected_confidence(rule)),
         ],
-        sentences=[
-            f"Together in {counted(rule['baskets'], 'basket')}, "
-            f"{rule['extra_baskets']:,.0f} more than chance would give."
-        ],
+        sentences=[f"{text} Plain lift is {ratio(rule['lift'])}."],
         warning=warning,
     )
 
 
-def _where(rule: Row) -> str:
-    return f" in {group}" if (group := charts.group_of(rule)) else ""
+def _compared(rule: Row, alike: str) -> str:
+    """The baskets that give a rule its expected confidence."""
+    kind = "similar" if alike else "comparable" if len(rule["antecedent"]) > 1 else "all"
+    return f"{kind} baskets" + (f" in {group}" if (group := charts.group_of(rule)) else "")
 
 
-def _oddities(audit: Row) -> list[str]:
+def _terms(encoded: Encoded) -> dict[str, str]:
+    alike = _alike(encoded)
+    similar = f"Baskets that have {alike}."
+    similar += " A date stands for its week." * bool(encoded.adjust_for)
+    similar += " Size matters because large baskets hold a bit of everything." * encoded.by_size
+    return {
+        "Rule": "Baskets that hold the items on the left tend to hold the item on the right.",
+        "Confidence": "Of the baskets with the left side, the share that also hold the right.",
+        **({"Similar baskets": similar} if alike else {}),
+        "Expected confidence": f"The share of {'similar' if alike else 'all'} baskets that hold "
+        "the right side. With several items on the left, each is tested among the baskets that "
+        "hold the others, and the weakest counts.",
+        "Adjusted lift": "Confidence divided by expected confidence. 1 is what chance would give.",
+        "Plain lift": "Confidence divided by the share of all baskets that hold the right side. "
+        "It is often above 1 without any link.",
+        "Extra baskets": "The baskets that hold both sides, less those expected.",
+        **({"Extra value": _EXTRA_VALUE} if encoded.line_values else {}),
+        "Support": "The share of all baskets that hold both sides.",
+        "Significant": "Unlikely to be luck, even allowing for how many rules were searched.",
+        "Redundant": "A rule with fewer items on the left predicts the same at least as well.",
+    }
+
+
+def _oddities(audit: Row, encoded: Encoded) -> list[str]:
     remarks = []
+    if encoded.by_size and audit["items"] and audit["min_basket_size"] == audit["max_basket_size"]:
+        remarks.append(
+            "All baskets have the same size, so none has as many other items as one with a rule's "
+            "left side, and no link can show. Set adjust_for=False to compare with all baskets."
+        )
     if giants := audit["giant_baskets"]:
         remarks.append(
             f"Kept {counted(giants, 'basket')} of over ten times the typical size. "

@@ -1,9 +1,20 @@
 {# What charts need of a result. Each macro takes the result as a relation, and returns few rows. #}
 
-{% macro _rule_points(rules) %}
+{#
+  A relation: the rules with the lift and the extra baskets to draw. `basis` is the column that gives
+  them: a like-for-like measure, or `lift` in a result that has none.
+#}
+{% macro _charted_rules(rules, basis) -%}
+{%- set lift = {'expected': 'baskets / expected', 'extra_baskets': 'baskets / (baskets - extra_baskets)'}.get(basis, basis) -%}
+(select *, {{ lift }} as drawn_lift, baskets - baskets / ({{ lift }}) as drawn_extra from {{ rules }} as rules)
+{%- endmacro %}
+
+
+{% macro _rule_points(rules, basis) %}
 -- One row for each spot of the chart that holds rules: the one with the highest lift, and how many.
 with logged as (
-  select support, confidence, lift, ln(support) as x from {{ rules }} as rules
+  select support, confidence, drawn_lift as lift, ln(support) as x
+  from {{ basket_sql._charted_rules(rules, basis) }} as rules
 ),
 
 spots as (
@@ -26,12 +37,8 @@ select support, confidence, lift, rules from ranked where place = 1 order by lif
 {% endmacro %}
 
 
-{# Of a rule and its mirror image, the more confident comes first. #}
-{% macro _top_rules(rules, measure, most, least_z) %}
-select * from {{ basket_sql._with_extra_baskets(rules) }} as rules
-{%- if least_z %}
-where weakest_item_z is null or weakest_item_z >= {{ least_z }}
-{%- endif %}
+{% macro _top_rules(rules, basis, measure, most) %}
+select * from {{ basket_sql._charted_rules(rules, basis) }} as rules
 order by {{ measure }} desc, baskets desc, confidence desc, antecedent, consequent
 limit {{ most }}
 {% endmacro %}
@@ -42,15 +49,15 @@ select * from {{ itemsets }} as itemsets order by support desc, length, itemset 
 {% endmacro %}
 
 
-{% macro _pair_cells(rules, most) %}
+{% macro _pair_cells(rules, basis, most) %}
 -- One row for each pair among the items whose best pair adds most baskets. Partners sit together.
 with pairs as (
   select
     {{ basket_sql._dialect('element', 'antecedent', 1) }} as a_item,
     {{ basket_sql._dialect('element', 'consequent', 1) }} as b_item,
-    lift,
-    leverage
-  from {{ rules }} as rules
+    drawn_lift as lift,
+    drawn_extra as extra
+  from {{ basket_sql._charted_rules(rules, basis) }} as rules
   where {{ basket_sql._dialect('list_size', 'antecedent') }} = 1
     and {{ basket_sql._dialect('list_size', 'consequent') }} = 1
 ),
@@ -58,8 +65,8 @@ with pairs as (
 items as (
   select
     item,
-    row_number() over (order by max(leverage) desc, {{ basket_sql._dialect('any_type_order', 'item') }}) as place
-  from (select a_item as item, leverage from pairs union all select b_item, leverage from pairs) as sides
+    row_number() over (order by max(extra) desc, {{ basket_sql._dialect('any_type_order', 'item') }}) as place
+  from (select a_item as item, extra from pairs union all select b_item, extra from pairs) as sides
   group by item
 )
 

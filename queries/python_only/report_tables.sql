@@ -1,10 +1,5 @@
 {# What reports need beyond the results' own columns. #}
 
-{% macro _with_extra_baskets(rules) -%}
-(select *, baskets - baskets / lift as extra_baskets from {{ rules }} as rules)
-{%- endmacro %}
-
-
 {# `rank_by` is the measure that the user ranks by, if any. #}
 {% macro _table_rules(rules, rank_by, most) %}
 {%- set asked = rank_by and '%s %s nulls last' % (basket_sql._quote(rank_by), basket_sql._best_first(rank_by)) %}
@@ -14,20 +9,15 @@ with leaders as (
   select
     *,
     least(
-      rank() over (order by {{ asked or 'lift desc' }}), rank() over (order by extra_baskets desc)
+      rank() over (order by {{ asked or 'adjusted_lift desc' }}), rank() over (order by extra_baskets desc)
     ) as rule_place,
     count(*) over () as all_rules
-  from {{ basket_sql._with_extra_baskets(rules) }} as rules
+  from {{ rules }} as rules
   order by rule_place, {{ ties }}
   limit {{ most }}
 )
 
 select * from leaders order by {{ asked or 'extra_baskets desc' }}, {{ ties }}
-{% endmacro %}
-
-
-{% macro _doubtful_rules(rules, least_z) %}
-select count(*) as rules from {{ rules }} as rules where weakest_item_z < {{ least_z }}
 {% endmacro %}
 
 

@@ -1,4 +1,4 @@
-"""Charts of rules and itemsets."""
+"""Charts of rules and itemsets. Rules are drawn by like-for-like figures if they have any."""
 
 from collections.abc import Iterable
 from math import inf
@@ -16,13 +16,14 @@ _NO_RULES = "There are no rules to draw."
 # Enough rules to choose from, once near copies are set aside.
 _CANDIDATES = 600
 _NOTABLE_GAIN = 1.75
-# Among thousands of rules, chance alone takes an item this many standard errors.
-LEAST_ITEM_Z = 4
+# The columns that a rule's lift can be drawn from. The first that a result has is used.
+_BASES = ("adjusted_lift", "expected", "extra_baskets", "lift")
 
 
 def scatter(chart: Chart, result: Rows) -> None:
     chart.title = "How common, and how reliable"
-    points = rows_of(result, "_rule_points")
+    basis = _basis(result)
+    points = rows_of(result, "_rule_points", basis)
     if not points:
         return chart.nothing(_NO_RULES)
     note = f"{counted(sum(point['rules'] for point in points), 'rule')}, one dot each"
@@ -48,7 +49,7 @@ def scatter(chart: Chart, result: Rows) -> None:
         axes.locator_params(axis="x", nbins=5)
     axes.set(xlabel="Support: share of all baskets", ylabel="Confidence", ylim=(-0.02, 1.03))
     in_percent(axes.xaxis, axes.yaxis)
-    return bands.explain(chart)
+    return bands.explain(chart, _lift_name(basis))
 
 
 def network(chart: Chart, result: Rows, top: int = 24) -> None:
@@ -71,12 +72,13 @@ def network(chart: Chart, result: Rows, top: int = 24) -> None:
         chart.note += " A dot joins items bought together."
     if result.settings.get("by"):
         chart.note += " Each rule is drawn for the group in which it adds most."
-    return draw_network(chart, rules)
+    return draw_network(chart, rules, _lift_name(_basis(result)))
 
 
 def heatmap(chart: Chart, result: Rows, top: int | None = None) -> None:
     chart.title = "Pairs at a glance"
-    pairs = rows_of(result, "_pair_cells", top or min(14, int(2.1 * chart.get_figwidth())))
+    basis = _basis(result)
+    pairs = rows_of(result, "_pair_cells", basis, top or min(14, int(2.1 * chart.get_figwidth())))
     if not pairs:
         return chart.nothing("There are no rules of two items to draw.")
     places = {pair[f"{side}_place"]: pair[f"{side}_item"] for pair in pairs for side in "ab"}
@@ -85,28 +87,41 @@ def heatmap(chart: Chart, result: Rows, top: int | None = None) -> None:
     cells = {}
     for pair in pairs:
         a, b = order.index(pair["a_place"]), order.index(pair["b_place"])
-        cells[a, b] = cells[b, a] = (ratio(pair["lift"]), bands.colour(pair["lift"]))
+        cells[a, b] = (ratio(pair["lift"]), bands.colour(pair["lift"]))
+    if basis == "lift":
+        # Only plain lift is the same both ways.
+        cells = {(b, a): cell for (a, b), cell in cells.items()} | cells
     cells |= {(same, same): ("", COLOUR["paper"]) for same in range(len(order))}
     names = [places[place] for place in order]
-    chart.note = "The lift among the items of the leading pairs. An empty cell has no rule."
+    chart.note = (
+        f"{_lift_name(basis)} among the items of the leading pairs, from the row's item to the "
+        "column's. An empty cell has no rule."
+    )
     if result.settings.get("by"):
         chart.note += " Each cell shows its highest lift in any group."
     grid(chart, names, names, cells)
-    return bands.explain(chart)
+    return bands.explain(chart, _lift_name(basis))
 
 
 def strongest(chart: Chart, result: Rows, top: int = 10) -> None:
     chart.title = "The strongest rules"
-    rules = _distinct(_top_rules(result, "lift"), _NOTABLE_GAIN)[:top]
+    basis = _basis(result)
+    candidates = rows_of(result, "_top_rules", basis, "drawn_lift", _CANDIDATES)
+    rules = _distinct(candidates, _NOTABLE_GAIN)[:top]
     if not rules:
         return chart.nothing(_NO_RULES)
-    chart.note = "Lift: how many times as often as chance. Near copies of a rule are left out."
+    chart.note = f"{_lift_name(basis)}: how many times as often as chance."
+    lifts = [rule["drawn_lift"] for rule in rules]
+    texts = [ratio(lift) + TIMES for lift in lifts]
+    if basis != "lift":
+        chart.note += " Plain lift is in brackets."
+        texts = [f"{text} ({ratio(rule['lift'])})" for text, rule in zip(texts, rules, strict=True)]
+    chart.note += " Near copies of a rule are left out."
     names = [_rule_label(rule, chart.letters(1.05)) for rule in rules]
     lines = max(name.count("\n") for name in names) + 1
     pitch = 0.26 + 0.16 * lines
     axes = chart.axes_for(0.1 + pitch * len(rules))
-    lifts = [rule["lift"] for rule in rules]
-    bars(axes, [""] * len(rules), lifts, [ratio(lift) + TIMES for lift in lifts], 0.11 / pitch)
+    bars(axes, [""] * len(rules), lifts, texts, 0.11 / pitch)
     for row, name in enumerate(names):
         axes.annotate(name, (0, row), (0, 6), textcoords="offset points", va="bottom")
     axes.set_ylim(len(rules) - 0.75, -0.8)
@@ -140,29 +155,32 @@ def commonest(chart: Chart, result: Rows, top: int = 12) -> None:
 
 def leading_rules(result: Rows) -> list[Row]:
     """The rules that add most baskets to what chance would give, without near copies."""
-    rules = _top_rules(result, "extra_baskets")
-    return _distinct([rule for rule in rules if rule["lift"] > 1], inf)
+    rules = rows_of(result, "_top_rules", _basis(result), "drawn_extra", _CANDIDATES)
+    return _distinct([rule for rule in rules if rule["drawn_lift"] > 1], inf)
 
 
-def _top_rules(result: Rows, measure: str) -> list[Row]:
-    """The best rules, but for those with a doubtful item, where the result can tell."""
-    can_tell = "weakest_item_z" in result.head(0).column_names
-    return rows_of(result, "_top_rules", measure, _CANDIDATES, can_tell and LEAST_ITEM_Z)
+def _basis(result: Rows) -> str:
+    columns = result.head(0).column_names
+    return next(name for name in _BASES if name in columns)
+
+
+def _lift_name(basis: str) -> str:
+    return "Lift" if basis == "lift" else "Adjusted lift"
 
 
 def _distinct(rules: list[Row], gain: float) -> list[Row]:
     """One rule for each set of items, and none that only adds items to a bigger rule.
 
-    Added items earn their place if they multiply the lift by more than `gain`.
+    Added items earn their place if they multiply the plain lift by more than `gain`.
     """
-    sides = [(set(rule["antecedent"]), set(rule["consequent"]), rule) for rule in rules]
+    sides = [(set(r["antecedent"]), set(r["consequent"]), r) for r in _surer_ways(rules)]
     kept, seen = [], set()
     for left, right, rule in sides:
         is_copy = items_of(rule) in seen or any(
             other_left <= left
             and other_right <= right
             and (other_left, other_right) != (left, right)
-            and other["extra_baskets"] >= rule["extra_baskets"]
+            and other["drawn_extra"] >= rule["drawn_extra"]
             and other["lift"] * gain >= rule["lift"]
             for other_left, other_right, other in sides
         )
@@ -170,6 +188,16 @@ def _distinct(rules: list[Row], gain: float) -> list[Row]:
         if not is_copy:
             kept.append(rule)
     return kept
+
+
+def _surer_ways(rules: list[Row]) -> list[Row]:
+    """Of a rule and its mirror image, the more confident."""
+    ways = {(group_of(r), tuple(r["antecedent"]), tuple(r["consequent"])): r for r in rules}
+    return [
+        rule
+        for (group, left, right), rule in ways.items()
+        if rule["confidence"] >= ways.get((group, right, left), rule)["confidence"]
+    ]
 
 
 def group_of(row: Row) -> str:

@@ -91,9 +91,9 @@ class LiftBands:
     def colour(self, lift: float) -> str:
         return self._colours[bisect_right([0.9, *self._edges], lift)]
 
-    def explain(self, chart: Chart) -> None:
+    def explain(self, chart: Chart, measure: str) -> None:
         ends = [*(f"\N{EN DASH}{edge:g}" for edge in self._edges[1:]), "+"]
         names = [f"{low:g}{end}" for low, end in zip(self._edges, ends, strict=True)]
         bands = dict(zip(["under 0.9", "about 1", *names], self._colours, strict=True))
         key = swatches(bands, used=set(map(self.colour, self._lifts)))
-        chart.key(key, "Lift: times as often as chance")
+        chart.key(key, f"{measure}: times as often as chance")

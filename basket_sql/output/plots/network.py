@@ -26,7 +26,7 @@ def room_for(chart: Chart, rules: int) -> int:
     return max(4, int(rules * (0.4 + chart.get_figwidth() / 16)))
 
 
-def draw_network(chart: Chart, rules: Sequence[Row]) -> None:
+def draw_network(chart: Chart, rules: Sequence[Row], lift_name: str) -> None:
     nodes: dict[tuple[str, Any], int] = {}
     links: list[tuple[Link, Row, bool]] = []
     for number, rule in enumerate(rules):
@@ -51,11 +51,11 @@ def draw_network(chart: Chart, rules: Sequence[Row]) -> None:
     axes.set_axis_off()
 
     # The palest shade is too faint for a line.
-    bands = LiftBands((rule["lift"] for rule in rules), shades=3)
+    bands = LiftBands((rule["drawn_lift"] for rule in rules), shades=3)
     shapes: list[Patch] = []
     for (kind, name), (x, y) in zip(nodes, places, strict=True):
         if kind == "junction":
-            shapes.append(Circle((x, y), 0.06, color=bands.colour(rules[name]["lift"])))
+            shapes.append(Circle((x, y), 0.06, color=bands.colour(rules[name]["drawn_lift"])))
         else:
             text = label(name, 18, 3)
             box = _BOX - (0, 0.1 * (2 - text.count("\n")))
@@ -76,10 +76,10 @@ def draw_network(chart: Chart, rules: Sequence[Row]) -> None:
             mutation_scale=11,
             in_layout=False,
             linewidth=1 + 2 * rule["confidence"] * has_head,
-            color=bands.colour(rule["lift"]),
+            color=bands.colour(rule["drawn_lift"]),
         )
         axes.add_artist(arrow)
-    bands.explain(chart)
+    bands.explain(chart, lift_name)
 
 
 def _lattice(columns: int, nodes: int) -> NDArray[np.float64]:

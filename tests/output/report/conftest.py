@@ -14,7 +14,8 @@ def orders(fixtures):
 @pytest.fixture(scope="session")
 def odd_baskets():
     """Each odd name is bought with one other, and with nothing else."""
-    return bs.Baskets([ODD_NAMES[first : first + 2] for first in range(0, len(ODD_NAMES), 2)] * 40)
+    pairs = [ODD_NAMES[first : first + 2] for first in range(0, len(ODD_NAMES), 2)]
+    return bs.Baskets(pairs * 40, adjust_for=False)
 
 
 @pytest.fixture(scope="session")

@@ -63,14 +63,14 @@ def test_the_table_searches_sorts_pages_and_switches(visit, reports, orders):
     every = orders.rules(0.01).df()
     assert page.inner_text("[aria-pressed=true]").startswith("Significant rules")
     page.get_by_role("button", name="All rules").click()
-    heading = page.locator(".view:visible th").nth(4)
+    heading = page.locator(".view:visible th").nth(6)
     heading.click()
     counts = sorted(every.baskets, reverse=True)
-    assert list(map(int, column(page, 5))) == counts[:15]
+    assert list(map(int, column(page, 7))) == counts[:15]
     page.locator(".view:visible").get_by_text("Next").click()
-    assert list(map(int, column(page, 5))) == counts[15:30]
+    assert list(map(int, column(page, 7))) == counts[15:30]
     heading.click()
-    assert list(map(int, column(page, 5))) == counts[::-1][:15]
+    assert list(map(int, column(page, 7))) == counts[::-1][:15]
 
     page.fill("input", "salsa milk")
     wanted = sum({"salsa", "milk"} <= {*r.antecedent, *r.consequent} for r in every.itertuples())
@@ -88,7 +88,7 @@ def test_400_000_rules_make_a_small_page_that_says_how_many_it_shows(visit, tmp_
     # Each of 1,000 aisles has 21 items, always bought together: 420 rules of two items.
     baskets = [[f"aisle {aisle} product {n}" for n in range(21)] for aisle in range(1000)] * 5
     path = tmp_path / "large.html"
-    bs.Baskets(baskets).report(path, min_count=5, max_len=2)
+    bs.Baskets(baskets, adjust_for=False).report(path, min_count=5, max_len=2)
     assert path.stat().st_size < 10_000_000
     page = visit(path)
     assert "holds 10,000 of the 420,000 rules" in page.inner_text(".view:visible .note")

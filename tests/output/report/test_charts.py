@@ -9,7 +9,7 @@ import basket_sql as bs
 from basket_sql.output.plots import CHARTS
 from basket_sql.output.plots.chart import COLOUR, label
 from basket_sql.output.plots.marks import LiftBands
-from basket_sql.output.plots.words import percent
+from basket_sql.output.plots.words import percent, ratio
 from tests.output.report.pages import texts
 
 
@@ -38,8 +38,31 @@ def test_the_heat_map_shows_each_pairs_lift(rules, fixtures):
         assert float(text) == pytest.approx(1500 * len(a & b) / len(a) / len(b), rel=0.06, abs=0.05)
 
 
+@pytest.mark.parametrize("measure", ["adjusted_lift", "expected", "extra_baskets"])
+def test_any_like_for_like_column_makes_the_charts_use_adjusted_lift(orders, measure):
+    table = orders.rules(0.01, max_len=2, measures="adjusted_lift").df()
+    lifts = {(r.antecedent[0], r.consequent[0]): r.adjusted_lift for r in table.itertuples()}
+    rules = orders.rules(0.01, max_len=2, measures=measure)
+    axes = rules.plot("heatmap").axes[0]
+    names = [tick.get_text() for tick in axes.get_yticklabels()]
+    cells = {cell.get_position(): cell.get_text() for cell in axes.texts if cell.get_text()}
+    assert len(cells) > 20
+    for (column, row), text in cells.items():
+        assert text == ratio(lifts[names[row], names[column]])
+    axes = rules.plot("bars").axes[0]
+    drawn = [tuple(text.get_text().split(" → ")) for text in axes.texts if "→" in text.get_text()]
+    assert [bar.get_width() for bar in axes.patches] == pytest.approx([lifts[r] for r in drawn])
+
+
+@pytest.mark.parametrize("kind", ["scatter", "network"])
+def test_the_key_says_which_lift_is_drawn(orders, rules, kind):
+    assert "Lift: times as often as chance" in texts(rules.plot(kind))
+    tested = orders.rules(0.01, significance=0.05)
+    assert "Adjusted lift: times as often as chance" in texts(tested.plot(kind))
+
+
 def test_charts_show_planted_rules_and_not_their_near_copies(orders):
-    rules = orders.rules(0.005, significance=0.05, redundant=False)
+    rules = orders.rules(0.01, redundant=False)
     assert ["bread", "pasta", "tomato sauce"] in rules.df().antecedent.tolist()
     bars = texts(rules.plot("bars"))
     assert "pasta + tomato sauce → parmesan" in bars

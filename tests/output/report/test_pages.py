@@ -2,6 +2,7 @@ import re
 from pathlib import Path
 
 import duckdb
+import numpy as np
 import pandas as pd
 import pytest
 from click.testing import CliRunner
@@ -25,27 +26,109 @@ def run(*arguments):
 def test_the_basket_report_opens_on_significant_non_redundant_rules(reports, orders):
     opening, every = tables(reports / "baskets.html")
     for shown, options in [(opening, {"significance": 0.05, "redundant": False}), (every, {})]:
-        assert sorted(row[:4] for row in shown) == sorted(
+        rules = orders.rules(0.01, measures=["expected"], **options).df()
+        assert sorted([*row[:3], row[5]] for row in shown) == sorted(
             [" + ".join(r.antecedent), r.consequent[0], f"{r.confidence:.1%}", f"{r.lift:.2f}"]
-            for r in orders.rules(0.01, **options).df().itertuples()
+            for r in rules.itertuples()
         )
+        rules = rules.set_index([rules.antecedent.map(" + ".join), rules.consequent.str[0]])
+        rules = rules.loc[[tuple(row[:2]) for row in shown]]
+        for column, figures, within in [
+            (3, 100 * rules.expected / (1500 * rules.antecedent_support), 0.051),
+            (4, rules.baskets / rules.expected, 0.0051),
+            (7, rules.baskets - rules.expected, 0.51),
+        ]:
+            printed = [float(row[column].rstrip("%")) for row in shown]
+            assert printed == pytest.approx(figures.tolist(), abs=within)
+        assert printed == sorted(printed, reverse=True)
     text = prose(reports / "baskets.html")
     assert f"found {len(every):,} rules with at least 1% of baskets" in text
     assert f"about the {len(opening)} that are too strong to be luck" in text
 
 
-def test_the_summary_states_the_pair_that_adds_most_baskets(reports, fixtures):
-    holders = pd.read_csv(fixtures / "orders.csv").groupby("product").order_id.agg(set)
-    sauce, pasta = holders["tomato sauce"], holders["pasta"]
-    both = len(sauce & pasta)
+def expected_together(lines, item, right, rest=()):
+    """The baskets with `rest` and `item`, those that hold `right` too, and how many should."""
+    holds = pd.crosstab(lines.order_id, lines["product"]) > 0
+    holds = holds[holds[list(rest)].all(axis=1)]
+    bands = np.digitize(holds.sum(axis=1) - holds[item], [1, 2, 3, 4, 5, 6, 7, 8, 10, 13, 16])
+    usual = holds[right].groupby(bands).transform("mean")
+    return holds[item].sum(), holds[right][holds[item]].sum(), usual[holds[item]].sum()
+
+
+def test_the_headline_compares_with_baskets_of_the_same_size(reports, fixtures):
+    lines = pd.read_csv(fixtures / "orders.csv")
     text = prose(reports / "baskets.html")
+    item, right = re.search(r"of baskets with (.*?) also hold (.*?),", text).groups()
+    assert (item, right) in [("tomato sauce", "pasta"), ("salsa", "tortilla chips")]
+    left, both, expected = expected_together(lines, item, right)
     assert (
-        f"{both / len(sauce):.0%} of baskets with tomato sauce also hold pasta, "
-        f"against {len(pasta) / 1500:.0%} of all"
+        f"{both / left:.0%} of baskets with {item} also hold {right}, "
+        f"against {expected / left:.0%} of similar baskets."
     ) in text
+    assert f"in {both} baskets: {both - expected:.0f} more than expected" in text
+    assert "similar ones, which have about the same size." in text
+
+
+def test_a_longer_rule_is_compared_with_baskets_that_hold_the_rest(orders, fixtures, page):
+    lines, sides = pd.read_csv(fixtures / "orders.csv"), ["parmesan", "pasta"]
+    orders.report(page, min_support=0.01, min_len=3, require_consequent="tomato sauce")
+    assert [row[0] for row in tables(page)[0]] == ["parmesan + pasta"]
+    trials = [expected_together(lines, a, "tomato sauce", [b]) for a, b in (sides, sides[::-1])]
+    left, _, expected = max(trials)
     assert (
-        f"in {both} baskets, {both - len(sauce) * len(pasta) / 1500:.0f} more than chance" in text
-    )
+        f"against {expected / left:.0%} of similar baskets matched on all but one of parmesan and"
+    ) in prose(page)
+
+
+def test_without_adjusting_the_page_says_so_and_compares_with_all_baskets(fixtures, page):
+    holders = pd.read_csv(fixtures / "orders.csv").groupby("product").order_id.agg(set)
+    bs.Baskets(fixtures / "orders.csv", adjust_for=False).report(page, min_support=0.05)
+    text = prose(page)
+    assert f"also hold pasta, against {len(holders['pasta']) / 1500:.0%} of all baskets." in text
+    assert "Nothing was adjusted for" in text
+    assert "similar" not in text.lower()
+
+
+@pytest.mark.parametrize("significance", [0.05, None])
+def test_items_that_only_share_large_baskets_or_a_store_are_no_link(page, significance):
+    chance = np.random.default_rng(1)
+    ranges = {"north": [*"abcdefghijklmnopqrstuvwx"], "south": [*"ABCDEFGHIJKLMNOPQRSTUVWX"]}
+    lines = pd.DataFrame(
+        (f"{store} {basket}", item, store)
+        for store, items in ranges.items()
+        for basket in range(600)
+        for item in chance.choice(items, chance.choice([1, 2, 3, 8, 9, 10]), replace=False)
+    ).set_axis(["basket", "item", "store"], axis=1)
+    baskets = bs.Baskets(lines, "basket", "item", adjust_for="store")
+    assert baskets.rules(0.01, max_len=2).df().lift.min() > 1.5
+    baskets.report(page, min_support=0.01, max_len=2, significance=significance)
+    text = prose(page)
+    assert "No link between items stands out from chance." in text
+    assert "which have about the same size and the same store." in text
+    assert "→" not in text
+    assert bool(tables(page)[0]) == ("may be luck" in text) == (significance is None)
+
+
+def test_without_significance_the_real_links_still_lead(orders, reports, page):
+    orders.report(page, min_support=0.01, significance=None)
+    cards = [
+        prose(path).partition("The links that matter most")[2].partition("How the items")[0]
+        for path in (page, reports / "baskets.html")
+    ]
+    assert cards[0] == cards[1] != ""
+
+
+def test_a_cut_table_of_all_rules_keeps_the_commonest_and_counts_all(orders, page, monkeypatch):
+    monkeypatch.setattr("basket_sql.baskets.report.MOST_ROWS", 40)
+    orders.report(page, min_support=0.02)
+    counts = sorted(orders.rules(0.02).df().baskets)
+    assert sorted(int(row[6]) for row in tables(page)[1]) == counts[-40:]
+    assert f"holds 40 of the {len(counts)} rules: chosen from the commonest" in prose(page)
+
+
+def test_baskets_of_one_size_get_advice(page):
+    bs.Baskets([["a", "b"], ["c", "d"]] * 50).report(page, min_count=5)
+    assert "Set adjust_for=False" in prose(page)
 
 
 def test_what_was_dropped_is_counted(page):
@@ -76,10 +159,11 @@ def test_groups_values_and_customers_reach_the_table_but_no_customer_is_named(fi
     baskets.report(page, **options)
     [shown] = tables(page)
     rules = baskets.rules(significance=0.05, redundant=False, **options).df()
-    assert sorted((row[0], row[-4], row[-2]) for row in shown) == sorted(
-        (rule.store, str(rule.customers), f"{rule.value:,.0f}") for rule in rules.itertuples()
+    assert sorted((row[0], row[-5], row[-3], row[-2]) for row in shown) == sorted(
+        (rule.store, str(rule.customers), f"{rule.value:,.0f}", f"{rule.extra_value:,.0f}")
+        for rule in rules.itertuples()
     )
-    assert shown[0][-2] == f"{rules.value.max():,.0f}"
+    assert shown[0][-3] == f"{rules.value.max():,.0f}"
     assert not re.search(r"C\d{3}\b", page.read_text(encoding="utf-8"))
 
 
@@ -95,21 +179,12 @@ def test_a_rule_of_one_customer_carries_a_warning(fixtures, page):
     assert "One customer accounts for 100% of these baskets." in prose(page)
 
 
-@pytest.mark.parametrize("options", [{"require": "beer"}, {"min_confidence": 0.66}])
-def test_a_chance_item_on_a_real_rule_is_doubtful_and_never_leads(orders, page, options):
-    orders.report(page, min_support=0.005, require_consequent="parmesan", **options)
-    verdicts = {row[0]: row[4] for row in tables(page)[0]}
-    assert verdicts["beer + pasta + tomato sauce"] == "doubtful"
-    assert "pasta + tomato sauce" not in verdicts
-    text = prose(page)
-    assert "None of these rules shows a clear link of its own." in text
-    assert f"marks {len(verdicts)} rule" in text
-    assert "with parmesan on the right were looked at." in text
-
-
-def test_a_real_rule_of_three_items_is_not_doubtful(reports):
-    rows = tables(reports / "baskets.html")[0]
-    assert ["pasta + tomato sauce", "parmesan", "yes"] in [[*row[:2], row[4]] for row in rows]
+def test_a_chance_item_on_a_real_rule_is_no_link(orders, page):
+    orders.report(page, min_support=0.005, require_consequent="parmesan", require="beer")
+    significant, every = tables(page)
+    assert significant == []
+    assert "beer + pasta + tomato sauce" in [row[0] for row in every]
+    assert "with parmesan on the right were looked at." in prose(page)
 
 
 def test_a_best_seller_does_not_take_every_leading_link(page):
@@ -257,7 +332,7 @@ def test_a_password_in_the_source_does_not_reach_the_page(page):
 
 
 def test_thousands_of_p_values_do_not_crowd_out_the_sql(orders, page):
-    orders.report(page, min_support=0.002, max_len=3)
+    orders.report(page, min_support=0.002, max_len=3, significance=None, measures="fisher_p")
     whole = page.read_text(encoding="utf-8")
     assert "its rows came from Python" in whole
     assert whole.count("-- The result") == 2

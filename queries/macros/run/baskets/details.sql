@@ -74,7 +74,8 @@
   attributes     item
   customers      basket, grp and customer
   line_values    basket, code and line_value
-  circumstances  basket, grp and circumstances; `by_size` says whether strata go by size too
+  circumstances  basket, grp and circumstances, from the columns `adjust_for`; `by_size` says whether
+                 strata go by size too
 #}
 {% macro _encode_with_details(plan, source_lines, details, doubts=[]) %}
   {% set has_details = basket_sql._carried_columns(details) or details.products %}
@@ -88,7 +89,8 @@
     'by': details.by or none, 'groups': groups, 'labels': labels,
     'ancestors': basket_sql._step(plan, 'ancestors', basket_sql._ancestors(labels)) if details.level[1:] else none,
     'attributes': none, 'customers': none, 'line_values': none, 'fisher_test': none,
-    'circumstances': none, 'by_size': details.has_items and details.adjust_for is not false,
+    'circumstances': none, 'adjust_for': details.adjust_for or [],
+    'by_size': details.has_items and details.adjust_for is not false,
   } %}
 
   {% set lines = basket_sql._grouped_lines(stored, details, encoded) %}
