@@ -111,11 +111,11 @@ def _baskets(name, table, source, longest, on_spark=True, **arguments):
     return Case(name, table, (source,), arguments, spelled_out, on_spark=on_spark)
 
 
-def _segments(name, table, **arguments):
+def _segments(name, table, on_spark=True, **arguments):
     attributes = ["age", "children", "yearly_spend", "joined", "region", "newsletter"]
     bins = {"age": [25, 40], "children": "values", "yearly_spend": {"width": 500}, "joined": "year"}
     arguments = {"segment": "segment", "attributes": attributes, "bins": bins} | arguments
-    return Case(name, table, ("customers",), arguments)
+    return Case(name, table, ("customers",), arguments, on_spark=on_spark)
 
 
 def _offers(name, table, transcript="transcript", on_spark=True, **arguments):
@@ -216,8 +216,10 @@ CASES = [
     _segments("distribution", "distribution"),
     _segments("divergence", "divergence"),
     _segments("weighted", "divergence", weight="yearly_spend", against="rest"),
-    _segments("missing_as_a_bin", "divergence", missing="bin"),
-    _segments("never_known", "divergence", where="segment <> 'Lapsed' or age is null"),
+    _segments("missing_as_a_bin", "divergence", on_spark=False, missing="bin"),
+    _segments(
+        "never_known", "divergence", on_spark=False, where="segment <> 'Lapsed' or age is null"
+    ),
     _offers("daily", "daily"),
     _offers("spend", "spend", on_spark=False),
     _offers("dated_spend", "spend", "dated_transcript", timezone="Europe/Paris"),

@@ -20,13 +20,15 @@ def awkward_rows():
         "flag": [True, False, None],
         "tenths": [-0.3, 0.0, 0.3, 0.7, 25.0, np.inf],
     }
-    return pd.DataFrame(
+    rows = pd.DataFrame(
         {name: random.choice(np.array(values), 150).tolist() for name, values in choices.items()}
     ).assign(
         amount=random.normal(0, 50, 150),
         weight=random.lognormal(size=150),
         day=(np.datetime64("2023-01-01") + random.integers(0, 900, 150)).tolist(),
     )
+    rows.loc[rows.segment == "apple", ["amount", "price", "day"]] = None
+    return rows
 
 
 def tables(**options):
@@ -40,6 +42,10 @@ def tables(**options):
         segments.summary(bins=bins).df(),
         segments.bin_matrix("text").df(),
     ]
+
+
+def test_the_awkward_rows_differ_in_coverage():
+    assert "coverage of amount, day and price" in set(tables()[2].attribute)
 
 
 @pytest.mark.parametrize("engine", ["postgres", "spark"])

@@ -149,14 +149,3 @@ def test_the_report_withholds_the_values_of_a_few_known_members(tmp_path):
     segments.report(tmp_path / "page.html", against="b")
     assert "snake" not in (tmp_path / "page.html").read_text(encoding="utf-8")
     assert "The SQL is not shown" in prose(tmp_path / "page.html")
-
-
-@pytest.mark.parametrize("engine", ["postgres", "spark"])
-def test_sentences_are_as_on_duckdb(request, engine):
-    def tables(con):
-        segments = Segments(survey().assign(fax=np.nan), "segment", weight="weight", con=con)
-        asked = {"attributes": ["age", "pet", "email", "fax"], "bins": {"age": [40]}}
-        return [segments.describe(**asked).df(), segments.describe(**asked, against="new").df()]
-
-    for found, expected in zip(tables(request.getfixturevalue(engine)), tables(None), strict=True):
-        pd.testing.assert_frame_equal(found, expected, check_dtype=False)
