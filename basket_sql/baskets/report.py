@@ -53,7 +53,6 @@ _UNCHECKED = (
     "with customer=, to see how many stand behind each rule."
 )
 _EXTRA_VALUE = "The part of the value of a rule's items that lies in its extra baskets."
-_MATCHED = "matched on all but one"
 
 
 def compose(miner: Miner, summary: Result, options: ReportOptions) -> Page:
@@ -174,7 +173,7 @@ def _answer(leading: list[Row], audit: Row, rules: int, alike: str) -> str:
     rule = leading[0]
     left, right = listed(rule["antecedent"]), listed(rule["consequent"])
     expected = percent(_expected_confidence(rule))
-    matched = f" {_MATCHED} of {left}" * (len(rule["antecedent"]) > 1)
+    matched = f" {_matched(rule)} of {left}" * (len(rule["antecedent"]) > 1)
     return (
         f"The biggest link: {percent(rule['confidence'])} of baskets with {left} also hold "
         f"{right}, against {expected} of {_compared(rule, alike)}{matched}."
@@ -213,7 +212,7 @@ def _summary(rules: Result, tables: list[Table], options: ReportOptions, alike: 
         comparison = f"Baskets are compared only with similar ones, which have {alike}."
     sentences = [text, *_scope(options), comparison]
     if not kept:
-        return [*sentences, "More baskets, broader categories or lower thresholds may show some."]
+        return [*sentences, "More baskets, broader categories or lower thresholds may show links."]
     if not options.significance:
         sentences.append(
             "The table includes rules that may be luck, but none of those is called a link."
@@ -242,7 +241,7 @@ def _finding(rule: Row, alike: str) -> Finding:
         extra += f", worth {rule['extra_value']:z,.0f}"
     text = f"Together in {counted(rule['baskets'], 'basket')}: {extra}."
     if len(rule["antecedent"]) > 1:
-        text += f" The baskets compared are {_MATCHED} of the items before the arrow."
+        text += f" The baskets compared are {_matched(rule)} of the items before the arrow."
     compared = _compared(rule, alike)
     warning = ""
     if (share := rule.get("top_customer_share") or 0) >= 0.5:
@@ -264,6 +263,11 @@ def _compared(rule: Row, alike: str) -> str:
     """The baskets that give a rule its expected confidence."""
     kind = "similar" if alike else "comparable" if len(rule["antecedent"]) > 1 else "all"
     return f"{kind} baskets" + (f" in {group}" if (group := charts.group_of(rule)) else "")
+
+
+def _matched(rule: Row) -> str:
+    """How much of a longer rule's left side those baskets must hold."""
+    return f"matched on {'just one' if len(rule['antecedent']) == 2 else 'all but one'}"
 
 
 def _terms(encoded: Encoded) -> dict[str, str]:

@@ -76,7 +76,7 @@ def test_a_longer_rule_is_compared_with_baskets_that_hold_the_rest(orders, fixtu
     trials = [expected_together(lines, a, "tomato sauce", [b]) for a, b in (sides, sides[::-1])]
     left, _, expected = max(trials)
     assert (
-        f"against {expected / left:.0%} of similar baskets matched on all but one of parmesan and"
+        f"against {expected / left:.0%} of similar baskets matched on just one of parmesan and"
     ) in prose(page)
 
 
