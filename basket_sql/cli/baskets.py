@@ -120,7 +120,7 @@ COMMANDS = [
     ),
     _command(
         "substitutes",
-        "Find pairs that meet less often than in otherwise similar baskets.",
+        "Find pairs bought together less than chance predicts.",
         declared.SubstituteOptions,
     ),
     _command(

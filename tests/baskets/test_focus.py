@@ -244,7 +244,7 @@ def test_products_with_one_name_stay_apart_and_unlisted_ones_keep_the_total():
 def test_substitutes_and_preview_agree_with_enumeration(seed):
     baskets = [*baskets_in(random_shop(seed)), *[{"loner"}] * 9]
     counts, total = enumeration.count_itemsets(baskets), len(baskets)
-    opened = open_baskets(baskets)
+    opened = open_baskets(baskets, adjust_for=False)
     expected = {
         (a, b): counts[a, b]
         for a, b in itertools.combinations(sorted(set().union(*baskets)), 2)
@@ -267,8 +267,10 @@ def test_the_planted_substitutes_come_first(fixtures):
     table = orders.substitutes(significance=0.01).df()
     assert table[["item", "substitute"]].to_numpy().tolist() == [["coffee", "tea"]]
     every = orders.substitutes().df()
-    wanted = every[((every["item"] == "tea") | (every.substitute == "tea")) & (every.lift <= 0.7)]
-    assert orders.substitutes(require="tea", max_lift=0.7).df().z.tolist() == wanted.z.tolist()
+    wanted = every.query("(item == 'tea' or substitute == 'tea') and adjusted_lift <= 0.7").z
+    assert orders.substitutes(require="tea", max_lift=0.7).df().z.tolist() == pytest.approx(
+        [*wanted]
+    )
 
 
 def test_ids_that_became_floats_find_their_names_and_flags_name_groups():

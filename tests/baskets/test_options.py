@@ -35,7 +35,7 @@ TABLES = [
         ({}, "rules", {"min_customers": 2}, "needs a column in customer="),
         ({}, "itemsets", {"min_confidence": 0.5}, "no option 'min_confidence'"),
         ({}, "compare", {}, "Set by="),
-        ({"by": "age"}, "compare", {}, "Name two in groups="),
+        ({"by": "age"}, "compare", {}, "Name one or two in groups="),
         ({"by": "store"}, "check", {"groups": ["Hill", "Harbor"]}, "Did you mean 'Harbour'"),
         ({"by": "store"}, "check", {"groups": ["Hill", "Hill"]}, "two different groups"),
         ({}, "rules", {"mirrored": "no"}, "True or False"),

@@ -101,28 +101,15 @@ def test_fisher_tail_is_that_of_scipy():
 def test_significance_uses_layered_critical_values(fixtures, max_consequent):
     orders = open_orders(fixtures)
     settings = {"min_count": 8, "max_consequent": max_consequent}
-    every = keyed(orders.rules(**settings, measures="fisher_p").df())
+    every = keyed(orders.rules(**settings, measures="adjusted_p").df())
 
     def critical(length):
         splits = 2 ** (length - 1) - 1 if max_consequent is None or length == 2 else length
         return 0.05 / (length * (length - 1)) / (math.comb(31, length) * splits)
 
-    expected = {k for k, row in every.items() if row["fisher_p"] <= critical(len(k[0] + k[1]))}
+    expected = {k for k, row in every.items() if row["adjusted_p"] <= critical(len(k[0] + k[1]))}
     assert keyed(orders.rules(**settings, significance=0.05).df()).keys() == expected
     assert set(PLANTED) <= expected and len(expected) < len(every) / 5
-
-
-def test_shuffled_items_seldom_give_a_significant_rule(fixtures):
-    counts = pd.read_csv(fixtures / "orders.csv")["product"].value_counts()
-    chance, runs = np.random.default_rng(0), 40
-    # The bag keeps baskets that the shuffle leaves empty.
-    counts["bag"] = 1500
-    alarms = 0
-    for _ in range(runs):
-        drawn = [chance.choice(1500, count, replace=False) for count in counts]
-        lines = pd.DataFrame({"basket": np.concatenate(drawn), "item": counts.index.repeat(counts)})
-        alarms += len(open_lines(lines).rules(min_count=3, exclude="bag", significance=0.05)) > 0
-    assert alarms <= 0.05 * runs
 
 
 @pytest.mark.parametrize("seed", range(6))

@@ -171,6 +171,14 @@ CASES = [
         min_support=0.01, min_customers=5, redundant=False, measures="all",
     ),
     _baskets(
+        "significant", "rules", **_ORDERS, adjust_for=["store", "ordered_on"], attributes="age",
+        value="amount", min_support=0.01, max_len=3, significance=0.05,
+    ),
+    _baskets(
+        "one_against_the_rest", "compare", **_ORDERS, on_spark=False, by="age", groups=["55+"],
+        min_support=0.04, max_len=2,
+    ),
+    _baskets(
         "focused", "rules", **_ORDERS, by="store", attributes=["age"],
         min_support=0.01, require_consequent="beer", top_k=9, rank_by="confidence",
     ),

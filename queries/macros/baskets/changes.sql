@@ -32,7 +32,7 @@
   One row per rule, with the `strongest` evidence of a change on a scale and the `weakest_z` of the
   three, which is 0 if they disagree. As elsewhere, a longer rule is judged by its weakest item.
 
-  `gap` is the first group's extra baskets less its share of both groups'. Its variance takes each
+  `gap` is the first group's extra baskets less its share of both groups'. Its variance, `spread`, takes each
   group's baskets as a Poisson count, which errs on the safe side. One basket moves it by `stride` at most.
 #}
 {% macro _link_changes(first_trials, second_trials) -%}
@@ -53,21 +53,27 @@ gaps as (
     first_extra - first_share * all_extra as gap,
     greatest(first_share, 1 - first_share) as stride,
     power(1 - first_share, 2) * greatest(first_expected + first_share * all_extra, 1e-9)
-      + power(first_share, 2) * greatest(second_expected + (1 - first_share) * all_extra, 1e-9) as variance
+      + power(first_share, 2) * greatest(second_expected + (1 - first_share) * all_extra, 1e-9) as spread
   from shared
+),
+
+in_strides as (
+  -- A Poisson count has no upper limit.
+  select id, consequent_id, item_id, gap / stride as extra, spread / stride / stride as variance, 1e9 as spare
+  from gaps
 ),
 
 by_item as (
   select
     id, consequent_id,
-    max(abs({{ basket_sql._evidence('(gap / stride)', '(variance / stride / stride)') }})) as evidence,
-    greatest(min(gap / sqrt(variance)), -max(gap / sqrt(variance)), 0) as z
-  from gaps
+    max(abs(evidence)) as item_evidence,
+    greatest(min(extra / sqrt(variance)), -max(extra / sqrt(variance)), 0) as z
+  from ({{ basket_sql._with_evidence('in_strides') }}) as weighed
   group by id, consequent_id, item_id
   having count(*) = 3
 )
 
-select id, consequent_id, count(*) as items_tested, min(evidence) as strongest, min(z) as weakest_z
+select id, consequent_id, count(*) as items_tested, min(item_evidence) as strongest, min(z) as weakest_z
 from by_item
 group by id, consequent_id
 {%- endmacro %}
@@ -79,10 +85,12 @@ group by id, consequent_id
 with counted as (
   select
     *,
-    difference * first_trials * second_trials / (first_trials + second_trials) as gap,
+    difference * first_trials * second_trials / (first_trials + second_trials) as extra,
     first_trials * second_trials * (first_baskets + second_baskets)
       * (first_trials + second_trials - first_baskets - second_baskets)
-      / power(first_trials + second_trials, 2) / (first_trials + second_trials - 1) as variance
+      / power(first_trials + second_trials, 2) / (first_trials + second_trials - 1) as variance,
+    case when difference > 0 then least(first_trials - first_baskets, second_baskets)
+      else least(second_trials - second_baskets, first_baskets) end as spare
   from {{ compared }} as compared
 ),
 
@@ -91,9 +99,9 @@ tested as (
     counted.*,
     weakest_z,
     -- Each test is two-sided. With the three scales, that makes eight in all.
-    abs({{ basket_sql._evidence('gap', 'variance') }}) >= ln(8 * correction / {{ significance }}) as confidence_differs,
+    abs(evidence) >= ln(8 * correction / {{ significance }}) as confidence_differs,
     items_tested = {{ left_items }} and strongest >= ln(8 * correction / {{ significance }}) as a_scale_differs
-  from counted
+  from ({{ basket_sql._with_evidence('counted') }}) as counted
   left join {{ link_changes }} as link_changes using (id, consequent_id)
   join {{ corrections }} as corrections
     on length = {{ left_items }} + {{ basket_sql._dialect('list_size', 'consequent') }}

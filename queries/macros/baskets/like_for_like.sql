@@ -11,7 +11,7 @@
     variance       sum of with_left * with_right * (n - with_left) * (n - with_right) / (n^2 * (n - 1))
     adjusted_lift  baskets with both / expected
     extra_baskets  baskets with both - expected
-    adjusted_p     the chance of that many extra baskets or more
+    adjusted_p     the chance of that many extra baskets or more (see evidence.sql)
 
   In a longer rule, each item on the left takes the place of a in turn, among the baskets that hold the
   rest of the left side. The weakest item gives the rule its figures, so a real rule with a chance item
@@ -31,7 +31,7 @@ join {{ items }} as items on items.code = members.code
 
 
 {#
-  One row per trial, with its baskets, expected baskets and variance.
+  One row per trial, with its baskets, expected baskets, variance and evidence.
 
   `counts` has each itemset's baskets by stratum, where all of a basket's products count. The item on
   trial must not count, so the baskets that hold it may belong one stratum lower: `shift` moves them
@@ -43,57 +43,48 @@ with strata as (
     trials.id, consequent_id, item_id,
     {{ basket_sql._double('rest.baskets + is_product * left_side.shift') }} as n,
     {{ basket_sql._double('left_side.baskets + is_product * left_side.shift') }} as with_left,
-    rest_and_right.baskets + is_product * coalesce(whole.shift, 0) as with_right,
-    coalesce(whole.baskets, 0) as together
+    {{ basket_sql._double('rest_and_right.baskets + is_product * coalesce(whole.shift, 0)') }} as with_right,
+    {{ basket_sql._double('coalesce(whole.baskets, 0)') }} as together
   from {{ trials }} as trials
   join {{ counts }} as left_side on left_side.id = antecedent_id
   join {{ counts }} as rest on rest.id = rest_id and rest.stratum = left_side.stratum
   join {{ counts }} as rest_and_right
     on rest_and_right.id = rest_and_right_id and rest_and_right.stratum = left_side.stratum
   left join {{ counts }} as whole on whole.id = trials.id and whole.stratum = left_side.stratum
+),
+
+sums as (
+  select
+    id, consequent_id, item_id,
+    sum(together) as baskets,
+    sum(with_left * with_right / greatest(n, 1)) as expected,
+    sum(with_left * with_right * (n - with_left) * (n - with_right) / greatest(n * n * (n - 1), 1)) as variance,
+    sum(with_left) as left_baskets,
+    sum(with_right) as right_baskets,
+    sum(least(with_left, with_right)) as most,
+    sum(greatest(with_left + with_right - n, 0)) as fewest
+  from strata
+  group by id, consequent_id, item_id
+),
+
+differences as (
+  select
+    *,
+    baskets - expected as extra,
+    case when baskets > expected then most - baskets else baskets - fewest end as spare
+  from sums
 )
 
-select
-  id, consequent_id, item_id,
-  cast(sum(together) as bigint) as baskets,
-  sum(with_left) as left_baskets,
-  cast(sum(with_right) as bigint) as right_baskets,
-  sum(with_left * with_right / greatest(n, 1)) as expected,
-  sum(with_left * with_right * (n - with_left) * (n - with_right) / greatest(n * n * (n - 1), 1)) as variance
-from strata
-group by id, consequent_id, item_id
+select id, consequent_id, item_id, baskets, expected, variance, left_baskets, right_baskets, evidence
+from ({{ basket_sql._with_evidence('differences') }}) as weighed
 {%- endmacro %}
-
-
-{#
-  How surely a count differs from what chance would give: -ln(p), negated for a shortfall.
-
-  The normal approximation makes p far too small for small counts. Bennett's inequality (1962) holds
-  for any count that is a sum of independent yes-or-no events, as this one is:
-
-    -ln(p) >= variance * ((1 + u) * ln(1 + u) - u), where u = |extra| / variance
-#}
-{% macro _evidence(extra, variance) -%}
-case when {{ variance }} > 0 then
-  sign({{ extra }}) * (({{ variance }} + abs({{ extra }})) * ln(1 + abs({{ extra }}) / {{ variance }}) - abs({{ extra }}))
-else 0 end
-{%- endmacro %}
-
-
-{# The p-value for some evidence. PostgreSQL refuses to round a smaller one to 0. #}
-{% macro _p_value(evidence) %}exp(-least(greatest({{ evidence }}, 0), 650)){% endmacro %}
 
 
 {# One row per rule, with the figures of its weakest trial. They are null if its sides share no stratum. #}
 {% macro _with_weakest_trial(rules, tested_trials) -%}
-with weighed as (
-  select *, {{ basket_sql._evidence('(baskets - expected)', 'variance') }} as evidence
-  from {{ tested_trials }} as trials
-),
-
-ranked as (
+with ranked as (
   select *, row_number() over (partition by id, consequent_id order by evidence, expected desc) as weakness
-  from weighed
+  from {{ tested_trials }} as trials
 )
 
 select

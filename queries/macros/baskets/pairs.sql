@@ -36,7 +36,7 @@ from {{ basket_sql._dialect('unnested', baskets, anchors, 'anchor') }} as lines
 {{ wanted }}
 {%- if long_lines %}
 union all
-select anchor, partners from {{ long_lines }} as lines
+select anchor{{ carried }}, partners from {{ long_lines }} as lines
 {{ wanted }}
 {%- endif %}
 {%- endmacro %}

@@ -62,7 +62,7 @@ group by grp, all_groups, length
 {# One row per rule all of whose trials pass. Evidence is -ln(adjusted_p). #}
 {% macro _significant_rules(rules, tested_trials, itemsets, corrections, significance) -%}
 with weakest as (
-  select id, consequent_id, min({{ basket_sql._evidence('(baskets - expected)', 'variance') }}) as evidence
+  select id, consequent_id, min(evidence) as evidence
   from {{ tested_trials }} as trials
   group by id, consequent_id
 )

@@ -50,7 +50,7 @@ from labelled
 {%- set has_others = encoded.attributes or encoded.ancestors -%}
 with sized as (
   select
-    codes,
+    basket, grp, codes,
     {{ 'circumstances' if encoded.circumstances else 'grp' }} as circumstances,
     {{ basket_sql._dialect('list_size', 'codes') if encoded.by_size else 0 }}{{ ' - coalesce(others, 0)' if has_others and encoded.by_size }} as size
   from {{ encoded.baskets }} as baskets
@@ -75,7 +75,7 @@ banded as (
   from sized
 )
 
-select codes, 2 * (100 * cast(circumstances as bigint) + band) + (band - band_without_one) as cell
+select basket, grp, codes, 2 * (100 * cast(circumstances as bigint) + band) + (band - band_without_one) as cell
 from banded
 {%- endmacro %}
 
@@ -125,7 +125,7 @@ select 0, cell, count(*) from {{ baskets }} as baskets group by cell
 
 
 {# One row per cell and needed pair of a batch of anchors, with its bit set if longer itemsets follow. #}
-{% macro _pairs_by_cell(needed_pairs, baskets, batch, keep_bits) -%}
+{% macro _pairs_by_cell(needed_pairs, baskets, long_lines, batch, keep_bits) -%}
 with pairs as (
   select id, anchor, cast({{ basket_sql._first_pair('anchor') }} + last_code as {{ batch.type }}) as pair
   from {{ needed_pairs }}
@@ -135,7 +135,7 @@ with pairs as (
 anchors_in_use as (select distinct anchor as code from pairs),
 
 anchored_lines as (
-  {{ basket_sql._anchored_lines(baskets, none, batch.anchors, 'anchors_in_use', carried=', cell') }}
+  {{ basket_sql._anchored_lines(baskets, long_lines, batch.anchors, 'anchors_in_use', carried=', cell') }}
 ),
 
 {% if keep_bits -%}

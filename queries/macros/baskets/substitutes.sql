@@ -38,37 +38,25 @@ where {{ basket_sql._reaches(['commoner.baskets * rarer.baskets'], ['commoner.to
 {%- endmacro %}
 
 
-{#
-  One row per pair that shares fewer baskets than expected.
-
-  Chernoff's bound holds for a shortfall too, and is sharper than Bennett's where few baskets are left.
-#}
+{# One row per pair that shares fewer baskets than expected. #}
 {% macro _scarce_pairs(pairs, tested_trials, settings) -%}
-with shortfalls as (
-  select
-    id, baskets, expected, variance,
-    greatest(
-      {{ basket_sql._evidence('(expected - baskets)', 'variance') }},
-      expected - baskets + baskets * ln(greatest(baskets, 1) / expected)
-    ) as evidence
-  from {{ tested_trials }} as trials
-  where expected - baskets > 1e-9
-),
-
-ranked as (
+with ranked as (
   select
     *,
     count(*) over (partition by id) as trials_short,
-    row_number() over (partition by id order by evidence, expected) as mildness
-  from shortfalls
+    row_number() over (partition by id order by evidence desc, expected) as mildness
+  from {{ tested_trials }} as trials
+  where expected - baskets > 1e-9
 )
 
 select
-  id, grp, item, substitute, baskets, expected,
+  id, grp, item, substitute,
+  cast(baskets as bigint) as baskets,
+  expected,
   baskets / by_sales_alone as lift,
   (baskets - expected) / sqrt(variance) as z,
   baskets / expected as adjusted_lift,
-  {{ basket_sql._p_value('evidence') }} as adjusted_p
+  {{ basket_sql._p_value('-evidence') }} as adjusted_p
 from {{ pairs }} as pairs
 join ranked using (id)
 where trials_short = 2 and mildness = 1

@@ -50,12 +50,18 @@
 
   {% do basket_sql._dialect('keep_row_order', plan, false) %}
   {% set stored = basket_sql._step(plan, 'basket_cells', basket_sql._basket_cells(encoded)) %}
-  {% set baskets = basket_sql._spread(plan, stored, encoded.threads) %}
-  {% set items = basket_sql._step(plan, 'items_by_cell', basket_sql._items_by_cell(baskets, found.frequent)) %}
+  {% set items = basket_sql._items_by_cell(basket_sql._spread(plan, stored, encoded.threads), found.frequent) %}
+  {% set items = basket_sql._step(plan, 'items_by_cell', items) %}
   {% set counts = [basket_sql._step(plan, 'stratum_counts', basket_sql._stratum_counts(items))] %}
-  {% for batch in basket_sql._level_batches(plan, found, needed[2], fewest_pairs=1) %}
+
+  {% set only = {'pairs': '(select anchor, last_code as partner from %s)' % needed[2]} %}
+  {% set search = dict(found, baskets=stored, threads=encoded.threads, only=only, long_lines=none) %}
+  {% set batches = basket_sql._level_batches(plan, search, needed[2], fewest_pairs=1) %}
+  {% set set_apart = basket_sql._set_long_baskets_apart(plan, search, batches, carried=', cell') %}
+  {% set baskets = basket_sql._spread(plan, search.baskets, encoded.threads) %}
+  {% for batch in (basket_sql._level_batches(plan, search, needed[2], fewest_pairs=1) if set_apart else batches) %}
     {# A cell's bit sets are far shorter than the largest anchor's. #}
-    {% set pairs = basket_sql._pairs_by_cell(needed[2], baskets, dict(batch, largest=none), longest > 2) %}
+    {% set pairs = basket_sql._pairs_by_cell(needed[2], baskets, search.long_lines, dict(batch, largest=none), longest > 2) %}
     {% set levels = [basket_sql._step(plan, 'pairs_by_cell', pairs)] %}
     {% for length in range(3, longest + 1) %}
       {% set itemsets = basket_sql._spread(plan, needed[length], encoded.threads) %}
@@ -68,7 +74,7 @@
   {% endfor %}
   {% set every = basket_sql._step(plan, 'all_counts', 'select * from ' ~ counts | join(' union all select * from ')) %}
   {% do basket_sql._dialect('keep_row_order', plan, true) %}
-  {% do basket_sql._release(plan, needed.values() | list + counts + [stored, items]) %}
+  {% do basket_sql._release(plan, needed.values() | list + counts + set_apart + [stored, items]) %}
   {% do return(every) %}
 {% endmacro %}
 

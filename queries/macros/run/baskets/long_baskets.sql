@@ -12,9 +12,9 @@
 
 {#
   Where it saves most of the work, take the long baskets out of the search's `baskets`, and give it
-  their `long_lines` instead. Returns the steps that this adds.
+  their `long_lines` instead, with any `carried` columns. Returns the steps that this adds.
 #}
-{% macro _set_long_baskets_apart(plan, search, batches) %}
+{% macro _set_long_baskets_apart(plan, search, batches, carried='') %}
   {% set pairings = batches | map(attribute='pairings') | select | sum %}
   {% if pairings < basket_sql._long_basket_limits().pairings %}
     {% do return([]) %}
@@ -54,16 +54,16 @@
   {% set long_lines -%}
     -- One row per anchor in a long basket, with those of its candidate partners that the basket holds.
     with held as (
-      select basket, anchor, partner
+      select basket, grp{{ carried }}, anchor, partner
       from {{ basket_sql._dialect('unnested', candidates, basket_sql._list(['anchor', 'partner']), 'code') }} as members
       join {{ basket_sql._dialect('unnested', long, 'codes', 'code') }} as lines using (code)
-      group by basket, anchor, partner
+      group by basket, grp{{ carried }}, anchor, partner
       having count(*) = 2
     )
 
-    select anchor, {{ basket_sql._dialect('collect_codes', 'partner') }} as partners
+    select anchor{{ carried }}, {{ basket_sql._dialect('collect_codes', 'partner') }} as partners
     from held
-    group by basket, anchor
+    group by basket, grp{{ carried }}, anchor
   {%- endset %}
   {% set long_lines = basket_sql._step(plan, 'long_lines', long_lines) %}
 
@@ -73,7 +73,7 @@
     from {{ search.frequent }} as frequent
     left join (
       select anchor, cast(sum({{ basket_sql._dialect('list_size', 'partners') }}) as bigint) as pairings
-      from (select * from {{ short_lines }} as lines union all select * from {{ long_lines }}) as lines
+      from (select * from {{ short_lines }} as lines union all select anchor, partners from {{ long_lines }}) as lines
       group by anchor
     ) as remaining on anchor = code
   {%- endset %}
