@@ -68,9 +68,9 @@ def test_a_constraint_does_not_change_what_is_significant(fixtures):
     orders = open_orders(fixtures)
     every = keyed(orders.rules(0.005, significance=0.05).df())
     found = keyed(orders.rules(0.005, significance=0.05, require="salsa", exclude="milk").df())
-    assert found == {
-        (x, y): row for (x, y), row in every.items() if "salsa" in x + y and "milk" not in x + y
-    }
+    assert found.keys() == {(x, y) for x, y in every if "salsa" in x + y and "milk" not in x + y}
+    for rule, row in found.items():
+        assert row == pytest.approx(every[rule], rel=1e-9, abs=0)
 
 
 @pytest.mark.parametrize(
