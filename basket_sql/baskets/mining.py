@@ -28,6 +28,8 @@ ITEMSETS_TO_RECOMMEND = (30_000, 200_000)
 FEWEST_IN_GROUP = 5
 # Choosing a support never starts a search that would keep the user waiting.
 MOST_ITEMSETS_UNASKED = 500_000
+# Tests take longer, and at most supports few rules pass them.
+MOST_ITEMSETS_TO_TEST = 50_000
 
 _SMALL_GROUPS = "In a small group, min_support may be one basket: add min_count=5 as a floor."
 _WHY_EMPTY = {
@@ -49,7 +51,7 @@ class Miner:
         with self.new_plan() as plan:
             check_names(plan, self.encoded, options)
             if isinstance(options, SearchOptions):
-                options = self.with_threshold(plan, options, self._count_rows)
+                options = self.with_threshold(plan, options, self.count_rows)
             table = self._search(plan, options)
             if not plan.row_count(table["rows"]):
                 plan.notice(self._why_empty(plan, options))
@@ -79,7 +81,7 @@ class Miner:
                 raise LimitError(f"{error} {_SMALL_GROUPS}") from None
             raise
 
-    def _count_rows(self, options: SearchOptions) -> int:
+    def count_rows(self, options: SearchOptions) -> int:
         """The rows that a table would have before `top_k`; for recommending, its itemsets."""
         with self.new_plan() as plan:
             settings = self.encoded.settings(plan, options)
@@ -96,6 +98,8 @@ class Miner:
             useful, most = ITEMSETS_TO_RECOMMEND
         elif self.encoded.groups and options.table in ("itemsets", "rules"):
             useful *= plan.row_count(self.encoded.groups)
+        if getattr(options, "significance", None):
+            most = MOST_ITEMSETS_TO_TEST
         if options.max_itemsets != MAX_ITEMSETS:
             most = options.max_itemsets
         chosen = None

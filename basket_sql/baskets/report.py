@@ -124,7 +124,7 @@ def _all_rules(miner: Miner, asked: ReportOptions, rank_by: Ranking | None) -> T
     """Like-for-like figures are costly, so only the rules that a table has room for get them."""
     every = replace(asked, significance=None, redundant=True, rank_by=rank_by or "baskets")
     first = miner.mine(replace(every, top_k=MOST_ROWS))
-    total = miner._count_rows(every) if len(first) >= MOST_ROWS else 0
+    total = miner.count_rows(every) if len(first) >= MOST_ROWS else 0
     among = f"those that lead by {rank_by.replace('_', ' ')}" if rank_by else "the commonest"
     return _table("All rules", first, rank_by, total, f"chosen from {among}")
 
