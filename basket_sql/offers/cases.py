@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from basket_sql.core.errors import InputError, unknown
+from basket_sql.experiments.decisions import blocks_of
 from basket_sql.offers.data import Data
 from basket_sql.portable.steps import Array
 from basket_sql.sql.plan import Plan
@@ -118,12 +119,5 @@ def beside(table: pa.Table, **columns: Array) -> pa.Table:
 
 def folds(consumers: Array, number: int = 3) -> list[tuple[Array, Array]]:
     """Masks of the rows to fit on and the rows to predict. A consumer is never in both."""
-    distinct, index = np.unique(consumers, return_inverse=True)
-    fold = (np.random.default_rng(0).permutation(len(distinct)) % number)[index]
+    fold = blocks_of(consumers, number)
     return [(fold != held, fold == held) for held in range(number)]
-
-
-def without_empty_columns(features: Array) -> Array:
-    """Boosting refuses a column with no value at all, such as income in a profile without it."""
-    is_empty = np.isnan(features).all(axis=0)
-    return np.where(is_empty, 0, features) if is_empty.any() else features

@@ -19,9 +19,10 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 
 from basket_sql.core.errors import InputError, unknown
-from basket_sql.offers.cases import Rows, folds, without_empty_columns
+from basket_sql.experiments.regression import without_empty_columns
+from basket_sql.experiments.threads import threads_for
+from basket_sql.offers.cases import Rows, folds
 from basket_sql.offers.staged import Staged
-from basket_sql.offers.threads import threads_for
 from basket_sql.options.offers import Grid
 from basket_sql.portable.steps import Array
 
@@ -137,8 +138,3 @@ def fit(estimator: Any, features: Array, outcome: Array, **more: Array) -> Any:
 def probability(estimator: Any, features: Array) -> Array:
     with threads_for(len(features)):
         return np.asarray(estimator.predict_proba(features)[:, 1], dtype=float)
-
-
-def amount(estimator: Any, features: Array) -> Array:
-    with threads_for(len(features)):
-        return np.asarray(estimator.predict(features), dtype=float)

@@ -1,6 +1,7 @@
 """A trained model: how well it does, and which coupon it would send to whom."""
 
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, cast
@@ -9,11 +10,12 @@ import numpy as np
 import pyarrow as pa
 
 from basket_sql.core.errors import InputError
+from basket_sql.experiments.policies import Advice, evaluate
 from basket_sql.offers import estimators, storage
 from basket_sql.offers.cases import Cases, beside, folds
 from basket_sql.offers.data import Data
 from basket_sql.offers.training import RECEIPT_KEYS, Classifier, Learnt, Trial, run_fits
-from basket_sql.offers.uplift import Experiment, Uplift, verdict
+from basket_sql.offers.uplift import WORDS, Uplift, Waves
 from basket_sql.options.declaration import takes
 from basket_sql.options.offers import Ranking, RankingOptions, RecommendOptions
 from basket_sql.output.reruns import is_model
@@ -22,6 +24,8 @@ from basket_sql.portable.steps import Array
 from basket_sql.sources.inputs import inputs_of
 from basket_sql.sql.analysis import Analysis
 from basket_sql.sql.plan import Plan
+
+_NO_EVIDENCE = "the highest expected spend; the model has no evidence of what these coupons add"
 
 
 class OfferModel(Analysis):
@@ -82,14 +86,15 @@ class OfferModel(Analysis):
             return self._result(plan, "predictions", plan.macros._named_scores(self._data, scores))
 
     @takes(RecommendOptions)
-    def recommend(
-        self, *, rank_by: Ranking = "expected_spend", budget: float | None = None
-    ) -> Result:
-        """One row per consumer: the coupon to send. By uplift, a null `offer_id` means none."""
+    def recommend(self, *, rank_by: Ranking = "evidence", budget: float | None = None) -> Result:
+        """One row per consumer: the coupon to send. A null `offer_id` means none.
+
+        By default this is what the log shows to pay, and the column `reason` says why.
+        """
         return self._ranked(RecommendOptions.of(locals()), None)
 
     @takes(RankingOptions)
-    def best_coupon(self, consumer_id: Any, *, rank_by: Ranking = "expected_spend") -> Result:
+    def best_coupon(self, consumer_id: Any, *, rank_by: Ranking = "evidence") -> Result:
         """One consumer's row of `recommend()`."""
         # An unknown id is refused before everyone is scored.
         with self._plan() as plan:
@@ -102,9 +107,11 @@ class OfferModel(Analysis):
         Each model is fitted anew on this log, and chooses only for consumers that it did not see.
         """
         with self._plan() as plan:
-            select, conclusion = self._policies(plan, of_every_ranking=True)
-            plan.notice(conclusion)
-            return self._result(plan, "policies", select, verdict=conclusion)
+            select, advice = self._policies(plan, of_every_ranking=True)
+            plan.notice(advice.verdict)
+            return self._result(
+                plan, "policies", select, verdict=advice.verdict, personalise=advice.personalise
+            )
 
     def save(self, path: str | Path) -> None:
         """Write the model to a file, for `Offers.load_model()`."""
@@ -124,7 +131,12 @@ class OfferModel(Analysis):
         return Result(plan, name, select, **self._learnt.settings, **settings)
 
     def _ranked(self, options: RecommendOptions, consumer_id: str | None) -> Result:
-        rank_by, budget = options.rank_by, options.budget
+        rank_by, budget, advice, reason = options.rank_by, options.budget, None, None
+        if rank_by == "evidence":
+            advice = self._advice()
+            reason = _NO_EVIDENCE if budget is None else None
+            reason = advice.within(budget).reason if advice else reason
+            rank_by = "uplift" if advice or budget is not None else "expected_spend"
         models = {"uplifts": self._uplift()} if rank_by == "uplift" else {}
         scores, *uplifts = self._scores(probabilities=self._learnt.classifier, **models)
         with self._plan() as plan:
@@ -132,9 +144,25 @@ class OfferModel(Analysis):
                 plan.notice(self._learnt.verdict)
             data = self._data.of_consumer(plan, consumer_id)
             select = plan.macros._best_coupons(
-                data, scores, self._metrics, rank_by, *uplifts, budget=budget
-            )
+                data, scores, self._metrics, rank_by, *uplifts,
+                advice=advice, budget=budget, reason=reason,
+            )  # fmt: skip
             return self._result(plan, "best_coupons", select, rank_by=rank_by, budget=budget)
+
+    def _advice(self) -> Advice | None:
+        """What the training log showed to pay, with its arm as a coupon of this portfolio."""
+        if self._trial:
+            with suppress(InputError):
+                self._uplift()
+        advice, uplift = self._learnt.advice, self._learnt.uplift
+        if not (advice and uplift):
+            return None
+        with self._plan() as plan:
+            offers = {name: offer for offer, name in self._data.coupon_ids(plan).items()}
+        advised = [uplift.coupons[advice.arm - 1]] if advice.arm else uplift.coupons
+        if offers.keys().isdisjoint(advised):
+            return None
+        return replace(advice, arm=offers[advised[0]]) if advice.arm else advice
 
     def _scores(self, **models: Classifier | Uplift) -> list[str]:
         """The tables of these models' scores for every consumer and coupon."""
@@ -160,27 +188,28 @@ class OfferModel(Analysis):
                 self._policies(plan, of_every_ranking=False)
         return cast(Uplift, self._learnt.uplift)
 
-    def _policies(self, plan: Plan, *, of_every_ranking: bool) -> tuple[str, str]:
-        """The SELECT of the policies, and their verdict. A model without uplift learns it too."""
-        experiment = Experiment(plan, self._data, self._learnt.settings["horizon"])
-        uplift, estimates = experiment.learn()
-        macros, valued = plan.macros, None
+    def _policies(self, plan: Plan, *, of_every_ranking: bool) -> tuple[str, Advice]:
+        """The SELECT of the policies, and their advice. A model without uplift learns it too."""
+        waves, macros = Waves(plan, self._data, self._learnt.settings["horizon"]), plan.macros
+        uplift, estimates = waves.learn()
+        rankings = {}
         if of_every_ranking:
-            scores = plan.upload("scores", self._unseen_probabilities(plan, experiment))
-            valued = macros._valued_coupons(self._data, scores, self._metrics)
-        choices = plan.step("choices", macros._choice_values(plan.upload("estimates", estimates)))
-        values = plan.step("policy_values", macros._policy_values(choices, valued))
-        select = macros._policy_intervals(self._data, values)
-        conclusion = verdict(plan.arrow(select))
+            scores = plan.upload("scores", self._unseen_probabilities(plan, waves))
+            for name in ("expected_spend", "auc_weighted"):
+                rankings[name] = macros._ranked_arms(
+                    self._data, scores, self._metrics, waves.arms, name
+                )
+        table, advice = evaluate(plan, estimates, waves.arms, WORDS, rankings=rankings)
         if self._learnt.uplift is None:
-            self._learnt.uplift, self._learnt.verdict = uplift, conclusion
-        return select, conclusion
+            learnt = self._learnt
+            learnt.uplift, learnt.verdict, learnt.advice = uplift, advice.verdict, advice
+        return macros._shown_policies(table, WORDS), advice
 
-    def _unseen_probabilities(self, plan: Plan, experiment: Experiment) -> pa.Table:
+    def _unseen_probabilities(self, plan: Plan, waves: Waves) -> pa.Table:
         """For each decision and coupon, the probability from a model of other consumers."""
         classifier = self._learnt.classifier
         receipts = Cases(plan, self._data).rows(RECEIPT_KEYS, classifier.features)
-        rows = experiment.rows(classifier.features)
+        rows = waves.rows(classifier.features)
 
         def score_fold(held: Array) -> pa.Table:
             asked = rows.where(held)

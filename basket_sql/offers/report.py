@@ -131,29 +131,26 @@ def _add_model(
     metrics = all_rows(model.metrics())
     for row in metrics:
         coupons.get(row["offer_id"], {})["roc_auc"] = row["roc_auc"]
-    rank_by: Any = "expected_spend"
     try:
         policies = model.policies()
     except InputError as error:
         payoff = Finding("Whether coupons pay is unknown", [str(error)])
     else:
-        payoff, personalising_wins = _payoff(policies, names)
-        rank_by = "uplift" if personalising_wins else rank_by
+        payoff = _payoff(policies, names)
         page.summary.insert(0, page.answer)
         page.answer = payoff.sentences[0]
         payoff = replace(payoff, picture=picture(charts.policies, policies))
         page.results = {"Ways of choosing": policies, **page.results}
 
-    choices = model.recommend(rank_by=rank_by)
+    choices = model.recommend()
     shares = []
     for coupon in coupons.values():
         coupon["chosen_for"] = 0
     for row in rows_of(choices, "_coupon_shares"):
         coupons.get(row["offer_id"], {})["chosen_for"] = row["consumers"]
         shares.append((names.get(row["offer_id"], "Nothing"), row["share"]))
-    sentence = f"The share of consumers for whom each is best, by {rank_by.replace('_', ' ')}."
-    if rank_by != "uplift":
-        sentence += " This goes by likely use, not by what a coupon adds."
+    reason = choices.head(1)["reason"][0]
+    sentence = f"The share of consumers who would get each. The reason: {reason}."
     page.findings = [
         payoff,
         _accuracy(metrics, model),
@@ -168,12 +165,12 @@ def _add_model(
     page.pictures += [picture(c, holdout, names=names) for c in (charts.roc, charts.calibration)]
 
 
-def _payoff(policies: Result, names: dict[Any, str]) -> tuple[Finding, bool]:
-    """Which way of choosing to follow, and whether that is each consumer's own."""
+def _payoff(policies: Result, names: dict[Any, str]) -> Finding:
+    """Which way of choosing to follow."""
     rows = {row["policy"]: row for row in all_rows(policies)}
     single, personal = rows["best single coupon"], rows["uplift"]
     coupon = names.get(single["offer_id"], single["offer_id"])
-    wins = personal["gain_low"] > 0 and personal["over_best_single_low"] > 0
+    wins = policies.settings["personalise"]
     chosen = personal if wins else single
     adds = (
         f"would add about {chosen['gain']:,.2f} to the average consumer's spend over "
@@ -183,7 +180,7 @@ def _payoff(policies: Result, names: dict[Any, str]) -> tuple[Finding, bool]:
     if wins:
         sentences = [
             f"Sending each consumer the coupon that suits them {adds}.",
-            f"{interval} That is {personal['over_best_single']:,.2f} more than sending everyone "
+            f"{interval} That is {personal['over_best_choice']:,.2f} more than sending everyone "
             f"the best one coupon, {coupon}.",
         ]
     elif single["gain_low"] > 0:
@@ -193,7 +190,7 @@ def _payoff(policies: Result, names: dict[Any, str]) -> tuple[Finding, bool]:
         ]
     else:
         sentences = ["No one coupon is shown to add spend, once its reward is paid."]
-    return Finding("Whether coupons pay", sentences), wins
+    return Finding("Whether coupons pay", sentences)
 
 
 def _accuracy(metrics: list[Row], model: OfferModel) -> Finding:

@@ -6,8 +6,8 @@ from typing import Any, Self
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 
-from basket_sql.offers.cases import without_empty_columns
-from basket_sql.offers.threads import side_by_side
+from basket_sql.experiments.regression import without_empty_columns
+from basket_sql.experiments.threads import side_by_side
 from basket_sql.portable.steps import Array
 
 FEWEST_OF_EACH_OUTCOME = 50

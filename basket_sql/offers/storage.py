@@ -19,6 +19,7 @@ import sklearn
 
 from basket_sql.core.destinations import replacing
 from basket_sql.core.errors import InputError
+from basket_sql.experiments.policies import Advice
 from basket_sql.offers.estimators import PRESETS
 from basket_sql.offers.restored import Part, parts_of, pipeline_of
 from basket_sql.offers.training import Classifier, Learnt
@@ -26,7 +27,7 @@ from basket_sql.offers.uplift import Uplift
 from basket_sql.portable import archive as arrays
 from basket_sql.portable.conversion import NotPortableError, to_step
 from basket_sql.portable.skops_files import records
-from basket_sql.portable.steps import Chain, check_model
+from basket_sql.portable.steps import Chain, check_model, require
 from basket_sql.portable.tree_layouts import check_trees
 
 FORMAT = 2
@@ -55,12 +56,13 @@ def save(learnt: Learnt, path: Path, inputs: Sequence[Path]) -> None:
             import skops.io
 
             archive.writestr(_SKOPS, skops.io.dumps({"estimator": pipeline}))
-        effect = uplift and arrays.write(archive, "effect", to_step(uplift.effect))
+        effect = uplift and arrays.write(archive, "effect", uplift.effect)
         manifest = {
             "format": FORMAT,
             "scikit-learn": sklearn.__version__,
             "settings": learnt.settings,
             "verdict": learnt.verdict,
+            "advice": learnt.advice and vars(learnt.advice),
             "classifier": vars(learnt.classifier) | {"estimator": parts or None},
             "uplift": uplift and vars(uplift) | {"effect": effect},
         }
@@ -127,7 +129,9 @@ def _read(archive: ZipFile, manifest: dict[str, Any], trusted: Sequence[str]) ->
     metrics, importances = (
         pq.read_table(io.BytesIO(archive.read(f"{name}.parquet"))) for name in _TABLES
     )
-    return Learnt(settings, classifier, metrics, importances, uplift, manifest["verdict"])
+    advice = Advice(**manifest["advice"]) if manifest.get("advice") else None
+    require(not advice or (uplift and 0 <= advice.arm <= len(uplift.coupons)), "no such coupon")
+    return Learnt(settings, classifier, metrics, importances, uplift, manifest["verdict"], advice)
 
 
 def _respell_coupons(classifier: dict[str, Any], uplift: dict[str, Any] | None) -> None:

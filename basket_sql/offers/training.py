@@ -14,11 +14,12 @@ from sklearn.inspection import permutation_importance
 
 from basket_sql.core import messages
 from basket_sql.core.errors import BasketSQLError, InputError
+from basket_sql.experiments.policies import Advice
+from basket_sql.experiments.threads import side_by_side, threads_for
 from basket_sql.offers import estimators
 from basket_sql.offers.cases import Cases, Rows, beside, folds
 from basket_sql.offers.data import Data, Settings
 from basket_sql.offers.staged import FEWEST_OF_EACH_OUTCOME, is_mixed
-from basket_sql.offers.threads import side_by_side, threads_for
 from basket_sql.offers.uplift import Uplift
 from basket_sql.options.offers import CompareOptions, TrainOptions
 from basket_sql.portable.steps import Array
@@ -59,6 +60,7 @@ class Learnt:
     importances: pa.Table | None = None
     uplift: Uplift | None = None
     verdict: str = ""
+    advice: Advice | None = None
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ Window = Literal["view", "valid"]
 Categories = Mapping[str, Sequence[str | int]]
 ModelName = Literal["gradient_boosting", "random_forest", "adaboost", "decision_tree", "knn"]
 Grid = Mapping[str, Sequence[Any]]
-Ranking = Literal["expected_spend", "auc_weighted", "uplift"]
+Ranking = Literal["evidence", "expected_spend", "auc_weighted", "uplift"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -163,7 +163,10 @@ class LoadOptions(Declaration):
 
 @dataclass(frozen=True, kw_only=True)
 class RankingOptions(Declaration):
-    rank_by: Ranking = option("expected_spend", "The score that picks each consumer's coupon.")
+    rank_by: Ranking = option(
+        "evidence",
+        "What picks each consumer's coupon: what the log shows to pay, or a score.",
+    )
 
     def __post_init__(self) -> None:
         if self.rank_by not in get_args(Ranking):
@@ -173,11 +176,11 @@ class RankingOptions(Declaration):
 @dataclass(frozen=True, kw_only=True)
 class RecommendOptions(RankingOptions):
     budget: float | None = option(
-        None, "The most that the rewards may add up to, when ranking by uplift.", metavar="AMOUNT"
+        None, "The most that the rewards may add up to.", metavar="AMOUNT"
     )
 
     def __post_init__(self) -> None:
-        if self.budget is not None and self.rank_by != "uplift":
+        if self.budget is not None and self.rank_by not in ("evidence", "uplift"):
             raise InputError("A budget needs rank_by='uplift', which can choose to send nothing.")
         if self.budget is not None and not (isfinite(self.budget) and self.budget >= 0):
             raise InputError(f"budget must be an amount of 0 or more, not {self.budget!r}.")

@@ -102,6 +102,27 @@ class Projected(Step):
 
 
 @dataclass
+class Linear(Step):
+    """A weighted sum of the features, with gaps filled and each held between `low` and `high`."""
+
+    fill: Array
+    low: Array
+    high: Array
+    slopes: Array
+    intercept: float
+
+    def predict(self, rows: Array) -> Array:
+        bounded = np.clip(np.where(np.isnan(rows), self.fill, rows), self.low, self.high)
+        # A matrix product would round a row differently in batches of different sizes.
+        return np.asarray((bounded * self.slopes).sum(axis=1) + self.intercept)
+
+    def check(self, columns: int) -> int:
+        _check_numbers((columns,), self.fill, self.low, self.high, self.slopes)
+        _check_numbers((), self.intercept)
+        return 1
+
+
+@dataclass
 class Trees(Step):
     """(`base` + the values of the leaves that a row reaches) / `divisor`.
 
@@ -237,6 +258,11 @@ class Mean(_Combination):
         return np.asarray(np.mean([model.predict(rows) for model in self.models], axis=0))
 
 
+class Sum(_Combination):
+    def predict(self, rows: Array) -> Array:
+        return np.asarray(np.sum([model.predict(rows) for model in self.models], axis=0))
+
+
 class Product(_Combination):
     def predict(self, rows: Array) -> Array:
         return np.asarray(np.prod([model.predict(rows) for model in self.models], axis=0))
@@ -248,7 +274,6 @@ def check_model(model: Step, columns: int) -> None:
     _check_numbers((2,), model.predict(np.zeros((2, columns))))
 
 
-KINDS = {
-    kind.__name__: kind
-    for kind in (Filled, Scaled, Projected, Trees, Logistic, Neighbours, Chain, Mean, Product)
-}
+_TRANSFORMATIONS = (Filled, Scaled, Projected, Logistic)
+_MODELS = (Linear, Trees, Neighbours, Chain, Mean, Sum, Product)
+KINDS: dict[str, type[Step]] = {kind.__name__: kind for kind in (*_TRANSFORMATIONS, *_MODELS)}

@@ -75,7 +75,7 @@ def test_the_default_model_has_stages_only_where_the_log_has_views(offer_files, 
 
 
 def test_fits_side_by_side_equal_fits_in_turn(simulated, model, monkeypatch, small_ensembles):
-    monkeypatch.setattr("basket_sql.offers.threads.Parallel", lambda *_, **__: Parallel(1))
+    monkeypatch.setattr("basket_sql.experiments.threads.Parallel", lambda *_, **__: Parallel(1))
     in_turn = simulated.train(test_from=TEST_FROM)
     for table in ("metrics", "predict"):
         pd.testing.assert_frame_equal(getattr(in_turn, table)().df(), getattr(model, table)().df())

@@ -4,8 +4,8 @@
     uplift    = expected net spend if sent the coupon - expected net spend if sent nothing
     net spend = purchases in the next `horizon` days - the rewards paid in them, for coupons seen or not
 
-  The query reads the log as an experiment, and basket_sql/offers/uplift.py fits the two expectations
-  to its rows. A wave is a day on which coupons went out. A decision is one consumer in one wave, who
+  The query reads the log as an experiment, and basket_sql/experiments/ learns the uplift from
+  its rows. A wave is a day on which coupons went out. A decision is one consumer in one wave, who
   was sent either one coupon or nothing. Those sent several offers at once are left out.
 #}
 

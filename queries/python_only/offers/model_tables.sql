@@ -29,16 +29,18 @@ order by roc_auc desc nulls last, model, features
 {% endmacro %}
 
 
-{# One row per consumer: their best coupon. By uplift, offer_id is null if it is best to send nothing. #}
-{% macro _best_coupons(data, scores, metrics, rank_by, uplifts=none, budget=none) -%}
-{%- set candidates = 'valued' if budget is none else '(' ~ basket_sql._affordable('valued', budget) ~ ')' -%}
+{#
+  One row per consumer: their best coupon. With `uplifts`, offer_id is null if it is best to send nothing.
+
+  `reason`, if given, says why the coupons were chosen in this way.
+#}
+{% macro _best_coupons(data, scores, metrics, rank_by, uplifts=none, advice=none, budget=none, reason=none) -%}
 with valued as (
-  select scored.*{{ ', uplift' if uplifts }}
+  select scored.*, scored.consumer as customer, scored.offer as arm{{ ', uplift as profit, reward as cost' if uplifts }}
   from ({{ basket_sql._valued_coupons(data, scores, metrics) }}) as scored
   inner join {{ data.consumers }} as consumers on consumers.consumer = scored.consumer
   {%- if uplifts %}
   inner join {{ uplifts }} as uplifts on uplifts.consumer = scored.consumer and uplifts.offer = scored.offer
-  where uplift > 0
   {%- endif %}
 )
 
@@ -46,11 +48,31 @@ select
   consumers.consumer_id, offer_id, probability, difficulty, expected_spend
   {%- if rank_by == 'auc_weighted' %},
   roc_auc, auc_weighted
-  {%- elif rank_by == 'uplift' %},
-  coalesce(reward, 0) as reward, coalesce(uplift, 0) as uplift
+  {%- elif uplifts %},
+  coalesce(reward, 0) as reward, coalesce(profit, 0) as uplift
+  {%- endif %}
+  {%- if reason %},
+  {{ basket_sql._text(basket_sql._literal(reason)) }} as reason
   {%- endif %}
 from {{ data.consumers }} as consumers
-left join ({{ basket_sql._top_coupon(candidates, 'consumer', rank_by) }}) as chosen
-  on chosen.consumer = consumers.consumer
+left join (
+  {{ basket_sql._chosen_arms('valued', advice, budget) if uplifts else basket_sql._best_arm('valued', 'customer', rank_by) }}
+) as chosen on chosen.consumer = consumers.consumer
 order by consumers.consumer
+{% endmacro %}
+
+
+{# One row per coupon that was tried, as an arm of the experiment. Net spend has paid its reward already. #}
+{% macro _coupon_arms(data, tried) -%}
+select row_number() over (order by offer) as arm, offer, coupons.offer_id as label, 0 as cost
+from {{ tried }} as tried
+inner join {{ data.coupons }} as coupons using (offer)
+{% endmacro %}
+
+
+{# One row per decision and arm, with its score by a ranking. #}
+{% macro _ranked_arms(data, scores, metrics, arms, rank_by) -%}
+select consumer as customer, cutoff as wave, arm, {{ rank_by }} as score
+from ({{ basket_sql._valued_coupons(data, scores, metrics) }}) as valued
+inner join {{ arms }} as arms using (offer)
 {% endmacro %}

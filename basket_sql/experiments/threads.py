@@ -8,7 +8,7 @@ import sklearn.ensemble  # noqa: F401 - loads the thread pools that the controll
 from joblib import Parallel, delayed
 from threadpoolctl import ThreadpoolController
 
-from basket_sql.offers.held_warnings import HELD_WARNINGS
+from basket_sql.experiments.held_warnings import HELD_WARNINGS
 
 # On fewer rows, scikit-learn's own threads gain little, and on a busy machine they stall.
 _MANY_ROWS = 100_000

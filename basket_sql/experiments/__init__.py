@@ -1,0 +1,1 @@
+"""What a treatment adds, and whom to give it to."""

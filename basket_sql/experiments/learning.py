@@ -1,0 +1,105 @@
+"""Learn what each arm adds for each customer, by the R-learner (Nie and Wager, 2021)."""
+
+from functools import partial
+
+import numpy as np
+import pyarrow as pa
+
+from basket_sql.core import messages
+from basket_sql.core.errors import InputError
+from basket_sql.experiments.decisions import Decisions, blocks_of
+from basket_sql.experiments.propensity import FEWEST_IN_A_WAVE, chances
+from basket_sql.experiments.regression import regression
+from basket_sql.experiments.threads import side_by_side
+from basket_sql.portable.steps import Array, Step
+from basket_sql.sql.plan import Plan
+
+__all__ = ["Decisions", "learn"]
+
+FEWEST_DECISIONS = 30
+_BLOCKS = 5
+
+
+def learn(plan: Plan, decisions: Decisions) -> tuple[list[Step], str]:
+    """Each arm's effect, learnt from all decisions, and the table of estimates in policies.sql.
+
+    Each block of customers but the first is estimated from the blocks before it. If blocks learnt
+    from each other, they would share their luck, and the intervals would be too narrow.
+    """
+    messages.progress.debug("fit uplift")
+    chance = chances(plan, decisions)
+    _check_overlap(decisions, chance)
+    learner, blocks = _Learner(decisions, chance), blocks_of(decisions.customers, _BLOCKS)
+    jobs = [partial(learner.estimates, blocks, block) for block in range(_BLOCKS - 1, 0, -1)]
+    (_, effects), *estimates = side_by_side(
+        [partial(learner.fit, np.full(len(decisions), True)), *jobs], len(decisions)
+    )
+    return effects, plan.upload("estimates", pa.concat_tables(estimates))
+
+
+def _check_overlap(decisions: Decisions, chance: Array) -> None:
+    comparable = decisions.arms[chance[np.arange(len(decisions)), decisions.arms] > 0]
+    if min((comparable == 0).sum(), (comparable > 0).sum()) < FEWEST_DECISIONS:
+        raise InputError(
+            f"Uplift needs {FEWEST_DECISIONS} treated customers and {FEWEST_DECISIONS} untreated "
+            f"ones who are alike, at least {FEWEST_IN_A_WAVE} of each at a time. This data has "
+            "fewer, or their features decided who was treated. Choose at random next time."
+        )
+
+
+class _Learner:
+    def __init__(self, decisions: Decisions, chance: Array) -> None:
+        self._decisions, self._chance = decisions, chance
+        waves = decisions.wave_numbers
+        self._wave_mean = (np.bincount(waves, decisions.outcomes) / np.bincount(waves))[waves]
+
+    def fit(self, among: Array) -> tuple[Array, list[Step]]:
+        """From some decisions: everyone's usual outcome under any arm, and the arms' effects."""
+        decisions, arms = self._decisions, range(1, self._decisions.treatments + 1)
+        centred = decisions.outcomes - self._wave_mean
+        model = regression(decisions.personal[among], centred[among], np.ones(among.sum()))
+        usual = self._wave_mean + model.predict(decisions.personal)
+        surprise = decisions.outcomes - usual
+
+        rows = np.flatnonzero(among & (self._chance[:, 0] > 0))
+        if decisions.by_arm is None:
+            return usual, [self._effect(surprise, rows, np.full(len(rows), arm), 1) for arm in arms]
+        # One model learns from all arms, so each untreated decision stands in for just one.
+        is_open = self._chance[rows, 1:] > 0
+        drawn = 1 + (np.random.default_rng(0).random(is_open.shape) * is_open).argmax(axis=1)
+        pairing = np.where(decisions.arms[rows] > 0, decisions.arms[rows], drawn)
+        return usual, [self._effect(surprise, rows, pairing, is_open.sum(axis=1))] * len(arms)
+
+    def _effect(self, surprise: Array, rows: Array, arms: Array, sharing: Array | int) -> Step:
+        """Regress the surprise in the outcome on the surprise in the treatment."""
+        given, of_arm = self._decisions.arms[rows], self._chance[rows, arms]
+        unexpected = (given > 0) - of_arm / (of_arm + self._chance[rows, 0] / sharing)
+        used = (of_arm > 0) & ((given == 0) | (given == arms))
+        rows, arms, unexpected = rows[used], arms[used], unexpected[used]
+        features = self._decisions.features(rows, arms)
+        return regression(features, surprise[rows] / unexpected, unexpected**2)
+
+    def estimates(self, blocks: Array, block: int) -> pa.Table:
+        """One row per decision in a block and arm that it could have got."""
+        decisions = self._decisions
+        usual, effects = self.fit(blocks < block)
+        held = np.flatnonzero(blocks == block)
+        predicted = [
+            each.predict(decisions.features(held, n + 1)) for n, each in enumerate(effects)
+        ]
+        uplift, chance = np.column_stack([np.zeros(len(held)), *predicted]), self._chance[held]
+        untreated = usual[held] - (chance * uplift).sum(axis=1)
+        place, arm = np.nonzero(chance)
+        return pa.table(
+            {
+                "customer": decisions.customers[held][place],
+                "wave": decisions.waves[held][place],
+                "block": np.full(len(arm), block),
+                "arm": arm,
+                "given": decisions.arms[held][place],
+                "outcome": decisions.outcomes[held][place].astype(float),
+                "propensity": chance[place, arm],
+                "estimate": untreated[place] + uplift[place, arm],
+                "uplift": uplift[place, arm],
+            }
+        )

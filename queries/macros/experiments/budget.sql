@@ -1,0 +1,76 @@
+{#
+  Who gets which arm. `rows` has one row per customer and arm, with its predicted `profit` over nothing
+  and its `cost`. Each customer gets the most profitable arm that the budget allows, if any has a profit.
+#}
+
+{#
+  One row per customer who gets an arm.
+
+  `advice` may say that everyone gets the same arm, or nothing. A budget rules out the first of these.
+#}
+{% macro _chosen_arms(rows, advice, budget) -%}
+{%- set profitable = '(select * from %s as candidates where profit > 0)' % rows -%}
+{%- if advice and not advice.personalise and (budget is none or not advice.arm) -%}
+select * from {{ rows }} as candidates where arm = {{ advice.arm }}
+{%- elif budget is none -%}
+{{ basket_sql._best_arm(profitable, 'customer', 'profit') }}
+{%- else -%}
+{{ basket_sql._best_arm('(%s)' % basket_sql._affordable(profitable, budget), 'customer', 'profit') }}
+{%- endif -%}
+{%- endmacro %}
+
+
+{#
+  One row per customer and arm that a budget pays for.
+
+  This is the greedy solution of the multiple-choice knapsack problem. A customer's arms form steps
+  from nothing to ever dearer and better ones. A step's return is its added profit / its added cost, and
+  the budget buys the steps with the highest return first.
+#}
+{% macro _affordable(rows, budget) -%}
+-- Costs are in whole millionths, which add up exactly.
+with priced as (
+  select customer, arm, profit, cast(floor(cost * 1000000 + 0.5) as bigint) as cost
+  from ({{ basket_sql._best_arm(rows, 'customer, cost', 'profit') }}) as candidates
+),
+
+compared as (
+  select
+    this.*,
+    other.cost as other_cost,
+    (this.profit - other.profit) / nullif(this.cost - other.cost, 0) as slope
+  from priced as this
+  inner join priced as other on other.customer = this.customer
+),
+
+-- An arm is the best buy while a unit of budget is worth between these two returns.
+bounded as (
+  select
+    customer,
+    arm,
+    cost,
+    least(
+      coalesce(profit / nullif(cost, 0), {{ basket_sql._infinity() }}),
+      coalesce(min(case when other_cost < cost then slope end), {{ basket_sql._infinity() }})
+    ) as return_of_step,
+    max(case when other_cost > cost and slope > 0 then slope else 0 end) as return_of_next
+  from compared
+  group by customer, arm, cost, profit
+),
+
+steps as (
+  select bounded.*, cost - coalesce(lag(cost) over (partition by customer order by cost), 0) as added_cost
+  from bounded
+  where return_of_step > return_of_next
+),
+
+bought as (
+  select customer, arm, sum(added_cost) over (order by return_of_step desc, customer, cost) as spent
+  from steps
+)
+
+select candidates.*
+from {{ rows }} as candidates
+inner join bought on bought.customer = candidates.customer and bought.arm = candidates.arm
+where spent <= {{ ([budget, 10 ** 12] | min * 1000000) | round | int }}
+{% endmacro %}
