@@ -107,8 +107,13 @@ def open_offers(options: dict[str, Any]) -> "Offers":
     if len(sources) == 1 and Path(sources[0]).is_dir():
         sources = [_file_in(Path(sources[0]), table) for table in _TABLES]
     if len(sources) != len(_TABLES):
-        raise click.UsageError("Name the portfolio, profile and transcript, or a folder of them.")
+        raise click.UsageError(
+            "Name the portfolio, profile and transcript, or a folder of them. For one table with "
+            "a row per customer, use `basket-sql experiment`, which is Experiment in Python."
+        )
     settings = _take(options, LogOptions) | _take(options, Options)
+    if options.pop("no_extra_columns", None):
+        settings["extra_columns"] = False
     return Offers(*sources, **settings)
 
 

@@ -63,9 +63,11 @@ class Cases:
         select = select or plan.macros._receipt_cases(data, outcomes, same_period)
         self._steps = steps = plan.macros._feature_steps(plan, data, outcomes, select)
         self._terms = ["reward", "difficulty", "duration", *steps["portfolio_flags"]]
+        self._terms += steps["portfolio_extras"]
         # The other one-hot columns repeat age, income and tenure.
         genders = [name for name in steps["profile_flags"] if name.startswith("gender_")]
         self.profile = ["complete_profile", "age", "income", "tenure_days", *genders]
+        self.profile += steps["profile_extras"]
         history = [*BEHAVIOUR, *RESPONSE, *_COUNTS, *steps["bands"]]
         self._headings = plan.macros._headings(
             [*history, *self._terms, *self.profile, *steps["profile_flags"]]
@@ -94,6 +96,7 @@ class Cases:
         self, keys: Sequence[str], names: Sequence[str], consumers: tuple[int, int] | None = None
     ) -> Rows:
         """The cases in the order of their keys, of all consumers or of a range of them."""
+        self._require_extras(names)
         select = self._plan.macros._model_rows(
             self._data, self._steps, self._headings, keys, names, consumers
         )
@@ -110,6 +113,20 @@ class Cases:
             for first in range(1, consumers + 1, step)
         )
         return pa.concat_tables(scorer(rows) for rows in batches if len(rows))
+
+    def _require_extras(self, names: Sequence[str]) -> None:
+        """A saved model can do without one value of an extra column, but not without the column."""
+        texts = self._data.settings.text_columns
+        one_hot = tuple(f"{column.replace('.', '_', 1).lower()}_" for column in texts)
+        for name in names:
+            table = name.partition("_")[0]
+            is_given = name in self._headings or name.startswith(one_hot)
+            if table in self._data.settings.extras and not is_given:
+                raise InputError(
+                    f"The model needs the feature {name!r}, which this {table} does not give. "
+                    "Add its column as it was in training, and name it in extra_columns= if it "
+                    "is left out."
+                )
 
 
 def beside(table: pa.Table, **columns: Array) -> pa.Table:

@@ -14,6 +14,8 @@ class Settings(LogOptions):
     timezone: str | None
     dated: bool
     unit_is_assumed: bool
+    extras: dict[str, dict[str, str]]
+    text_columns: list[str]
 
 
 @dataclass(frozen=True)

@@ -21,15 +21,16 @@ class Offers(Analysis):
 
     The Starbucks files are read as they are. For other tables, `columns` maps roles to column
     names, as in `{"consumer_id": "customer"}`, and `events` maps the four kinds of event to the
-    log's names for them, as in `{"received": "sent"}`.
+    log's names for them, as in `{"received": "sent"}`. All three tables are needed; for one
+    table with a row per customer, use `Experiment`.
     """
 
     @takes(declared.LogOptions, Options)
     def __init__(
         self,
         portfolio: Any,
-        profile: Any,
-        transcript: Any,
+        profile: Any = None,
+        transcript: Any = None,
         *,
         columns: Mapping[str, str | None] | None = None,
         events: Mapping[str, str | Sequence[str] | None] | None = None,
@@ -39,6 +40,7 @@ class Offers(Analysis):
         complete_only: bool = False,
         unknown_age: float = 118,
         refunds: Literal["net", "ignore"] = "net",
+        extra_columns: Sequence[str] | Literal[False] | None = None,
         con: Any = None,
         memory_limit: str | None = None,
         threads: int | None = None,
@@ -99,12 +101,12 @@ class Offers(Analysis):
         income_bands: Sequence[float] | None = None,
         categories: Categories | None = None,
     ) -> Result:
-        """One row per consumer: age, income and tenure, and one-hot columns for the profile."""
+        """One row per consumer: age, income, tenure, one-hot columns and the extra columns."""
         return self._table("profile_features", declared.ProfileOptions.of(locals()))
 
     @takes(declared.PortfolioOptions)
     def portfolio_features(self, *, categories: Categories | None = None) -> Result:
-        """One row per coupon: its terms, and one-hot columns for its type and channels."""
+        """One row per coupon: its terms, one-hot type and channels, and the extra columns."""
         return self._table("portfolio_features", declared.PortfolioOptions.of(locals()))
 
     @takes(declared.TrainingSetOptions)

@@ -9,6 +9,7 @@ from typing import Any
 from basket_sql.core.errors import InputError, unknown
 from basket_sql.engines import NUMBERS, TIMES, Kind
 from basket_sql.offers.data import Data, Settings
+from basket_sql.offers.extras import choose_extras
 from basket_sql.offers.zones import zone_of_log
 from basket_sql.options.offers import LogOptions
 from basket_sql.options.sources import Options
@@ -17,24 +18,45 @@ from basket_sql.sources.json_lines import Layout
 from basket_sql.sources.source import plain_name
 from basket_sql.sql.plan import Plan
 
-_REQUIRED = {"consumer_id", "offer_id", "difficulty", "duration", "event", "time", "amount"}
+_REQUIRED = {"consumer_id", "offer_id", "duration", "event", "time", "amount"}
 _NUMBER_ROLES = {"reward", "difficulty", "duration", "age", "income", "amount"}
 _ID_ROLES = {"portfolio": "offer_id", "profile": "consumer_id"}
+_USE_EXPERIMENT = (
+    "For a table with one row per customer, with a treatment and an outcome, use Experiment, as "
+    "in Experiment(table, treatment='COLUMN', control='VALUE', outcome='COLUMN')."
+)
+_THREE_TABLES = (
+    "Offers needs three tables: a portfolio of offers, a profile of consumers and a log of "
+    f"events. {_USE_EXPERIMENT}"
+)
 
 
 def prepare(plan: Plan, tables: dict[str, Any], log: LogOptions, options: Options) -> Data:
     """Read the portfolio, profile and transcript into work tables."""
+    if any(given is None for given in tables.values()):
+        raise InputError(_THREE_TABLES)
     mapping, unit, zone = log.columns or {}, log.time_unit, options.timezone
     wanted = plan.macros._offer_columns(mapping)
     sources = _open(plan, tables, options, _layouts(plan, wanted["transcript"]))
+    if len({tuple(source.columns) for source in sources.values()}) == 1 and not any(
+        plain_name(name) == plain_name(wanted["transcript"]["time"] or "")
+        for name in sources["transcript"].columns
+    ):
+        raise InputError(_THREE_TABLES)
+    roles = {
+        table: _find_columns(plan, source, table, wanted[table], mapping)
+        for table, source in sources.items()
+    }
+    extras = choose_extras(plan, sources, roles, log.extra_columns)
     columns: dict[str, Any] = {}
     relations = []
     for table, source in sources.items():
-        found = _find_columns(plan, source, table, wanted[table], mapping)
+        found = roles[table]
         kinds = {
             name: _kind(plan, source, role, name, unit) for role, name in found.items() if name
         }
-        relations.append(source.read(kinds))
+        further = {each.column: each.read_as for each in extras if each.table == table}
+        relations.append(source.read(further | kinds))
         columns |= {f"{table}.{role}": name for role, name in found.items()}
         if time := found.get("time"):
             if not unit and (kinds[time] in TIMES or zone):
@@ -52,6 +74,8 @@ def prepare(plan: Plan, tables: dict[str, Any], log: LogOptions, options: Option
             raise unknown("column", name, dict.fromkeys(names))
 
     settings = vars(log) | {"columns": columns, "time_unit": unit, "timezone": zone}
+    settings["extra_columns"] = [each.key for each in extras]
+    settings["text_columns"] = [each.key for each in extras if not each.read_as]
     record = plan.macros._offer_data(plan, *relations, settings)
     data = Data(**record | {"settings": Settings(**record["settings"])})
     for source in sources.values():
@@ -121,8 +145,10 @@ def _find_columns(
             raise InputError(
                 f"The {table} has no {role} column. Name it, as in columns={{'{table}.{role}': "
                 f"'NAME'}}. Its columns are {', '.join(map(repr, source.columns))}."
+                + (f" {_USE_EXPERIMENT}" if role in ("consumer_id", "event", "time") else "")
             )
     absent = [r for r in wanted if not found[r] and {r, f"{table}.{r}"}.isdisjoint(mapping)]
+    absent = [role for role in absent if role != "name"]
     if absent and table != "transcript":
         plan.notice(
             f"The {table} has no column for {', '.join(absent)}. "
@@ -133,6 +159,8 @@ def _find_columns(
 
 def _kind(plan: Plan, source: Source, role: str, column: str, time_unit: str | None) -> Kind | None:
     """What to read a column as; None leaves it as it is stored."""
+    if role in ("age", "income") and _has_bands(source, column):
+        return None
     if role in _NUMBER_ROLES:
         return "float"
     if role not in ("time", "joined"):
@@ -150,6 +178,16 @@ def _kind(plan: Plan, source: Source, role: str, column: str, time_unit: str | N
     if kind in NUMBERS:
         return kind
     return "float" if time_unit or _starts_with_a_number(plan, source, column) else "timestamp"
+
+
+def _has_bands(source: Source, column: str) -> bool:
+    if source.columns[column] != "text":
+        return False
+    plan, rows = source.at_home([column])
+    quoted = plan.macros._quote(column)
+    values = f"(select distinct {quoted} from {rows} as profile) as listed"
+    band = plan.macros._band_as_number(quoted)
+    return bool(plan.fetch(f"select 1 from {values} where {band} is not null limit 1"))
 
 
 def _starts_with_a_number(plan: Plan, source: Source, column: str) -> bool:

@@ -48,6 +48,14 @@ class LogOptions(Declaration):
     refunds: Literal["net", "ignore"] = option(
         "net", "Whether to subtract refunds from spend (net) or to leave them out."
     )
+    extra_columns: Sequence[str] | Literal[False] | None = option(
+        None,
+        "The further columns of the profile and portfolio to use as features. By default, all "
+        "that hold numbers or categories.",
+        metavar="NAME",
+        flags="--extra-column",
+        off="Use no further columns.",
+    )
 
 
 @dataclass(frozen=True, kw_only=True)

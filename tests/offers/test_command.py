@@ -89,3 +89,15 @@ def test_bad_input_exits_with_2(words, message, fixtures):
     outcome = run(*words.split(), fixtures / "offers")
     assert outcome.exit_code == 2
     assert message in outcome.stderr
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [("", ["a", "b"]), ("--extra-column b", ["b"]), ("--no-extra-columns", [])],
+)
+def test_extra_columns_are_chosen_by_flag(words, expected, offer_files, tmp_path):
+    portfolio = tmp_path / "portfolio.csv"
+    pd.read_csv(offer_files[0]).assign(a=1, b=2).to_csv(portfolio, index=False)
+    outcome = run("portfolio-features", portfolio, *offer_files[1:], *words.split())
+    header = outcome.stdout.splitlines()[0]
+    assert header.split(",portfolio_")[1:] == expected

@@ -19,6 +19,8 @@ macros:
       - &complete_only {name: complete_only, description: Leave out consumers with incomplete profiles.}
       - &unknown_age {name: unknown_age, description: The age that stands for an unknown age.}
       - &refunds {name: refunds, description: Subtract refunds from spend (net) or leave them out (ignore).}
+      - &extra_columns {name: extra_columns, description: "Further columns to use as features, each with its
+          table, as in ['profile.region']. They are numbers, unless categories lists their values."}
 
   - name: daily
     description: One row per consumer and day, with the spend and the coupons viewed, open and used.
@@ -28,26 +30,30 @@ macros:
       &wide {name: wide, description: Give each coupon columns of its own.},
       &coupons {name: coupons, description: The ids of the coupons that get columns. Needed with wide.},
       {name: consumer_id, description: "The one consumer to show, as in the profile."},
-      *columns, *events, *time_unit, *timezone, *start, *end, *complete_only, *unknown_age, *refunds]
+      *columns, *events, *time_unit, *timezone, *start, *end, *complete_only, *unknown_age, *refunds,
+      *extra_columns]
 
   - name: spend
     description: One row per consumer, with the mean, extremes and spread of daily spend, and the days in
       each band.
     arguments: [*portfolio, *profile, *transcript,
       &bands {name: bands, description: "The upper edges of the bands: 5, 10, 15 and 20 by default."},
-      *columns, *events, *time_unit, *timezone, *start, *end, *complete_only, *unknown_age, *refunds]
+      *columns, *events, *time_unit, *timezone, *start, *end, *complete_only, *unknown_age, *refunds,
+      *extra_columns]
 
   - name: sensitivity
     description: One row per consumer and coupon, with the mean daily spend in the coupon's window, the
       mean on days free of coupons, and their difference divided by the difficulty.
     arguments: [*portfolio, *profile, *transcript, *window, *wide, *coupons,
-      *columns, *events, *time_unit, *timezone, *start, *end, *complete_only, *unknown_age, *refunds]
+      *columns, *events, *time_unit, *timezone, *start, *end, *complete_only, *unknown_age, *refunds,
+      *extra_columns]
 
   - name: targets
     description: One row per consumer and coupon, which says whether it was received, and whether it was
       viewed and then completed in time.
     arguments: [*portfolio, *profile, *transcript, *wide, *coupons,
-      *columns, *events, *time_unit, *timezone, *start, *end, *complete_only, *unknown_age, *refunds]
+      *columns, *events, *time_unit, *timezone, *start, *end, *complete_only, *unknown_age, *refunds,
+      *extra_columns]
 
   - name: profile_features
     description: One row per consumer, with age, income and tenure, and one-hot columns for gender, the
@@ -58,16 +64,20 @@ macros:
       &income_bands {name: income_bands, description: "The lower edges of the income bands: 40,000 to
         100,000 in steps of 20,000 by default."},
       &categories {name: categories, description: "The values that get one-hot columns: gender and
-        joined_year for consumers, offer_type and channel for coupons, as in {'gender': ['F', 'M']}."},
-      *columns, *events, *time_unit, *timezone, *start, *end, *complete_only, *unknown_age, *refunds]
+        joined_year for consumers, offer_type and channel for coupons, and extra columns of text, as in
+        {'gender': ['F', 'M'], 'profile.region': ['north', 'south']}."},
+      *columns, *events, *time_unit, *timezone, *start, *end, *complete_only, *unknown_age, *refunds,
+      *extra_columns]
 
   - name: portfolio_features
     description: One row per coupon, with its terms, and one-hot columns for its type and channels.
     arguments: [*portfolio, *profile, *transcript, *categories,
-      *columns, *events, *time_unit, *timezone, *start, *end, *complete_only, *unknown_age, *refunds]
+      *columns, *events, *time_unit, *timezone, *start, *end, *complete_only, *unknown_age, *refunds,
+      *extra_columns]
 
   - name: training_set
     description: One row per coupon receipt whose outcome is known, with whether it was used, and features
       from the events strictly before it.
     arguments: [*portfolio, *profile, *transcript, *window, *bands, *age_bands, *income_bands, *categories,
-      *columns, *events, *time_unit, *timezone, *start, *end, *complete_only, *unknown_age, *refunds]
+      *columns, *events, *time_unit, *timezone, *start, *end, *complete_only, *unknown_age, *refunds,
+      *extra_columns]

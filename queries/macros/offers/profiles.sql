@@ -2,7 +2,7 @@
   The features of a consumer are age, income and tenure, and those of a coupon are its terms.
   Tenure is the number of days from joining to the period's start or, in a log without dates, to the
   latest joining date. Categories and bands follow as one-hot columns: 1 where the row has that value,
-  and otherwise 0. run/offers/columns.sql lists those.
+  and otherwise 0. The table's extra columns come last. run/offers/columns.sql lists all those.
 #}
 
 {# One row per consumer, with their tenure. #}
@@ -23,7 +23,10 @@ cross join (
 {% macro _profile_features(plan, data, age_bands=none, income_bands=none, categories=none) -%}
 select
   consumer_id, complete_profile, age, income, tenure_days
-  {{- basket_sql._one_hot(basket_sql._profile_flags(plan, data, age_bands, income_bands, categories)) }}
+  {{- basket_sql._feature_columns(
+    basket_sql._profile_flags(plan, data, age_bands, income_bands, categories),
+    basket_sql._extra_features(plan, data, 'profile', categories)
+  ) }}
 from ({{ basket_sql._with_tenure(data) }}) as consumers
 where {{ data.lists_are_sound }}
 order by consumer
@@ -34,7 +37,10 @@ order by consumer
 {% macro _portfolio_features(plan, data, categories=none) -%}
 select
   offer_id, reward, difficulty, duration
-  {{- basket_sql._one_hot(basket_sql._portfolio_flags(plan, data, categories)) }}
+  {{- basket_sql._feature_columns(
+    basket_sql._portfolio_flags(plan, data, categories),
+    basket_sql._extra_features(plan, data, 'portfolio', categories)
+  ) }}
 from {{ data.coupons }} as coupons
 where {{ data.lists_are_sound }}
 order by offer

@@ -2,12 +2,12 @@
 
 {% macro offer_summary(
   portfolio, profile, transcript, columns=none, events=none, time_unit=none, timezone=none, start=none,
-  end=none, complete_only=false, unknown_age=118, refunds='net'
+  end=none, complete_only=false, unknown_age=118, refunds='net', extra_columns=none
 ) %}
   {% set plan = basket_sql._new_plan() %}
   {% set data = basket_sql._offer_data(plan, portfolio, profile, transcript, dict(
     columns=columns, events=events, time_unit=time_unit, timezone=timezone, start=start, end=end,
-    complete_only=complete_only, unknown_age=unknown_age, refunds=refunds
+    complete_only=complete_only, unknown_age=unknown_age, refunds=refunds, extra_columns=extra_columns
   )) %}
   {% do return(basket_sql._chain(plan, basket_sql._offer_summary(data))) %}
 {% endmacro %}
@@ -16,12 +16,12 @@
 {% macro daily(
   portfolio, profile, transcript, window='view', wide=false, coupons=none, consumer_id=none, columns=none,
   events=none, time_unit=none, timezone=none, start=none, end=none, complete_only=false, unknown_age=118,
-  refunds='net'
+  refunds='net', extra_columns=none
 ) %}
   {% set plan = basket_sql._new_plan() %}
   {% set data = basket_sql._offer_data(plan, portfolio, profile, transcript, dict(
     columns=columns, events=events, time_unit=time_unit, timezone=timezone, start=start, end=end,
-    complete_only=complete_only, unknown_age=unknown_age, refunds=refunds
+    complete_only=complete_only, unknown_age=unknown_age, refunds=refunds, extra_columns=extra_columns
   )) %}
   {% do return(basket_sql._chain(plan, basket_sql._daily(plan, data, window, wide, coupons, consumer_id))) %}
 {% endmacro %}
@@ -29,12 +29,12 @@
 
 {% macro spend(
   portfolio, profile, transcript, bands=none, columns=none, events=none, time_unit=none, timezone=none,
-  start=none, end=none, complete_only=false, unknown_age=118, refunds='net'
+  start=none, end=none, complete_only=false, unknown_age=118, refunds='net', extra_columns=none
 ) %}
   {% set plan = basket_sql._new_plan() %}
   {% set data = basket_sql._offer_data(plan, portfolio, profile, transcript, dict(
     columns=columns, events=events, time_unit=time_unit, timezone=timezone, start=start, end=end,
-    complete_only=complete_only, unknown_age=unknown_age, refunds=refunds
+    complete_only=complete_only, unknown_age=unknown_age, refunds=refunds, extra_columns=extra_columns
   )) %}
   {% do return(basket_sql._chain(plan, basket_sql._spend(plan, data, bands))) %}
 {% endmacro %}
@@ -42,12 +42,13 @@
 
 {% macro sensitivity(
   portfolio, profile, transcript, window='view', wide=false, coupons=none, columns=none, events=none,
-  time_unit=none, timezone=none, start=none, end=none, complete_only=false, unknown_age=118, refunds='net'
+  time_unit=none, timezone=none, start=none, end=none, complete_only=false, unknown_age=118, refunds='net',
+  extra_columns=none
 ) %}
   {% set plan = basket_sql._new_plan() %}
   {% set data = basket_sql._offer_data(plan, portfolio, profile, transcript, dict(
     columns=columns, events=events, time_unit=time_unit, timezone=timezone, start=start, end=end,
-    complete_only=complete_only, unknown_age=unknown_age, refunds=refunds
+    complete_only=complete_only, unknown_age=unknown_age, refunds=refunds, extra_columns=extra_columns
   )) %}
   {% do return(basket_sql._chain(plan, basket_sql._sensitivity(plan, data, window, wide, coupons))) %}
 {% endmacro %}
@@ -55,12 +56,12 @@
 
 {% macro targets(
   portfolio, profile, transcript, wide=false, coupons=none, columns=none, events=none, time_unit=none,
-  timezone=none, start=none, end=none, complete_only=false, unknown_age=118, refunds='net'
+  timezone=none, start=none, end=none, complete_only=false, unknown_age=118, refunds='net', extra_columns=none
 ) %}
   {% set plan = basket_sql._new_plan() %}
   {% set data = basket_sql._offer_data(plan, portfolio, profile, transcript, dict(
     columns=columns, events=events, time_unit=time_unit, timezone=timezone, start=start, end=end,
-    complete_only=complete_only, unknown_age=unknown_age, refunds=refunds
+    complete_only=complete_only, unknown_age=unknown_age, refunds=refunds, extra_columns=extra_columns
   )) %}
   {% do return(basket_sql._chain(plan, basket_sql._targets(plan, data, wide, coupons))) %}
 {% endmacro %}
@@ -69,12 +70,12 @@
 {% macro profile_features(
   portfolio, profile, transcript, age_bands=none, income_bands=none, categories=none, columns=none,
   events=none, time_unit=none, timezone=none, start=none, end=none, complete_only=false, unknown_age=118,
-  refunds='net'
+  refunds='net', extra_columns=none
 ) %}
   {% set plan = basket_sql._new_plan() %}
   {% set data = basket_sql._offer_data(plan, portfolio, profile, transcript, dict(
     columns=columns, events=events, time_unit=time_unit, timezone=timezone, start=start, end=end,
-    complete_only=complete_only, unknown_age=unknown_age, refunds=refunds
+    complete_only=complete_only, unknown_age=unknown_age, refunds=refunds, extra_columns=extra_columns
   )) %}
   {% set select = basket_sql._profile_features(plan, data, age_bands, income_bands, categories) %}
   {% do return(basket_sql._chain(plan, select)) %}
@@ -83,12 +84,12 @@
 
 {% macro portfolio_features(
   portfolio, profile, transcript, categories=none, columns=none, events=none, time_unit=none, timezone=none,
-  start=none, end=none, complete_only=false, unknown_age=118, refunds='net'
+  start=none, end=none, complete_only=false, unknown_age=118, refunds='net', extra_columns=none
 ) %}
   {% set plan = basket_sql._new_plan() %}
   {% set data = basket_sql._offer_data(plan, portfolio, profile, transcript, dict(
     columns=columns, events=events, time_unit=time_unit, timezone=timezone, start=start, end=end,
-    complete_only=complete_only, unknown_age=unknown_age, refunds=refunds
+    complete_only=complete_only, unknown_age=unknown_age, refunds=refunds, extra_columns=extra_columns
   )) %}
   {% do return(basket_sql._chain(plan, basket_sql._portfolio_features(plan, data, categories))) %}
 {% endmacro %}
@@ -97,12 +98,12 @@
 {% macro training_set(
   portfolio, profile, transcript, window='view', bands=none, age_bands=none, income_bands=none,
   categories=none, columns=none, events=none, time_unit=none, timezone=none, start=none, end=none,
-  complete_only=false, unknown_age=118, refunds='net'
+  complete_only=false, unknown_age=118, refunds='net', extra_columns=none
 ) %}
   {% set plan = basket_sql._new_plan() %}
   {% set data = basket_sql._offer_data(plan, portfolio, profile, transcript, dict(
     columns=columns, events=events, time_unit=time_unit, timezone=timezone, start=start, end=end,
-    complete_only=complete_only, unknown_age=unknown_age, refunds=refunds
+    complete_only=complete_only, unknown_age=unknown_age, refunds=refunds, extra_columns=extra_columns
   )) %}
   {% set select = basket_sql._training_set(plan, data, window, bands, age_bands, income_bands, categories) %}
   {% do return(basket_sql._chain(plan, select)) %}

@@ -9,7 +9,7 @@
   A window starts with the whole day on which the consumer views the coupon or, in a log without views,
   receives it. For example, someone who spends 12 per day in the window and 2 on other days has
   sensitivity (12 - 2) / 5 = 2 to a coupon of difficulty 5. It is null if the coupon has no window, no
-  day is free of coupons, or the difficulty is 0.
+  day is free of coupons, or the difficulty is 0 or missing.
   It describes spending; uplift.sql estimates what a coupon causes.
 
   The four queries below find the windows, add up their days and spend, and work out the baseline and

@@ -155,9 +155,9 @@ select
   coalesce(this_offered.days_left, 0) as this_coupon_days_left,
   -- The coupon and the consumer, as in profiles.sql.
   coupons.reward, coupons.difficulty, coupons.duration
-  {{- basket_sql._one_hot(steps.portfolio_flags) }},
+  {{- basket_sql._feature_columns(steps.portfolio_flags, steps.portfolio_extras) }},
   consumers.complete_profile, consumers.age, consumers.income, consumers.tenure_days
-  {{- basket_sql._one_hot(steps.profile_flags) }}
+  {{- basket_sql._feature_columns(steps.profile_flags, steps.profile_extras) }}
 from {{ steps.cases }} as cases
 inner join ({{ basket_sql._with_tenure(data) }}) as consumers on consumers.consumer = cases.consumer
 inner join {{ data.coupons }} as coupons on coupons.offer = cases.offer

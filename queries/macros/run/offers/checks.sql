@@ -14,8 +14,8 @@
     from {{ consumers }} group by id_text having count(*) > 1
     union all
     select 'The coupon ' || id_text
-      || ' needs a duration above 0 days and a difficulty of 0 or more. Correct it in the portfolio.'
-    from {{ offers }} where is_coupon and not coalesce(duration > 0 and difficulty >= 0, false)
+      || ' needs a duration above 0 days, and no difficulty below 0. Correct it in the portfolio.'
+    from {{ offers }} where is_coupon and not coalesce(duration > 0 and coalesce(difficulty, 0) >= 0, false)
     union all
     select 'The coupon ' || id_text
       || ' lasts over 100 years, or has a difficulty or reward of 10 trillion or more.'
@@ -25,6 +25,10 @@
     select 'The consumer ' || id_text
       || ' has an age or income of 10 trillion or more. Correct it in the profile, or leave it empty.'
     from {{ consumers }} where abs(age) >= 1e13 or abs(income) >= 1e13
+    union all
+    select 'The age or income "' || odd_figure
+      || '" is neither a number nor a band such as 25-34 or 65+. Correct it in the profile, or leave it empty.'
+    from {{ consumers }} where odd_figure is not null
     union all
     select 'A consumer joined on ' || joined_text
       || ', which is not a date such as 20170212. Correct it in the profile, or leave it empty.'

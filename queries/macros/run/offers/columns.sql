@@ -1,4 +1,4 @@
-{# Columns whose names depend on the data or the options: bands, one-hot columns and wide tables. #}
+{# Columns whose names depend on the data or the options: bands, one-hot and extra columns, and wide tables. #}
 
 {# The checked edges of bands, by their part of a column's name: 5 for 5.0, and 2_5 for 2.5. #}
 {% macro _band_edges(option, edges, default) %}
@@ -72,12 +72,42 @@
 {% endmacro %}
 
 
-{# Those columns, to follow others in a select list. #}
-{% macro _one_hot(flags) %}
-  {%- for name, heading in basket_sql._headings(flags).items() %},
-  case when {{ flags[name] }} then 1 else 0 end as {{ basket_sql._quote(heading) }}
+{# Each feature that the extra columns of the portfolio or profile give, and its SQL. #}
+{% macro _extra_features(plan, data, table, categories) %}
+  {% set features = {} %}
+  {% for column, name in data.settings.extras[table].items() %}
+    {% set key, feature = table ~ '.' ~ name, table ~ '_' ~ name | lower %}
+    {% if key in data.settings.text_columns or key in (categories or {}) %}
+      {% for value in basket_sql._offer_category(plan, data, categories, key) %}
+        {% set condition = basket_sql._category_text(column) ~ ' = ' ~ basket_sql._literal(value) %}
+        {% do features.update({feature ~ '_' ~ value: basket_sql._zero_or_one(condition)}) %}
+      {% endfor %}
+    {% else %}
+      {# NaN, infinity and what overflows scikit-learn's floats are missing. #}
+      {% set number = basket_sql._dialect('column_as_double', column) %}
+      {% do features.update({feature: 'case when abs(%s) < 1e38 then %s end' % (number, number)}) %}
+    {% endif %}
+  {% endfor %}
+  {% do return(features) %}
+{% endmacro %}
+
+
+{% macro _category_text(column) %}lower(trim({{ basket_sql._as_text(column) }})){% endmacro %}
+
+
+{% macro _zero_or_one(condition) %}case when {{ condition }} then 1 else 0 end{% endmacro %}
+
+
+{# One-hot columns and then extra features, to follow others in a select list. #}
+{% macro _feature_columns(flags, extras) %}
+  {%- for name, heading in basket_sql._headings(flags | list + extras | list).items() %},
+  {{ extras[name] if name in extras else basket_sql._zero_or_one(flags[name]) }} as {{ basket_sql._quote(heading) }}
   {%- endfor %}
 {%- endmacro %}
+
+
+{# The column `name`, to follow offer_id in a select list, if the portfolio has names. #}
+{% macro _coupon_name(data) %}{{ ', offer_name as name' if data.settings.columns.portfolio.name }}{% endmacro %}
 
 
 {# The values of one category, in lower case and in order. #}
@@ -88,6 +118,11 @@
     'offer_type': ['offer_type', data.coupons, "['bogo', 'discount']"],
     'channel': ['channels', data.coupons, "['email', 'web']"],
   } %}
+  {% for table, relation in [['portfolio', data.coupons], ['profile', data.consumers]] %}
+    {% for column, own_name in data.settings.extras[table].items() %}
+      {% do sources.update({table ~ '.' ~ own_name: [basket_sql._category_text(column), relation, "['a', 'b']"]}) %}
+    {% endfor %}
+  {% endfor %}
   {% for key in categories or {} %}
     {% do basket_sql._offer_choice('category', key, sources) %}
   {% endfor %}

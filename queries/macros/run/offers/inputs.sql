@@ -1,11 +1,14 @@
 {# The user's three tables, under our column names and in our types. #}
 
 {# One row per row of the portfolio or profile that has an id, with each role's column under the role's name. #}
-{% macro _by_role(table, columns, id) -%}
+{% macro _by_role(table, columns, extras, id) -%}
 select
-  {%- for role, name in columns.items() %}
+  {%- for role, name in dict(columns, **extras).items() %}
   {%- set column = basket_sql._quote(name) if name else basket_sql._text('null') %}
-  {% if role in ['reward', 'difficulty', 'duration', 'age', 'income'] -%}
+  {% if role in ['age', 'income'] -%}
+  nullif(lower(trim({{ basket_sql._text(basket_sql._known_id(column)) }})), 'unknown') as {{ role }}_text,
+  {{ basket_sql._number_or_band(column) if name else basket_sql._double('null') }}
+  {%- elif role in ['reward', 'difficulty', 'duration'] -%}
   nullif({{ basket_sql._dialect('column_as_double', column) }}, {{ basket_sql._double("'NaN'") }})
   {%- else %}{{ column }}{% endif %} as {{ role }}{{ ',' if not loop.last }}
   {%- endfor %}
@@ -20,13 +23,15 @@ with listed as (
   select distinct
     offer_id,
     {{ basket_sql._id_text('offer_id') }} as id_text,
+    nullif(trim({{ basket_sql._as_text('name') }}), '') as offer_name,
     nullif(lower(trim({{ basket_sql._text('offer_type') }})), '') as offer_type,
     {#- A list, or text such as "['web', 'email']" or "web; email", becomes ",web,email,". #}
     ',' || translate(
       nullif(lower(trim({{ basket_sql._text('channels') }})), ''), {{ basket_sql._literal(';|[]{}"\' ') }}, ',,'
     ) || ',' as channels,
-    reward, difficulty, duration
-  from ({{ basket_sql._by_role(portfolio, settings.columns.portfolio, 'offer_id') }}) as portfolio
+    reward, difficulty, duration{% for extra in settings.extras.portfolio %}, {{ extra }}{% endfor %}
+  from ({{ basket_sql._by_role(portfolio, settings.columns.portfolio, settings.extras.portfolio, 'offer_id') }})
+    as portfolio
 )
 
 select
@@ -37,7 +42,7 @@ from listed
 {% endmacro %}
 
 
-{# One row per consumer, numbered in the order of the ids. `_guard_offer_lists` refuses impossible dates. #}
+{# One row per consumer, numbered in the order of the ids. `_guard_offer_lists` refuses what cannot be read. #}
 {% macro _read_profile(profile, settings) -%}
 {%- set date_pattern = '^([1-9][0-9]{3}(?:0[1-9]|1[0-2])[0-3][0-9])(?:[^0-9]|$)' -%}
 with listed as (
@@ -45,11 +50,13 @@ with listed as (
     consumer_id,
     {{ basket_sql._id_text('consumer_id') }} as id_text,
     nullif(lower(trim({{ basket_sql._text('gender') }})), '') as gender,
+    nullif(coalesce(case when age is null then age_text end, case when income is null then income_text end), '')
+      as odd_figure,
     nullif(age, {{ basket_sql._literal(settings.unknown_age) }}) as age,
-    income,
+    income,{% for extra in settings.extras.profile %} {{ extra }},{% endfor %}
     -- A date, a timestamp and 20170212 all begin with the same eight digits.
     replace(nullif(trim({{ basket_sql._as_text('joined') }}), ''), '-', '') as joined_text
-  from ({{ basket_sql._by_role(profile, settings.columns.profile, 'consumer_id') }}) as profile
+  from ({{ basket_sql._by_role(profile, settings.columns.profile, settings.extras.profile, 'consumer_id') }}) as profile
 ),
 
 matched as (select listed.*, {{ basket_sql._first_group('joined_text', date_pattern) }} as digits from listed),

@@ -5,6 +5,8 @@
     options,
     columns=basket_sql._offer_columns(options.columns or {}),
     events=basket_sql._offer_event_names(options.events or {}),
+    extras=basket_sql._extra_columns(options.extra_columns or []),
+    text_columns=options.get('text_columns', []),
     time_unit=unit,
     unit_is_assumed=unit == 'hours' and not options.time_unit,
     dated=unit == 'timestamp',
@@ -38,7 +40,7 @@
   {% endif %}
   {% set tables = {
     'portfolio': {
-      'offer_id': 'id', 'offer_type': 'offer_type', 'channels': 'channels',
+      'offer_id': 'id', 'name': none, 'offer_type': 'offer_type', 'channels': 'channels',
       'reward': 'reward', 'difficulty': 'difficulty', 'duration': 'duration',
     },
     'profile': {
@@ -62,6 +64,20 @@
     {% do basket_sql._offer_choice('column role', key, roles | unique | list) %}
   {% endfor %}
   {% do return(tables) %}
+{% endmacro %}
+
+
+{# For the portfolio and the profile, each extra column's name in the work table, and its own. #}
+{% macro _extra_columns(names) %}
+  {% set extras = {'portfolio': {}, 'profile': {}} %}
+  {% for name in ([names] if names is string else names) %}
+    {% set table = (name | string).split('.')[0] %}
+    {% if table not in extras or table == name %}
+      {% do basket_sql._refuse("Name each of extra_columns with its table, as in ['profile.region'].") %}
+    {% endif %}
+    {% do extras[table].update({table ~ '_' ~ loop.index: name[(table | length) + 1:]}) %}
+  {% endfor %}
+  {% do return(extras) %}
 {% endmacro %}
 
 

@@ -122,6 +122,8 @@ order by cases.consumer, cases.moment, cases.offer
     'bands': bands | list,
     'portfolio_flags': basket_sql._portfolio_flags(plan, data, categories),
     'profile_flags': basket_sql._profile_flags(plan, data, age_bands, income_bands, categories),
+    'portfolio_extras': basket_sql._extra_features(plan, data, 'portfolio', categories),
+    'profile_extras': basket_sql._extra_features(plan, data, 'profile', categories),
   }) %}
 {% endmacro %}
 
