@@ -1,4 +1,6 @@
-"""A regression for noisy outcomes: a linear trend, and small trees for what it misses."""
+"""A regression for noisy outcomes: small trees, on top of a linear trend if that helps."""
+
+from typing import Any
 
 import numpy as np
 from sklearn.ensemble import HistGradientBoostingRegressor
@@ -20,24 +22,27 @@ def regression(features: Array, target: Array, weights: Array) -> Step:
     features, weights = without_empty_columns(features), weights / weights.mean()
     with threads_for(len(target)):
         trend = _trend(features, target, weights)
-        rest = boosted_trees(features, target - trend.predict(features), weights)
-    return Sum([trend, rest])
+        on_trend = boosted_trees(features, target - trend.predict(features), weights)
+        alone = boosted_trees(features, target, weights)
+    if alone.validation_score_[-1] > on_trend.validation_score_[-1]:
+        return to_step(alone)
+    return Sum([trend, to_step(on_trend)])
 
 
-def boosted_trees(features: Array, target: Array, weights: Array | None = None) -> Step:
+def boosted_trees(features: Array, target: Array, weights: Array | None = None) -> Any:
     """Small trees with large leaves, added for as long as they help on a fifth of the rows."""
     trees = HistGradientBoostingRegressor(
         learning_rate=0.15,
         max_leaf_nodes=6,
         min_samples_leaf=max(20, len(target) // 100),
         max_bins=32,
-        l2_regularization=min(300, len(target) / 20),
+        l2_regularization=300,
         early_stopping=True,
         validation_fraction=0.2,
-        n_iter_no_change=5,
+        n_iter_no_change=10,
         random_state=0,
     )
-    return to_step(trees.fit(features, target, sample_weight=weights))
+    return trees.fit(features, target, sample_weight=weights)
 
 
 def _trend(features: Array, target: Array, weights: Array) -> Linear:

@@ -110,17 +110,17 @@ def test_no_other_choice_gains_more_for_the_rewards_spent(seed):
     rewards, uplift = [0, 2, 2, 3, 7], random.uniform(0.1, 1, (4, 5)) * [1, 4, 4, 6, 12]
     rows = pd.DataFrame(
         [(who, n, rewards[n], uplift[who, n]) for who in range(4) for n in range(5)],
-        columns=["consumer", "offer", "reward", "uplift"],
+        columns=["customer", "arm", "cost", "profit"],
     )
     con = duckdb.connect()
     con.register("options", rows)
     budget = int(random.integers(2, 20))
     bought = con.sql(load_macros("duckdb")._affordable("options", budget)).df()
-    chosen = bought.loc[bought.groupby("consumer").uplift.idxmax()]
-    assert budget - 7 < chosen.reward.sum() <= budget or len(chosen) == 4
+    chosen = bought.loc[bought.groupby("customer").profit.idxmax()]
+    assert budget - 7 < chosen.cost.sum() <= budget or len(chosen) == 4
     best = max(
         uplift[range(4), choice].sum()
         for choice in product(range(5), repeat=4)
-        if sum(rewards[n] for n in choice) <= chosen.reward.sum()
+        if sum(rewards[n] for n in choice) <= chosen.cost.sum()
     )
-    assert chosen.uplift.sum() == pytest.approx(best)
+    assert chosen.profit.sum() == pytest.approx(best)
