@@ -11,6 +11,7 @@ is outside the bounds in `faults`.
 """
 
 import argparse
+import logging
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -256,6 +257,7 @@ if __name__ == "__main__":
     parser.add_argument("--only", action="append", choices=DESIGNS, help="a design to run")
     parser.add_argument("--output", type=Path, help="a CSV file, for one row per run")
     arguments = parser.parse_args()
+    logging.getLogger("basket_sql.notices").setLevel(logging.ERROR)
     runs = study(arguments.data, arguments.only or DESIGNS, arguments.runs)
     if arguments.output:
         runs.to_csv(arguments.output, index=False)
