@@ -1,4 +1,4 @@
-"""SQL-first retail analytics: baskets, segments and offers."""
+"""SQL-first retail analytics: baskets, segments, experiments and offers."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -7,6 +7,8 @@ from basket_sql.core.errors import BasketSQLError, EngineError, InputError, Limi
 
 if TYPE_CHECKING:
     from basket_sql.baskets import Baskets
+    from basket_sql.experiments.experiment import Experiment
+    from basket_sql.experiments.model import load_experiment_model
     from basket_sql.offers import Offers
     from basket_sql.output.result import Result
     from basket_sql.scripts.compiler import compile
@@ -16,21 +18,25 @@ __all__ = [
     "BasketSQLError",
     "Baskets",
     "EngineError",
+    "Experiment",
     "InputError",
     "LimitError",
     "Offers",
     "Result",
     "Segments",
     "compile",
+    "load_experiment_model",
 ]
 
 # Loaded on first use, so that `basket-sql --help` does not wait for DuckDB or pandas.
 _MODULE_OF = {
     "Baskets": "baskets",
+    "Experiment": "experiments.experiment",
     "Offers": "offers",
     "Result": "output.result",
     "Segments": "segments",
     "compile": "scripts.compiler",
+    "load_experiment_model": "experiments.model",
 }
 
 

@@ -10,6 +10,7 @@ import click
 from basket_sql.cli import baskets
 from basket_sql.cli.compile import compile_group
 from basket_sql.cli.console import in_command_terms
+from basket_sql.cli.experiment import experiment
 from basket_sql.cli.offers import offers
 from basket_sql.cli.report import report
 from basket_sql.cli.segments import segments
@@ -45,8 +46,8 @@ class _Group(click.Group):
 @click.group(cls=_Group, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="basket-sql")
 def main() -> None:
-    """What sells together, what sets a segment apart, and which coupon to send to whom."""
+    """What sells together, what sets a segment apart, and what to send to whom."""
 
 
-for _command in (*baskets.COMMANDS, offers, report, segments, compile_group):
+for _command in (*baskets.COMMANDS, experiment, offers, report, segments, compile_group):
     main.add_command(_command)

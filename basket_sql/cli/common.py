@@ -47,7 +47,9 @@ def check_output(output: str, options: dict[str, Any]) -> None:
     from basket_sql.sources.files import matching_paths
 
     sources = [options["source"]] if "source" in options else options["sources"]
-    check_destination(Path(output), [path for each in sources for path in matching_paths(each)])
+    check_destination(
+        Path(output), [path for each in sources if each for path in matching_paths(each)]
+    )
 
 
 def emits_result(command: Callable[..., "Result"]) -> Command:

@@ -1,5 +1,6 @@
 """The `compile` commands: each takes the options of the command that it is named for."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,7 @@ import click
 from basket_sql.cli import baskets
 from basket_sql.cli.common import given
 from basket_sql.cli.declared import Decorator, options_of, stack
+from basket_sql.cli.experiment import experiment
 from basket_sql.cli.offers import offers
 from basket_sql.cli.segments import segments
 from basket_sql.options.baskets import CartQuantity, ListOptions
@@ -45,6 +47,11 @@ def compile_offers() -> None:
     """A script for a feature table. Name the portfolio, profile and transcript."""
 
 
+@compile_group.group("experiment")
+def compile_experiment() -> None:
+    """A script for the effects of an experiment's arms."""
+
+
 def _emit(table: Table, output: str | None, **options: Any) -> None:
     from basket_sql.core.destinations import replacing
     from basket_sql.output.reruns import is_script
@@ -68,9 +75,15 @@ def _emit(table: Table, output: str | None, **options: Any) -> None:
         draft.write_text(script, encoding="utf-8")
 
 
-def _mirror(group: click.Group, command: click.Command, table: str | None, *own: Decorator) -> None:
+def _mirror(
+    group: click.Group,
+    command: click.Command,
+    table: str | None,
+    *own: Decorator,
+    without: Iterable[str] = (),
+) -> None:
     """Add a command that compiles `table`, unless --table names another."""
-    shared = [each for each in command.params if each.name not in _LEFT_OUT]
+    shared = [each for each in command.params if each.name not in {*_LEFT_OUT, *without}]
 
     @group.command(command.name, params=shared, help=command.get_short_help_str(limit=100))
     @stack(*own, options_of(ScriptOptions))
@@ -90,6 +103,12 @@ _segment_table = click.option(
     show_default=True,
 )
 _mirror(compile_group, segments, None, _segment_table)
+_mirror(
+    compile_experiment,
+    experiment.commands["effects"],
+    "effects",
+    without=("features", "margin", "cost", "timezone"),
+)
 _mirror(compile_offers, offers.commands["summary"], "offer_summary")
 for _name in _OFFER_TABLES:
     _mirror(compile_offers, offers.commands[_name], _name.replace("-", "_"))

@@ -10,6 +10,7 @@ import click
 from basket_sql.cli.baskets import basket_options, open_baskets
 from basket_sql.cli.common import check_output, given, source_options
 from basket_sql.cli.declared import Command
+from basket_sql.cli.experiment import experiment_options, open_experiment
 from basket_sql.cli.offers_options import model_options, offer_options, open_model, open_offers
 from basket_sql.cli.segments import open_segments, segment_options
 from basket_sql.options.baskets import ReportOptions
@@ -31,6 +32,7 @@ def report() -> None:
     \b
     basket-sql report baskets orders.csv -o rules.html
     basket-sql report segments customers.csv --segment cluster -o segments.html
+    basket-sql report experiment mailed.csv --treatment arm --control none --outcome spend -o a.html
     basket-sql report offers portfolio.csv profile.csv transcript.csv -o offers.html
     """
 
@@ -70,6 +72,14 @@ def segments(page: dict[str, Any], options: dict[str, Any]) -> None:
     """What sets each segment apart."""
     analysis, settings = open_segments(**options)
     analysis.report(**page, **settings)
+
+
+@report.command()
+@experiment_options(required=True)
+@_writes_page
+def experiment(page: dict[str, Any], options: dict[str, Any]) -> None:
+    """Whether a campaign worked and, with --features, whom to contact."""
+    open_experiment(options).report(**page)
 
 
 @report.command()

@@ -41,7 +41,7 @@ def parse_bins(_context: click.Context, _option: click.Parameter, given: tuple[s
     return bins or None
 
 
-def _names(_context: click.Context, _option: click.Parameter, given: tuple[str, ...]) -> Any:
+def parse_names(_context: click.Context, _option: click.Parameter, given: tuple[str, ...]) -> Any:
     """Names given one by one or with commas; a name that holds a comma goes in double quotes."""
     return [name for names in csv.reader(given, skipinitialspace=True) for name in names] or None
 
@@ -55,7 +55,7 @@ segment_options = stack(
     options_of(PopulationOptions),
     options_of(
         ComparisonOptions,
-        attributes={"callback": _names},
+        attributes={"callback": parse_names},
         against={"callback": _against},
         bins={
             "multiple": True,

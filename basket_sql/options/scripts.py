@@ -10,7 +10,7 @@ Dialect = Literal["duckdb", "postgres", "spark"]
 Table = Literal[
     "itemsets", "rules", "containing", "check", "compare", "substitutes", "preview", "recommend",
     "evaluate", "distribution", "divergence", "offer_summary", "daily", "spend", "sensitivity",
-    "targets", "profile_features", "portfolio_features", "training_set",
+    "targets", "profile_features", "portfolio_features", "training_set", "effects",
 ]  # fmt: skip
 
 

@@ -32,6 +32,7 @@ _OWN_COLUMNS = {
     "profile_features": {"complete_profile", "tenure_days"},
     "training_set": {"received_at", "history_days", "baseline_spend"},
     "best_coupons": {"offer_id", "probability", "expected_spend"},
+    "effects": {"treatment", "effect", "effect_low", "effect_high"},
 }
 
 

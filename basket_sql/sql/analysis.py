@@ -1,4 +1,4 @@
-"""What Baskets, Segments and Offers share: an engine, a snapshot of the input, and closing."""
+"""What the analyses share: an engine, a snapshot of the input, and closing."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,6 +11,14 @@ from basket_sql.sql.macros import load_macros
 from basket_sql.sql.plan import Plan
 
 
+def new_plan(options: Options) -> Plan:
+    """An empty plan, on a new session."""
+    engine = connect(options.con, options.memory_limit, options.threads, options.timezone)
+    macros = load_macros(engine.dialect, options.macros)
+    engine.tuning = "".join(macros._dialect("tuning", True, False))
+    return Plan(engine, macros)
+
+
 class Analysis:
     """Keeps its prepared input between calls, until `close()` or the end of a `with` block."""
 
@@ -19,11 +27,7 @@ class Analysis:
     @contextmanager
     def _preparing(self, options: Options) -> Iterator[Plan]:
         """Connect. The steps added to this plan are kept for every later call."""
-        bounds = options.memory_limit, options.threads
-        engine = connect(options.con, *bounds, options.timezone)
-        macros = load_macros(engine.dialect, options.macros)
-        engine.tuning = "".join(macros._dialect("tuning", True, False))
-        with Plan(engine, macros) as plan:
+        with new_plan(options) as plan:
             yield plan
             self._snapshot = plan.branch()
 

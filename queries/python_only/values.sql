@@ -13,9 +13,8 @@
     case lower({{ text }}) when 'true' then true when 'false' then false end
   {%- elif reading.kind == 'boolean' -%}
     case
-      when lower({{ text }}) in ('true', 't', 'yes', 'y', 'x', 'wahr', 'vrai', 'verdadero') then true
-      when lower({{ text }}) in ('false', 'f', 'no', 'n', 'falsch', 'faux', 'falso') then false
       when regexp_full_match({{ text }}, '-?\d+([.,]\d+)?') then regexp_matches({{ text }}, '^[^-]*[1-9]')
+      else {{ basket_sql._truth_of(text) }}
     end
   {%- elif reading.kind == 'list' -%}
     {#- As JSON or Python writes one. -#}

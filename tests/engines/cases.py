@@ -49,7 +49,8 @@ class Case:
 
     def run(self, con, sources=None):
         """The result in Python."""
-        kind = next(k for k in (bs.Baskets, bs.Segments, bs.Offers) if hasattr(k, self.table))
+        kinds = (bs.Baskets, bs.Segments, bs.Offers, bs.Experiment)
+        kind = next(each for each in kinds if hasattr(each, self.table))
         own = self.arguments.keys() & {*signature(kind).parameters, "timezone"}
         analysis = kind(*sources or self.sources, con=con, **{n: self.arguments[n] for n in own})
         rest = {name: value for name, value in self.arguments.items() if name not in own}
@@ -65,7 +66,7 @@ def _lines(baskets):
 def tables():
     """Every source, by name."""
     options = pyarrow.csv.ConvertOptions(strings_can_be_null=True)
-    files = ["orders", "products", "customers"]
+    files = ["orders", "products", "customers", "campaign"]
     files += ["offers/portfolio", "offers/profile", "offers/transcript"]
     found = {
         Path(name).name: pyarrow.csv.read_csv(FIXTURES / f"{name}.csv", convert_options=options)
@@ -227,6 +228,11 @@ CASES = [
     _segments("missing_as_a_bin", "divergence", on_spark=False, missing="bin"),
     _segments(
         "never_known", "divergence", on_spark=False, where="segment <> 'Lapsed' or age is null"
+    ),
+    Case(
+        "effects", "effects", ("campaign",),
+        {"treatment": "mailing", "control": "none", "outcome": "visited", "id": "customer_id"}
+        | {"by": ["channel", "member"]},
     ),
     _offers("daily", "daily"),
     _offers("spend", "spend", on_spark=False),

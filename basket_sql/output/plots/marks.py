@@ -44,6 +44,22 @@ def bars(
     axes.spines["bottom"].set_visible(False)
 
 
+def intervals(
+    chart: Chart, names: Sequence[str], spans: Sequence[Sequence[float]], texts: Sequence[str]
+) -> None:
+    """One row for each (low, middle, high), which stands out if it is wholly above 0."""
+    axes = chart.axes_for(0.5 + 0.55 * len(names))
+    for place, ((low, middle, high), text) in enumerate(zip(spans, texts, strict=True)):
+        colour = SERIES[0] if low > 0 else COLOUR["muted"]
+        axes.plot([low, high], [place, place], linewidth=2, color=colour)
+        axes.plot(middle, place, "o", color=colour)
+        axes.annotate(text, (middle, place), (0, 6), textcoords="offset points", ha="center")
+    name_rows(axes, [label(name, chart.letters(0.33), 2) for name in names])
+    axes.axvline(0, linewidth=1, color=COLOUR["muted"])
+    axes.margins(x=0.1)
+    axes.spines["left"].set_visible(False)
+
+
 def grid(
     chart: Chart,
     rows: Sequence[object],

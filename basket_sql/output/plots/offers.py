@@ -12,7 +12,7 @@ from matplotlib.patches import Patch
 
 from basket_sql.core.errors import InputError
 from basket_sql.output.plots.chart import COLOUR, SERIES, SHADES, Chart, label
-from basket_sql.output.plots.marks import bars, in_percent, name_rows
+from basket_sql.output.plots.marks import bars, in_percent, intervals, name_rows
 from basket_sql.output.rows import Rows, all_rows, rows_of
 
 Names = Mapping[Any, str] | None
@@ -103,18 +103,9 @@ def policies(chart: Chart, result: Rows) -> None:
     chart.title = "What each way of choosing would add"
     rows = [row for row in all_rows(result) if row["policy"] != "nothing"]
     chart.note = "Spend per consumer after rewards, against sending nothing, with its 95% interval."
-    axes = chart.axes_for(0.5 + 0.55 * len(rows))
-    for place, row in enumerate(rows):
-        colour = SERIES[0] if row["gain_low"] > 0 else COLOUR["muted"]
-        axes.plot([row["gain_low"], row["gain_high"]], [place, place], linewidth=2, color=colour)
-        axes.plot(row["gain"], place, "o", color=colour)
-        point = (row["gain"], place)
-        axes.annotate(f"{row['gain']:+.2f}", point, (0, 6), textcoords="offset points", ha="center")
     names = [POLICIES.get(row["policy"], row["policy"]) for row in rows]
-    name_rows(axes, [label(name, chart.letters(0.33), 2) for name in names])
-    axes.axvline(0, linewidth=1, color=COLOUR["muted"])
-    axes.margins(x=0.1)
-    axes.spines["left"].set_visible(False)
+    spans = [(row["gain_low"], row["gain"], row["gain_high"]) for row in rows]
+    intervals(chart, names, spans, [f"{row['gain']:+.2f}" for row in rows])
 
 
 def daily(chart: Chart, result: Rows, consumer_id: Any = None, names: Names = None) -> None:

@@ -1,6 +1,7 @@
 """Numbers and items as text, for charts and reports."""
 
 from collections.abc import Iterable
+from math import floor, log10
 from typing import Any
 
 TIMES = "\N{MULTIPLICATION SIGN}"
@@ -15,6 +16,12 @@ def percent(share: float) -> str:
     if 0 < share < 0.0995:
         return f"{float(f'{100 * share:.2g}'):.10f}".rstrip("0").rstrip(".") + "%"
     return "over 99%" if 0.995 <= share < 1 else f"{share:.0%}"
+
+
+def amount(value: float, sign: str = "") -> str:
+    """Two decimals, or three digits of a smaller number. `sign` is "+" to show every sign."""
+    decimals = 2 - floor(log10(abs(value))) if 1e-9 < abs(value) < 1 else 2
+    return f"{value:{sign}z,.{decimals}f}"
 
 
 def ratio(value: float) -> str:

@@ -34,6 +34,15 @@
 {%- endmacro %}
 
 
+{# True or false for a word that means yes or no, and null for any other text. #}
+{% macro _truth_of(text) -%}
+  case
+    when lower({{ text }}) in ('true', 't', 'yes', 'y', 'x', 'wahr', 'vrai', 'verdadero') then true
+    when lower({{ text }}) in ('false', 'f', 'no', 'n', 'falsch', 'faux', 'falso') then false
+  end
+{%- endmacro %}
+
+
 {# An id of any type, or null where it is a word for a missing one. #}
 {% macro _known_id(value) -%}
   case when not ({{ basket_sql._dialect('may_be_word', value) }} and {{ basket_sql._is_missing(basket_sql._text(value)) }}) then {{ value }} end
