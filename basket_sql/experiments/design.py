@@ -71,7 +71,7 @@ class Design:
         rows = self.read(self.source.kinds(by))
         differences = plan.macros._experiment_differences(plan, self.arguments(rows), by)
         tests = plan.arrow(
-            f"select listed_at, freedom, abs(effect / nullif(standard_error, 0)) from {differences} "
+            f"select listed_at, freedom, abs(effect / standard_error) from {differences} "
             "where freedom is not null"
         )
         p = 2 * stdtr(tests[1].to_numpy(), -tests[2].to_numpy())

@@ -91,7 +91,7 @@ class ExperimentModel(Analysis):
             return self._result(plan, "treatment_policies", select, verdict=verdict)
 
     def qini(self) -> Result:
-        """One row per arm and share contacted, by falling uplift: the gain on held-out customers."""
+        """One row per arm and share contacted, by falling uplift: the held-out gain."""
         with self._plan() as plan:
             select = plan.macros._shown_qini(self._tables["qini"], self._tables["arms"])
             return self._result(plan, "qini", select)

@@ -47,6 +47,7 @@ def of_experiment(experiment: Any, design: Design) -> Page:
         "In the control group": f"{control['customers']:,}",
     }
     page.results = {"Effects": effects}
+    page.remarks += ["Only the rows that meet where= were read."] if design.where else []
     if not design.features:
         page.summary.append("This takes it on trust that chance decided who got what.")
     else:
@@ -84,14 +85,13 @@ def of_model(model: Any) -> Page:
 
 
 def _page(outcome: str, margin: float, costs: dict[Any, float], read: str) -> Page:
-    cost = "and treatments count as free"
+    cost = "each treatment as free"
     if any(costs.values()):
-        cost = "less " + listed(f"{each:g} for {arm}" for arm, each in costs.items())
-    value = outcome if margin == 1 else f"{margin:g} times {outcome}"
+        cost = "a cost of " + listed(f"{each:g} for {arm}" for arm, each in costs.items())
     return Page(
         title="What to send, and to whom",
         answer="",
-        summary=[f"Profit here is {value}, {cost}."],
+        summary=[f"Profit counts {margin:g} for each unit of {outcome}, and {cost}."],
         figures={},
         findings_title="What the experiment shows",
         findings=[],

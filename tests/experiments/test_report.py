@@ -1,0 +1,79 @@
+"""The report's one recommendation, its charts, and the commands."""
+
+import re
+
+import pandas as pd
+import pytest
+from click.testing import CliRunner
+
+import basket_sql as bs
+from basket_sql.cli import main
+from tests.experiments.campaigns import DESIGN, PRICED
+
+FLAGS = [f"--{name}={value}" for name, value in DESIGN.items()]
+
+
+def written(owner, folder):
+    owner.report(folder / "page.html")
+    html = (folder / "page.html").read_text("utf-8")
+    return re.search('<p class="answer">(.*?)</p>', html)[1], html
+
+
+def test_with_features_it_follows_the_model_and_names_no_customer(rows, model, tmp_path):
+    answer, html = written(bs.Experiment(rows, **DESIGN, **PRICED), tmp_path)
+    assert answer.startswith("Choose for each customer")
+    assert "Qini" in html
+    assert "no more than chance" in html
+    assert not re.search(r"\bC\d{4}\b", html)
+    model.save(tmp_path / "m")
+    assert written(bs.load_experiment_model(tmp_path / "m"), tmp_path)[0] == answer
+
+
+@pytest.mark.parametrize(
+    ("cost", "start"), [(0, "Send everyone the treatment catalogue"), (4, "Send nothing")]
+)
+def test_without_features_it_follows_the_effects(rows, tmp_path, cost, start):
+    answer, html = written(bs.Experiment(rows, **DESIGN, cost=cost), tmp_path)
+    assert answer.startswith(start)
+    assert "Qini" not in html
+
+
+def test_it_says_when_arms_differ_and_when_no_model_can_be_trained(rows, tmp_path):
+    rows = rows.head(45).assign(member=rows.mailing == "none")
+    _, html = written(bs.Experiment(rows, **DESIGN, features="member"), tmp_path)
+    assert "They differ by more than chance in member" in html
+    assert "No model could be trained" in html
+
+
+def test_the_qini_chart_has_each_arms_curve_and_band(model):
+    qini = model.qini()
+    [axes] = qini.plot().axes
+    drawn = [list(line.get_ydata()) for line in axes.lines]
+    assert all([*points.gain] in drawn for _, points in qini.df().groupby("treatment"))
+    assert len(axes.collections) == 2
+
+
+def run(*arguments):
+    return CliRunner().invoke(main, ["experiment", *map(str, arguments)])
+
+
+def test_the_command_trains_as_python_does(model, fixtures, tmp_path):
+    options = ["--id=customer_id", "--features=age,channel,member,joined", "--margin=0.5"]
+    options += ["--cost=catalogue=1", "--cost=voucher=0.5", "--save", tmp_path / "m"]
+    assert run("train", fixtures / "campaign.csv", *FLAGS, *options).exit_code == 0
+    assert run("policies", "--load", tmp_path / "m", "-o", tmp_path / "p.csv").exit_code == 0
+    assert [*pd.read_csv(tmp_path / "p.csv").gain] == pytest.approx([*model.policies().df().gain])
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["qini"], "or --load"),
+        (["recommend", "--load=m", "--cost=1"], "--cost is for training"),
+        (["balance", *FLAGS], "with --features"),
+        (["effects", *FLAGS, "--cost=1", "--cost=2"], "ARM=AMOUNT"),
+    ],
+)
+def test_the_command_says_what_is_wrong(fixtures, arguments, message):
+    outcome = run(*arguments, fixtures / "campaign.csv")
+    assert (outcome.exit_code, message in outcome.output) == (2, True), outcome.output
