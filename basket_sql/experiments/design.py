@@ -40,12 +40,11 @@ class Design:
                 )
         source.hold(self.where)
         source.refuse_odd_rows([self.treatment], self.where)
-        kinds = source.kinds([self.treatment, self.outcome])
-        arms, outcomes = kinds[self.treatment], kinds[self.outcome]
+        arms = source.kinds([self.treatment])[self.treatment]
         self.own_columns: dict[str, Kind | None] = {
             **dict.fromkeys([self.id] if self.id else []),
             self.treatment: arms if arms in ("integer", "boolean") else "text",
-            self.outcome: outcomes if outcomes in NUMBERS else None,
+            self.outcome: self._kind_of_outcome(plan),
         }
         # On a branch, so that its table is gone afterwards and is no part of any result's SQL.
         with plan.branch() as look:
@@ -78,6 +77,19 @@ class Design:
         tested = pa.table({"tested": tests[0], "p_value": p})
         p_values = plan.upload("p_values", tested, in_script=True)
         return str(plan.macros._arm_effects(differences, by, p_values))
+
+    def _kind_of_outcome(self, plan: Plan) -> Kind | None:
+        """A file's numbers are read by its decimal mark. Yes and no are left to the macros."""
+        kind = self.source.kinds([self.outcome])[self.outcome]
+        if kind in NUMBERS:
+            return kind
+        if kind != "text" or not self.source.is_text:
+            return None
+        # The column was judged with the rows that where= leaves out.
+        rows = self.source.read({self.outcome: None}, self.where)
+        truth = plan.macros._truth_of(plan.macros._quote(self.outcome))
+        words = plan.fetch(f"select 1 from {rows} as source where {truth} is not null limit 1")
+        return None if words else "float"
 
     def _find_arms(self, plan: Plan, cost: Cost) -> None:
         macros, rows = plan.macros, self.read({})

@@ -39,14 +39,22 @@ def kinds_of(plan: Plan, source: Source, names: Iterable[str]) -> dict[str, Kind
     for name, kind in kinds.items():
         if kind in ("list", "struct"):
             raise InputError(f"{name!r} holds {kind}s, and a feature is a single value.")
-        if kind != "boolean":
-            kinds[name] = "float" if kind in NUMBERS else "timestamp" if kind in TIMES else "text"
-    return kinds
+    return {name: "text" if kind == "other" else kind for name, kind in kinds.items()}
+
+
+def read_as(plan: Plan, source: Source, wanted: dict[str, Kind]) -> dict[str, Kind]:
+    """How to read a new source's columns, so that they hold what a model's features did."""
+    found = kinds_of(plan, source, [name for name in wanted if wanted[name] != "text"])
+    return wanted | {name: kind for name, kind in found.items() if _widest(kind) == wanted[name]}
+
+
+def _widest(kind: Kind) -> Kind:
+    return "float" if kind in NUMBERS else "timestamp" if kind in TIMES else kind
 
 
 def learn_feature(plan: Plan, customers: str, name: str, kind: Kind) -> Feature:
     if kind != "text":
-        return Feature(name, kind)
+        return Feature(name, _widest(kind))
     select = plan.macros._common_values(customers, name, _FEWEST_IN_A_CATEGORY, _MOST_CATEGORIES)
     common = dict(plan.fetch(select))
     if not common:

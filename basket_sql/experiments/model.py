@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from basket_sql.core.errors import InputError
 from basket_sql.experiments import storage
-from basket_sql.experiments.features import columns_of, encoded, kinds_of
+from basket_sql.experiments.features import columns_of, encoded, read_as
 from basket_sql.experiments.policies import Advice
 from basket_sql.experiments.training import WORDS
 from basket_sql.options.declaration import takes
@@ -143,8 +143,8 @@ class ExperimentModel(Analysis):
         kinds = {each.name: each.kind for each in self._learnt.features}
         theirs = {name: opened.column(name) for name in [*filter(None, [id]), *kinds]}
         opened.refuse_odd_rows(list(theirs.values()), where)
-        kinds_of(plan, opened, [theirs[name] for name in kinds if kinds[name] != "text"])
-        rows = opened.read({theirs[name]: kinds.get(name) for name in theirs}, where)
+        kinds = read_as(plan, opened, {theirs[name]: kind for name, kind in kinds.items()})
+        rows = opened.read({name: kinds.get(name) for name in theirs.values()}, where)
         renamed = ", ".join(f"{macros._quote(theirs[n])} as {macros._quote(n)}" for n in theirs)
         rows = f"(select {renamed} from {rows} as source)"
         customers = plan.step("customers", macros._numbered_customers(rows, id, list(theirs)))

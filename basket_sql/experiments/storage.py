@@ -6,7 +6,7 @@ docs/experiments.md describes the format.
 import io
 import json
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -95,4 +95,4 @@ def _learnt(archive: ZipFile, saved: dict[str, Any]) -> Learnt:
     for effect in effects:
         check_model(effect, sum(each.width for each in features))
     parts = {"features": features, "effects": effects, "advice": advice, "costs": costs}
-    return Learnt(**saved | parts | {"margin": float(saved["margin"])})
+    return replace(Learnt(**saved | parts), margin=float(saved["margin"]))

@@ -39,9 +39,9 @@ def test_the_control_arm_is_found_as_it_is_written(saved, arms, control):
 
 
 def test_reading_options_and_where(saved):
-    path = saved("arm;y;shop\nno;1,5;1\nno;2,5;1\né;4,25;1\né;;2\n".encode("cp1252"))
+    path = saved("arm;y;shop\nno;1,5;1\nno;2,5;1\né;1.002;1\né;lost;2\n".encode("cp1252"))
     effects = bs.Experiment(path, "arm", "no", "y", encoding="cp1252", where="shop = 1").effects()
-    assert effects.df().effect[1] == 2.25
+    assert effects.df().effect[1] == 1_000
 
 
 FAULTS = [

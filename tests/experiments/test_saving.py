@@ -61,7 +61,7 @@ def test_format_1_still_opens(fixtures):
     loaded = bs.load_experiment_model(fixtures / "models/campaign_format_1.model")
     assert loaded.policies().settings["verdict"].startswith("Personalising wins")
     scored = loaded.predict(fixtures / "campaign.csv").df()
-    assert [*scored.uplift[:4]] == pytest.approx(PINNED)
+    assert [*scored.uplift[:4]] == pytest.approx([9.478606, 12.140467, 9.698498, -3.028832])
 
 
 @pytest.mark.parametrize(

@@ -103,7 +103,7 @@ def policies(chart: Chart, result: Rows) -> None:
     chart.title = "What each way of choosing would add"
     rows = [row for row in all_rows(result) if row["policy"] != "nothing"]
     chart.note = "Spend per consumer after rewards, against sending nothing, with its 95% interval."
-    names = [POLICIES.get(row["policy"], row["policy"]) for row in rows]
+    names = [str(POLICIES.get(row["policy"], row["policy"])) for row in rows]
     spans = [(row["gain_low"], row["gain"], row["gain_high"]) for row in rows]
     intervals(chart, names, spans, [f"{row['gain']:+.2f}" for row in rows])
 
