@@ -58,8 +58,9 @@ class OfferModel(Analysis):
     def metrics(self) -> Result:
         """One row per coupon: ROC AUC, recall, precision, accuracy and Brier on the test period."""
         with self._plan() as plan:
-            order = plan.macros._id_order("offer_id")
-            return self._result(plan, "metrics", f"select * from {self._metrics} order by {order}")
+            columns, order = self._learnt.metrics.column_names, plan.macros._id_order("offer_id")
+            select = plan.macros._with_names(self._data, self._metrics, columns, order)
+            return self._result(plan, "metrics", select)
 
     def holdout(self) -> Result:
         """One row per receipt of the test period: its outcome, and its predicted probability."""
@@ -203,7 +204,8 @@ class OfferModel(Analysis):
         if self._learnt.uplift is None:
             learnt = self._learnt
             learnt.uplift, learnt.verdict, learnt.advice = uplift, advice.verdict, advice
-        return macros._shown_policies(table, WORDS), advice
+        shown = macros._shown_policies(table, WORDS)
+        return macros._named_policies(self._data, table, shown, plan.describe(shown)), advice
 
     def _unseen_probabilities(self, plan: Plan, waves: Waves) -> pa.Table:
         """For each decision and coupon, the probability from a model of other consumers."""

@@ -42,7 +42,8 @@ _TERMS = {
     "it, and one that was still open when the log ended counts as unused.",
     "AUC": "How often the model ranks a coupon that was used above one that was not, on a later "
     "period than it learnt from. 0.5 is a guess, and 1 is perfect.",
-    "Expected spend": "The chance that a coupon is used, times the spend that it asks for.",
+    "Expected spend": "The chance that a coupon is used, times the spend that it asks for or, if "
+    "it names none, the average purchase.",
     "Uplift": "What a coupon adds to someone's spend, after its reward, against sending nothing.",
     "95% interval": "The figures that fit the data. If 0 is among them, there may be no effect.",
 }
@@ -96,13 +97,20 @@ def compose(
 
 
 def _names(coupons: list[Row]) -> dict[Any, str]:
-    """An id that is too long to read at a glance is shortened, and followed by the terms."""
-    names = {row["offer_id"]: str(row["offer_id"]) for row in coupons}
-    if len({name[:6] for name in names.values()}) == len(names):
-        for row in coupons:
-            if len(name := names[row["offer_id"]]) > _LONGEST_ID and name.isalnum():
-                reward = "" if row["reward"] is None else f", get {row['reward']:g}"
-                names[row["offer_id"]] = f"{name[:6]} (spend {row['difficulty']:g}{reward})"
+    """Each coupon's name and id. A long id is shortened, and without a name gets the terms."""
+    may_shorten = len({str(row["offer_id"])[:6] for row in coupons}) == len(coupons)
+    names = {}
+    for row in coupons:
+        name = str(row["offer_id"])
+        is_long = may_shorten and len(name) > _LONGEST_ID and name.isalnum()
+        short = name[:6] if is_long else name
+        if row.get("name"):
+            name = f"{row['name']} ({short})"
+        elif is_long:
+            terms = {"spend": row["difficulty"], "get": row["reward"]}
+            known = [f"{word} {amount:g}" for word, amount in terms.items() if amount is not None]
+            name = f"{short} ({', '.join(known)})" if known else short
+        names[row["offer_id"]] = name
     return names
 
 

@@ -63,7 +63,7 @@ with counts as (
 )
 
 select
-  offer_id,
+  offer_id{{ basket_sql._coupon_name(data) }},
   offer_type,
   difficulty,
   reward,

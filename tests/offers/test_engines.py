@@ -47,7 +47,12 @@ def test_bad_values_are_refused_by_name(con):
 
 def test_a_model_and_its_policies(con, offer_files):
     def answers(**options):
-        model = bs.Offers(*offer_files, **options).train("knn", ["age", "income", "difficulty"])
-        return [model.policies(), model.recommend(rank_by="uplift", budget=300)]
+        portfolio = pd.read_csv(offer_files[0]).assign(name=list("ABCD"), shelf=list("xxyy"))
+        offers = bs.Offers(portfolio, *offer_files[1:], **options)
+        model = offers.train("knn", ["age", "income", "difficulty", "portfolio_shelf_x"])
+        policies = model.policies()
+        named = policies.df().dropna(subset="offer_id")
+        assert [*named["name"]] == [*portfolio.set_index("offer_id")["name"][named.offer_id]] != []
+        return [model.metrics(), policies, model.recommend(rank_by="uplift", budget=300)]
 
     assert_same(answers, con)

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib.text import Text
 
 import basket_sql as bs
 from tests.offers import logs
@@ -166,6 +167,19 @@ def test_without_a_difficulty_a_use_is_worth_the_average_purchase(programme, lea
     assert best.difficulty.isna().all()
     expected = best.probability * programme[2].amount.mean()
     assert best.expected_spend.tolist() == pytest.approx(expected.tolist())
+
+
+def test_names_follow_ids_in_tables_charts_and_the_report(programme, learnt, tmp_path):
+    for result in (learnt.metrics(), learnt.holdout(), learnt.predict()):
+        rows = result.arrow()
+        assert rows.column_names[rows.column_names.index("offer_id") + 1] == "name"
+        pairs = {(row["offer_id"], row["name"]) for row in rows.to_pylist()}
+        assert pairs == {(1, "Tea time"), (2, "Cocoa"), (3, None)}
+    assert {"Tea time", "Cocoa"} & {*learnt.recommend().df()["name"]}
+    labels = [text.get_text() for text in learnt.holdout().plot("roc").findobj(Text)]
+    assert any(label.startswith("Cocoa (2)") for label in labels)
+    bs.Offers(*programme).report(tmp_path / "report.html", model=learnt, sql=False)
+    assert "Tea time (1)" in (tmp_path / "report.html").read_text("utf-8")
 
 
 @pytest.mark.parametrize("copies", [1, 3])

@@ -61,8 +61,12 @@ def calibration(chart: Chart, result: Rows, names: Names = None) -> None:
 
 def _commonest_coupons(chart: Chart, result: Rows, names: Names) -> Iterator[tuple[str, Any, Any]]:
     """The name, outcomes and probabilities of as many coupons as there are colours."""
-    receipts = result.arrow().select(["offer_id", "used", "probability"])
+    table = result.arrow()
+    receipts = table.select(["offer_id", "used", "probability"])
     ids, used, probability = (column.to_numpy() for column in receipts.columns)
+    if names is None and "name" in table.column_names:
+        coupons = table.group_by(["offer_id", "name"]).aggregate([]).to_pylist()
+        names = {c["offer_id"]: f"{c['name']} ({c['offer_id']})" for c in coupons if c["name"]}
     sent = Counter(sorted(ids.tolist()))
     if len(sent) > len(SERIES):
         chart.note += f" The {len(SERIES)} most sent of {len(sent)} coupons are shown."

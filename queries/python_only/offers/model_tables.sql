@@ -2,11 +2,35 @@
 
 {# One row per row of `scores`, with the ids of its consumer and coupon. #}
 {% macro _named_scores(data, scores, of_receipts=false) -%}
-select consumer_id, offer_id, {{ 'received_at, used, ' if of_receipts }}probability, predicted
+select
+  consumer_id, offer_id{{ basket_sql._coupon_name(data) }},
+  {{ 'received_at, used, ' if of_receipts }}probability, predicted
 from {{ scores }} as scores
 inner join {{ data.consumers }} as consumers on consumers.consumer = scores.consumer
 inner join {{ data.coupons }} as coupons on coupons.offer = scores.offer
 order by scores.consumer, {{ 'scores.moment, ' if of_receipts }}scores.offer
+{% endmacro %}
+
+
+{# These columns of a table, with the coupon's name after offer_id. #}
+{% macro _with_names(data, rows, columns, order) -%}
+select
+  {%- for column in columns %}
+  {{ basket_sql._quote(column) }}{{ basket_sql._coupon_name(data) if column == 'offer_id' }}{{ ',' if not loop.last }}
+  {%- endfor %}
+from {{ rows }} as listed
+left join (select id_text, offer_name from {{ data.coupons }} as coupons) as named
+  on named.id_text = {{ basket_sql._id_text('listed.offer_id') }}
+order by {{ order }}
+{% endmacro %}
+
+
+{# The policies as `shown`, with the best single coupon's name. #}
+{% macro _named_policies(data, policies, shown, columns) -%}
+{%- set rows -%}
+  (select shown.*, listed_at from ({{ shown }}) as shown inner join {{ policies }} as policies using (policy))
+{%- endset -%}
+{{ basket_sql._with_names(data, rows, columns, 'listed_at') }}
 {% endmacro %}
 
 
@@ -45,7 +69,7 @@ with valued as (
 )
 
 select
-  consumers.consumer_id, offer_id, probability, difficulty, expected_spend
+  consumers.consumer_id, offer_id{{ basket_sql._coupon_name(data) }}, probability, difficulty, expected_spend
   {%- if rank_by == 'auc_weighted' %},
   roc_auc, auc_weighted
   {%- elif uplifts %},
