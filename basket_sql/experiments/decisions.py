@@ -12,7 +12,7 @@ class Decisions:
     """One entry per decision: a customer in a wave, the arm that they got, and what followed.
 
     Arm 0 is nothing, and the others count from 1. `personal` has a row of features per decision.
-    `by_arm` has one per decision and arm; with it, one model learns the effects of all arms.
+    `by_arm` has one per decision and arm, where features depend on the arm too.
     """
 
     customers: Array
@@ -33,9 +33,9 @@ class Decisions:
     def wave_numbers(self) -> Array:
         return np.unique(self.waves, return_inverse=True)[1]
 
-    def features(self, rows: Array, arms: Array | int) -> Array:
-        """The features from which the effects of these arms on these decisions are learnt."""
-        return self.personal[rows] if self.by_arm is None else self.by_arm[rows, arms - 1]
+    def features(self, rows: Array, arm: int) -> Array:
+        """The features from which an arm's effect on these decisions is learnt."""
+        return self.personal[rows] if self.by_arm is None else self.by_arm[rows, arm - 1]
 
 
 def blocks_of(customers: Array, number: int) -> Array:

@@ -60,23 +60,14 @@ class _Learner:
         model = regression(decisions.personal[among], centred[among], np.ones(among.sum()))
         usual = self._wave_mean + model.predict(decisions.personal)
         surprise = decisions.outcomes - usual
+        return usual, [self._effect(surprise, among, arm) for arm in arms]
 
-        rows = np.flatnonzero(among & (self._chance[:, 0] > 0))
-        if decisions.by_arm is None:
-            return usual, [self._effect(surprise, rows, np.full(len(rows), arm), 1) for arm in arms]
-        # One model learns from all arms, so each untreated decision stands in for just one.
-        is_open = self._chance[rows, 1:] > 0
-        drawn = 1 + (np.random.default_rng(0).random(is_open.shape) * is_open).argmax(axis=1)
-        pairing = np.where(decisions.arms[rows] > 0, decisions.arms[rows], drawn)
-        return usual, [self._effect(surprise, rows, pairing, is_open.sum(axis=1))] * len(arms)
-
-    def _effect(self, surprise: Array, rows: Array, arms: Array, sharing: Array | int) -> Step:
+    def _effect(self, surprise: Array, among: Array, arm: int) -> Step:
         """Regress the surprise in the outcome on the surprise in the treatment."""
-        given, of_arm = self._decisions.arms[rows], self._chance[rows, arms]
-        unexpected = (given > 0) - of_arm / (of_arm + self._chance[rows, 0] / sharing)
-        used = (of_arm > 0) & ((given == 0) | (given == arms))
-        rows, arms, unexpected = rows[used], arms[used], unexpected[used]
-        features = self._decisions.features(rows, arms)
+        given, of_arm, of_nothing = self._decisions.arms, self._chance[:, arm], self._chance[:, 0]
+        rows = np.flatnonzero(among & (of_arm > 0) & np.isin(given, [0, arm]))
+        unexpected = (given[rows] == arm) - of_arm[rows] / (of_arm + of_nothing)[rows]
+        features = self._decisions.features(rows, arm)
         return regression(features, surprise[rows] / unexpected, unexpected**2)
 
     def estimates(self, blocks: Array, block: int) -> pa.Table:

@@ -11,6 +11,7 @@ from basket_sql.portable.conversion import to_step
 from basket_sql.portable.steps import Array, Linear, Step, Sum
 
 _FEWEST_ROWS = 100
+_BINS = 32
 
 
 def regression(features: Array, target: Array, weights: Array) -> Step:
@@ -22,8 +23,9 @@ def regression(features: Array, target: Array, weights: Array) -> Step:
     features, weights = without_empty_columns(features), weights / weights.mean()
     with threads_for(len(target)):
         trend = _trend(features, target, weights)
-        on_trend = boosted_trees(features, target - trend.predict(features), weights)
-        alone = boosted_trees(features, target, weights)
+        coarse = np.column_stack([_to_nearest_quantile(column) for column in features.T])
+        on_trend = boosted_trees(coarse, target - trend.predict(features), weights)
+        alone = boosted_trees(coarse, target, weights)
     if alone.validation_score_[-1] > on_trend.validation_score_[-1]:
         return to_step(alone)
     return Sum([trend, to_step(on_trend)])
@@ -35,7 +37,7 @@ def boosted_trees(features: Array, target: Array, weights: Array | None = None) 
         learning_rate=0.15,
         max_leaf_nodes=6,
         min_samples_leaf=max(20, len(target) // 100),
-        max_bins=32,
+        max_bins=_BINS,
         l2_regularization=300,
         early_stopping=True,
         validation_fraction=0.2,
@@ -43,6 +45,13 @@ def boosted_trees(features: Array, target: Array, weights: Array | None = None) 
         random_state=0,
     )
     return trees.fit(features, target, sample_weight=weights)
+
+
+def _to_nearest_quantile(column: Array) -> Array:
+    """Left to scikit-learn, binning weighted rows takes several times as long as the trees."""
+    levels = np.unique(np.nanquantile(column, np.linspace(0, 1, _BINS), method="nearest"))
+    nearest = np.searchsorted((levels[:-1] + levels[1:]) / 2, column)
+    return np.where(np.isnan(column), np.nan, levels[nearest])
 
 
 def _trend(features: Array, target: Array, weights: Array) -> Linear:

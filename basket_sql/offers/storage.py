@@ -56,7 +56,7 @@ def save(learnt: Learnt, path: Path, inputs: Sequence[Path]) -> None:
             import skops.io
 
             archive.writestr(_SKOPS, skops.io.dumps({"estimator": pipeline}))
-        effect = uplift and arrays.write(archive, "effect", uplift.effect)
+        effects = uplift and arrays.write(archive, "effects", uplift.effects)
         manifest = {
             "format": FORMAT,
             "scikit-learn": sklearn.__version__,
@@ -64,7 +64,7 @@ def save(learnt: Learnt, path: Path, inputs: Sequence[Path]) -> None:
             "verdict": learnt.verdict,
             "advice": learnt.advice and vars(learnt.advice),
             "classifier": vars(learnt.classifier) | {"estimator": parts or None},
-            "uplift": uplift and vars(uplift) | {"effect": effect},
+            "uplift": uplift and vars(uplift) | {"effects": effects},
         }
         archive.writestr("model.json", json.dumps(manifest, indent=1, default=str))
         for name in _TABLES:
@@ -109,23 +109,25 @@ def _read(archive: ZipFile, manifest: dict[str, Any], trusted: Sequence[str]) ->
         fitted = records(archive.read(_SKOPS))
         check_trees(fitted)
         parts = _portable_parts(settings, fitted["estimator"])
-        effect = uplift and to_step(fitted["effect"])
+        effects = uplift and [to_step(fitted["effect"])] * len(uplift["coupons"])
         _respell_coupons(classifier, uplift)
     else:
         parts = [
             (part["name"], arrays.read(archive, part["learnt"]), part["unfitted"])
             for part in classifier["estimator"] or []
         ]
-        effect = uplift and arrays.read(archive, uplift["effect"])
+        effects = uplift and arrays.read(archive, uplift["effects"])
     if parts:
         check_model(Chain([step for _, step, _ in parts]), len(classifier["features"]))
         estimator = pipeline_of(parts, len(classifier["features"]))
     else:
         estimator = _own_estimator(archive.read(_SKOPS), manifest["scikit-learn"], trusted)
-    if effect:
-        check_model(effect, len(uplift["features"]))
+    if uplift:
+        require(len(effects) == len(uplift["coupons"]), "a coupon has no uplift")
+        for effect in effects:
+            check_model(effect, len(uplift["features"]))
     classifier = Classifier(**classifier | {"estimator": estimator})
-    uplift = Uplift(**uplift | {"effect": effect}) if effect else None
+    uplift = uplift and Uplift(effects, uplift["features"], uplift["coupons"])
     metrics, importances = (
         pq.read_table(io.BytesIO(archive.read(f"{name}.parquet"))) for name in _TABLES
     )

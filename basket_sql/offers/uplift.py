@@ -22,9 +22,9 @@ _MOST_CASES = 2_000_000
 
 @dataclass(frozen=True)
 class Uplift:
-    """A model of the net spend that a coupon adds, and its coupons in the order of their arms."""
+    """For each of `coupons`, a model of the net spend that it adds."""
 
-    effect: Step
+    effects: list[Step]
     features: list[str]
     coupons: list[str]
 
@@ -36,8 +36,11 @@ class Uplift:
                 "The model learnt the uplift of none of these coupons. Train on a log in which "
                 "they were sent, or rank by expected_spend."
             )
-        scores = beside(rows.keys, uplift=self.effect.predict(rows.features))
-        return scores.filter(np.isin(rows["offer"], known))
+        uplift = np.zeros(len(rows))
+        for offer in known:
+            effect, own = self.effects[self.coupons.index(ids[offer])], rows["offer"] == offer
+            uplift[own] = effect.predict(rows.features[own])
+        return beside(rows.keys, uplift=uplift).filter(np.isin(rows["offer"], known))
 
 
 class Waves:
@@ -57,7 +60,7 @@ class Waves:
     def learn(self) -> tuple[Uplift, str]:
         """The model of all decisions, and the table of estimates for policies."""
         personal = [*BEHAVIOUR, *self._cases.profile]
-        names, coupons = [*personal, *RESPONSE, *self._cases.portfolio()], len(self._ids)
+        names, coupons = [*personal, *RESPONSE], len(self._ids)
         rows = self.rows(names)
         by_arm = rows.features.reshape(-1, coupons, len(names))
         decisions = Decisions(
@@ -69,7 +72,7 @@ class Waves:
             by_arm=by_arm,
         )
         effects, estimates = learn(self._plan, decisions)
-        return Uplift(effects[0], names, list(self._ids.values())), estimates
+        return Uplift(effects, names, list(self._ids.values())), estimates
 
 
 def _decisions(plan: Plan, data: Data, horizon: float) -> tuple[str, str]:

@@ -210,7 +210,7 @@ def test_bad_questions_are_refused_by_name(model):
     with pytest.raises(bs.InputError, match="no ranking 'profit'"):
         model.recommend(rank_by="profit")
     with pytest.raises(bs.InputError, match="needs rank_by"):
-        model.recommend(budget=10)
+        model.recommend(rank_by="expected_spend", budget=10)
 
 
 def test_starbucks_model_meets_its_marks(starbucks, monkeypatch):

@@ -40,7 +40,6 @@ def test_coupons_that_do_nothing_are_not_found_to_pay(design, is_targeted):
     assert found["not random"] == is_targeted
 
 
-@pytest.mark.xfail(reason="One model for all coupons misses effects that cross", strict=True)
 def test_an_effect_that_depends_on_age_is_found():
     found = outcome("planted: by age")
     assert found["best single coupon"]

@@ -76,6 +76,7 @@ def test_a_loaded_model_answers_as_the_saved_one(simulated, model, model_policie
         lambda each: each.importances(),
         lambda each: each.recommend(rank_by="auc_weighted"),
         lambda each: each.recommend(rank_by="uplift"),
+        lambda each: each.recommend(),
     ):
         pd.testing.assert_frame_equal(ask(loaded).df(), ask(model).df())
     pd.testing.assert_frame_equal(loaded.policies().df(), model_policies.df())
@@ -88,6 +89,7 @@ def test_a_loaded_model_scores_other_consumers_and_coupons(saved):
     loaded = offers.load_model(saved)
     assert len(loaded.predict()) == 12
     assert loaded.recommend(rank_by="auc_weighted").df().offer_id.notna().all()
+    assert "no evidence" in loaded.recommend().df().reason[0]
     with pytest.raises(bs.InputError, match="none of these coupons"):
         loaded.recommend(rank_by="uplift")
 

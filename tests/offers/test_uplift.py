@@ -42,11 +42,25 @@ def test_uplift_recovers_the_planted_effects(fixtures, model):
     assert chosen.uplift[planted == "bogo_5"].mean() == pytest.approx(17, abs=3)
 
 
-def test_personalising_wins_where_effects_differ(model_policies):
+def test_personalising_wins_where_effects_differ(model, model_policies):
     table = model_policies.df().set_index("policy")
     assert table.gain.idxmax() == "uplift"
     assert table.over_best_single_low["uplift"] > 0
     assert model_policies.settings["verdict"].startswith("Personalising wins")
+    advised, by_uplift = model.recommend().df(), model.recommend(rank_by="uplift").df()
+    pd.testing.assert_frame_equal(advised.drop(columns="reason"), by_uplift)
+
+
+def test_everyone_gets_a_coupon_that_suits_everyone():
+    portfolio, profile, log, _ = simulate(seed=3)
+    young = profile[profile.age < 40]
+    offers = bs.Offers(portfolio, young, log[log.consumer_id.isin(young.consumer_id)])
+    model = offers.train("decision_tree", ["age", "difficulty"])
+    advised = model.recommend().df()
+    assert set(advised.offer_id) == {"bogo_5"} and "best single coupon" in advised.reason[0]
+    assert model.best_coupon(young.consumer_id.iloc[0]).df().offer_id[0] == "bogo_5"
+    within_budget = model.recommend(budget=52).df()
+    assert within_budget.reward.sum() == 50 and "budget" in within_budget.reason[0]
 
 
 def test_personalising_does_not_win_where_nobody_responds():
@@ -82,9 +96,15 @@ def test_intervals_hold_what_the_policy_earns_when_it_is_run(is_targeted, gain):
 
 def test_a_log_with_no_untreated_group_says_so(small_ensembles):
     model = bs.Offers(*simulate(300, send_chances=lambda _: [0.3, 0.3, 0.3, 0.1, 0])[:3]).train()
-    for ask in (model.policies, lambda: model.recommend(rank_by="uplift")):
+    for ask in (
+        model.policies,
+        lambda: model.recommend(rank_by="uplift"),
+        lambda: model.recommend(budget=9),
+    ):
         with pytest.raises(bs.InputError, match="no untreated group"):
             ask()
+    by_name = model.recommend(rank_by="expected_spend").df()
+    pd.testing.assert_frame_equal(model.recommend().df().drop(columns="reason"), by_name)
 
 
 def test_those_whose_coupon_comes_a_day_later_are_not_untreated():
