@@ -6,8 +6,13 @@ import click
 
 from basket_sql.cli.common import check_output, emits_result, source_options
 from basket_sql.cli.declared import Decorator, options_of, stack
-from basket_sql.cli.segments import parse_names
-from basket_sql.options.experiments import ChoiceOptions, EffectOptions, ExperimentOptions
+from basket_sql.cli.segments import parse_bins, parse_names
+from basket_sql.options.experiments import (
+    BalanceOptions,
+    ChoiceOptions,
+    EffectOptions,
+    ExperimentOptions,
+)
 from basket_sql.options.sources import Options
 
 if TYPE_CHECKING:
@@ -86,11 +91,12 @@ def effects(**options: Any) -> "Result":
 
 
 @experiment.command()
+@options_of(BalanceOptions, bins={"multiple": True, "callback": parse_bins})
 @experiment_options(required=True)
 @emits_result
 def balance(**options: Any) -> "Result":
     """Whether the arms were alike before the treatment."""
-    return open_experiment(options).balance()
+    return open_experiment(options).balance(**options)
 
 
 @experiment.command()

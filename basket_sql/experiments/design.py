@@ -38,6 +38,10 @@ class Design:
                     f"{name!r} is the {role}, so it cannot be a feature. "
                     "Features describe a customer before the treatment."
                 )
+        if self.id and self.id.lower() in ("treatment", "uplift", "reason"):
+            raise InputError(
+                f"The id cannot be named {self.id!r}, as a result's column is. Rename it."
+            )
         source.hold(self.where)
         source.refuse_odd_rows([self.treatment], self.where)
         arms = source.kinds([self.treatment])[self.treatment]

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Any, Literal
 from basket_sql.core.errors import InputError
 from basket_sql.experiments.design import Design
 from basket_sql.options.declaration import takes
-from basket_sql.options.experiments import Cost, EffectOptions, ExperimentOptions
-from basket_sql.options.segments import ComparisonOptions, Names, PopulationOptions
+from basket_sql.options.experiments import BalanceOptions, Cost, EffectOptions, ExperimentOptions
+from basket_sql.options.segments import Bins, ComparisonOptions, Names, PopulationOptions
 from basket_sql.options.sources import Options
 from basket_sql.output.result import Result
+from basket_sql.segments.bins import plain_bins
 from basket_sql.segments.comparison import Comparison, Counts
 from basket_sql.segments.population import Population
 from basket_sql.sources import open_source
@@ -67,13 +68,17 @@ class Experiment(Analysis):
             settings = {"outcome": design.outcome, "is_yes_or_no": design.is_yes_or_no, "by": by}
             return Result(plan, "effects", design.effects(plan, by), **settings)
 
-    def balance(self) -> Result:
+    @takes(BalanceOptions)
+    def balance(self, bins: Bins = None) -> Result:
         """One row per arm and feature: how far the arm is from the control group."""
         with self._plan() as plan:
             design = self._with_features()
             rows = PopulationOptions(where=design.where)
             options = ComparisonOptions(
-                attributes=design.features, against=[design.control], missing="bin"
+                attributes=design.features,
+                bins=plain_bins(bins),
+                against=[design.control],
+                missing="bin",
             )
             arms = Population(plan, design.source, design.treatment, rows, self._options.timezone)
             divergence = Comparison(plan, Counts(plan, arms, options), options).divergence()

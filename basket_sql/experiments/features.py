@@ -1,5 +1,6 @@
 """Columns of any kind as a matrix of numbers, encoded alike for training and for scoring."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -64,6 +65,8 @@ def learn_feature(plan: Plan, customers: str, name: str, kind: Kind) -> Feature:
         )
     if sum(common.values()) < plan.row_count(customers) / 2:
         plan.notice(f"Most values of {name!r} are missing, or too rare to be told apart.")
+    if all(re.fullmatch(r"-?[\d.,]+", category) for category in common):
+        plan.notice(f"{name!r} is text, so its numbers are taken as categories, with no order.")
     return Feature(name, kind, list(common))
 
 

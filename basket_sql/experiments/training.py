@@ -3,9 +3,10 @@
 import numpy as np
 import pyarrow as pa
 
+from basket_sql.core.errors import InputError
 from basket_sql.experiments.design import Design
 from basket_sql.experiments.features import Feature, columns_of, encoded, kinds_of, learn_feature
-from basket_sql.experiments.learning import Decisions, learn
+from basket_sql.experiments.learning import FEWEST_DECISIONS, Decisions, learn
 from basket_sql.experiments.policies import Words, evaluate
 from basket_sql.experiments.storage import Learnt, upload_arms
 from basket_sql.portable.steps import Array, Step
@@ -34,6 +35,13 @@ def train(plan: Plan, design: Design) -> tuple[Learnt, dict[str, str]]:
         f"left join {arms} as arms on arms.label = given.treatment order by customer"
     )
     numbers, given_arms, outcomes = (column.to_numpy() for column in given.columns)
+    sizes = np.bincount(given_arms)
+    for arm, size in zip([design.control, *design.costs], sizes, strict=True):
+        if size < FEWEST_DECISIONS:
+            raise InputError(
+                f"Uplift needs {FEWEST_DECISIONS} customers in each arm, and {arm!r} has {size}. "
+                "Use more customers, or leave the arm out with where=."
+            )
     told = len(plan.notices)
     effects, estimates = learn(
         plan, Decisions(numbers, np.zeros_like(numbers), given_arms, outcomes, personal)

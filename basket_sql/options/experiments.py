@@ -12,7 +12,7 @@ from typing import Any, Literal, get_args
 
 from basket_sql.core.errors import InputError, unknown
 from basket_sql.options.declaration import Declaration, option
-from basket_sql.options.segments import Names
+from basket_sql.options.segments import Bins, Names
 
 Cost = float | Mapping[Any, float]
 Ranking = Literal["evidence", "uplift"]
@@ -50,6 +50,11 @@ class EffectOptions(Declaration):
     by: Names = option(
         None, "Compare the arms within each value of these columns.", metavar="COLUMNS"
     )
+
+
+@dataclass(frozen=True, kw_only=True)
+class BalanceOptions(Declaration):
+    bins: Bins = option(None, "How to bin each feature, as for segments.", metavar="COLUMN=BINS")
 
 
 @dataclass(frozen=True, kw_only=True)

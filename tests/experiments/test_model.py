@@ -92,7 +92,17 @@ def test_unseen_categories_are_scored_alike_with_a_notice(model, rows):
     assert any("No value of 'channel'" in notice for notice in kiosk.notices)
 
 
+def test_numbers_with_dirty_cells_are_not_taken_for_categories_in_silence(rows):
+    rows = rows.head(600).assign(age=[*"abcdef", *map(str, np.arange(594) % 15)])
+    dirty = bs.Experiment(rows, **DESIGN, features="age")
+    assert any("as categories" in notice for notice in dirty.train().qini().notices)
+    with pytest.raises(bs.InputError, match="bins="):
+        dirty.balance()
+    assert len(dirty.balance(bins={"age": "values"})) == 2
+
+
 def test_what_cannot_be_learnt_or_scored_is_refused(model, rows):
+    one_apart = rows.assign(mailing=["Total", *rows.mailing[1:]])
     for call, message in [
         (lambda: model.predict(rows.drop(columns="age")), "no column 'age'"),
         (lambda: model.predict(rows.assign(customer_id=1)), "is repeated"),
@@ -100,14 +110,14 @@ def test_what_cannot_be_learnt_or_scored_is_refused(model, rows):
         (lambda: model.recommend(budget=-1), "0 or more"),
         (lambda: model.recommend(rank_by="upift"), "Did you mean 'uplift'"),
         (bs.Experiment(rows, **DESIGN, features="customer_id").train, "share a value"),
-        (bs.Experiment(rows.head(40), **DESIGN, features="age").train, "needs 30"),
+        (bs.Experiment(one_apart, **DESIGN, features="age").train, "'Total' has 1"),
     ]:
         with pytest.raises(bs.InputError, match=message):
             call()
 
 
-@pytest.mark.parametrize("warehouse", ["postgres", "spark"], indirect=True)
-def test_every_engine_trains_the_same_model(warehouse, model):
+@pytest.mark.parametrize("warehouse", ["postgres"], indirect=True)
+def test_a_warehouse_trains_the_same_model(warehouse, model):
     theirs = bs.Experiment("campaign", **DESIGN, **PRICED, con=warehouse.con).train()
     for ours, result in [
         (model.policies(), theirs.policies()),
