@@ -2,6 +2,7 @@
 
 import math
 import random
+import re
 from collections import Counter, defaultdict
 from datetime import date, datetime, timedelta
 from itertools import combinations
@@ -95,8 +96,11 @@ class Shop:
         return [item, f"kind={KINDS[item]}"] if level else [item]
 
     def rules(self, **options):
+        return self.rows(self.opened.rules(**options))
+
+    def rows(self, result):
         """{(group, left, right): row}, in the table's order."""
-        table, found = self.opened.rules(**options).df(), {}
+        table, found = result.df(), {}
         for row in table.to_dict("records"):
             group = row.get(self.options.get("by"))
             sides = tuple(row["antecedent"]), tuple(row["consequent"])
@@ -218,9 +222,11 @@ def test_the_best_few_of_each_group(measure):
 
 @pytest.mark.parametrize("name", ["size alone", "everything"])
 def test_small_batches_change_nothing(tmp_path, name):
-    override(tmp_path, "_batch_budget()", {"pairings": 300, "bytes": 20_000})
+    override(tmp_path, "_batch_budget()", {"pairings": 300, "bytes": 5000})
     shop = Shop(random_lines(25), macros=tmp_path, **OPENINGS[name])
-    shop.assert_right(shop.rules(**SEARCH, max_consequent=2, measures=MEASURES))
+    result = shop.opened.rules(**SEARCH, max_consequent=2, measures=MEASURES)
+    assert len(set(re.findall(r"\w*pairs_by_cell\w*", result.sql))) > 1
+    shop.assert_right(shop.rows(result))
 
 
 @pytest.mark.parametrize(

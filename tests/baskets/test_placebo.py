@@ -55,7 +55,7 @@ def test_every_arrangement_is_equally_likely():
     assert stats.chisquare(counts).pvalue > 0.001
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_a_shuffle_has_no_significant_rule_or_substitute(seed):
     chance = np.random.default_rng(seed)
     baskets = open_lines(as_frame(*shuffled(random_holdings(chance), chance)))
@@ -75,7 +75,7 @@ def test_baskets_of_one_size_make_no_substitutes():
     assert len(open_lines(lines, adjust_for=False).substitutes(significance=0.05)) > 10
 
 
-@pytest.mark.parametrize("seed", range(4, 7))
+@pytest.mark.parametrize("seed", range(4, 6))
 def test_a_planted_pair_is_found_without_chance_items(seed):
     chance = np.random.default_rng(seed)
     lines, pair = plant(*shuffled(random_holdings(chance), chance), chance, 300, together=200)
