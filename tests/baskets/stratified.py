@@ -56,11 +56,26 @@ class Comparison:
 
     @cached_property
     def exponent(self):
-        """Bennett's, negative for a shortfall."""
-        if not self.variance:
+        """Chernoff's, for the binomial with this variance and as much room beyond its mean.
+
+        It is negative for a shortfall.
+        """
+        if not self.extra:
             return 0
+        if self.extra > 0:
+            room = sum(min(n1, m) for _, n1, m, _ in self.strata) - self.expected
+        else:
+            room = self.expected - sum(max(n1 + m - n, 0) for n, n1, m, _ in self.strata)
+        chance = self.variance / room
+        draws = room / (1 - chance)
+        share = chance + abs(self.extra) / draws
+        sides = [(share, chance), (1 - share, 1 - chance)]
+        return math.copysign(draws * sum(x * math.log(x / y) for x, y in sides if x), self.extra)
+
+    def bennett(self):
+        """A looser p-value, for a count that differs from the expected one."""
         u = abs(self.extra) / self.variance
-        return math.copysign(self.variance * ((1 + u) * math.log1p(u) - u), self.extra)
+        return math.exp(-self.variance * ((1 + u) * math.log1p(u) - u))
 
     def bound(self, direction=1):
         """The p-value of an excess, or with -1 of a shortfall."""

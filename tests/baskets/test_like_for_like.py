@@ -234,8 +234,8 @@ def test_small_batches_change_nothing(tmp_path, name):
     [({}, 1), ({}, None), ({"by": "till", "adjust_for": ["store"]}, 1)],
 )
 def test_significance_keeps_the_rules_that_meet_the_layered_level(options, max_consequent):
-    shop = Shop(random_lines(26, baskets=1500), **options)
-    search = {"min_count": 60, "max_len": 4, "max_consequent": max_consequent}
+    shop = Shop(random_lines(26, baskets=1000), **options)
+    search = {"min_count": 40, "max_len": 4, "max_consequent": max_consequent}
 
     def correction(group, left, right):
         length = len(left + right)
@@ -248,10 +248,10 @@ def test_significance_keeps_the_rules_that_meet_the_layered_level(options, max_c
         rule: row["adjusted_p"] * correction(*rule)
         for rule, row in shop.rules(**search, measures="adjusted_p").items()
     }
-    edges = {len(rule[1] + rule[2]): need for rule, need in needs.items() if need < 0.9}
-    assert edges.keys() >= {2, 3}
+    edges = {len(rule[1] + rule[2]): need for rule, need in needs.items() if 1e-12 < need < 0.9}
+    assert 3 in edges and min(needs.values()) < min(edges.values())
     for level in [edge * nudge for edge in edges.values() for nudge in (0.999, 1.001)]:
-        kept = shop.rules(**search, significance=level)
+        kept = shop.rules(**search, significance=round(level, 20))
         assert kept.keys() == {rule for rule, need in needs.items() if need <= level}
     shop.assert_right(kept)
 
@@ -262,8 +262,9 @@ def test_a_rule_never_beats_its_exact_tail(seed, baskets, adjust_for):
     found = shop.rules(min_count=baskets // 25 + 1, max_len=3, measures="adjusted_p")
     assert min(row["adjusted_p"] for row in found.values()) < 0.2
     for (group, left, right), row in found.items():
-        exact = stratified.weakest(shop.groups[group], left, right).exact_tail()
-        assert row["adjusted_p"] >= exact * (1 - 1e-9)
+        judged = stratified.weakest(shop.groups[group], left, right)
+        assert row["adjusted_p"] >= judged.exact_tail() * (1 - 1e-9)
+        assert judged.extra <= 0 or row["adjusted_p"] <= judged.bennett() * (1 + 1e-9)
 
 
 @pytest.mark.parametrize(
@@ -302,4 +303,17 @@ def test_substitutes_fall_short_both_ways_and_never_beat_their_exact_tails(
             for x in both
         ]
         assert row.adjusted_p >= max(each.exact_tail(-1) for each in both) * (1 - 1e-9)
-        assert row.adjusted_p <= max(each.bound(-1) for each in both) * (1 + 1e-9)
+        assert math.log(row.adjusted_p) == close(math.log(max(each.bound(-1) for each in both)))
+
+
+def test_the_bound_holds_for_any_strata():
+    """Few, small and lopsided strata are where an approximation fails."""
+    chance = random.Random(0)
+    for _ in range(300):
+        strata = []
+        for n in chance.choices([2, 3, 5, 12, 60], k=chance.randint(1, 5)):
+            n1, m = chance.randint(1, n - 1), chance.randint(1, n - 1)
+            strata.append((n, n1, m, chance.randint(max(n1 + m - n, 0), min(n1, m))))
+        judged = stratified.Comparison(strata)
+        for direction in (1, -1):
+            assert judged.bound(direction) >= judged.exact_tail(direction) * (1 - 1e-9)
