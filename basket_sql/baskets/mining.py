@@ -33,7 +33,7 @@ MOST_ITEMSETS_TO_TEST = 50_000
 
 _SMALL_GROUPS = "In a small group, min_support may be one basket: add min_count=5 as a floor."
 _WHY_EMPTY = {
-    "substitutes": "No substitutes were found. Lower min_expected= to look at rarer items.",
+    "substitutes": "No substitutes were found. Lower min_expected=, or loosen the other limits.",
     "evaluate": "No held-out basket has two items, so there is nothing to score.",
     "containing": "No basket holds all of these items.",
 }

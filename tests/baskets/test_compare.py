@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from click.testing import CliRunner
 
+import basket_sql as bs
 from basket_sql.cli import main
 from tests.baskets.shop import keyed, open_lines, open_orders
 
@@ -102,3 +103,36 @@ def test_carts_need_not_have_the_columns_of_adjust_for(fixtures):
     carts = pd.DataFrame({"order_id": [1], "product": ["salsa"]})
     suggested = orders.recommend(carts, 1, min_count=10, significance=0.05).df()
     assert suggested["item"].tolist() == ["tortilla chips"]
+
+
+def forecourt(seed, bags):
+    """A fifth of the baskets hold fuel alone, and a share of all get a bag."""
+    chance = np.random.default_rng(seed)
+    held = np.hstack([shop(seed), np.zeros((BASKETS, 2), dtype=bool)])
+    held[::5] = np.arange(14) == 12
+    held[:, 13] = held.any(axis=1) & (chance.permutation(BASKETS) < bags * BASKETS)
+    return held
+
+
+def test_a_product_bought_alone_is_not_linked_to_one_that_goes_into_any_basket():
+    shops, fuel_to_bag = stores(forecourt(0, 0.1), forecourt(1, 0.3)), ((12,), (13,))
+    search = {"min_count": 20, "max_len": 2}
+    assert (
+        shops.rules(**search, measures="adjusted_p", require_antecedent=12).df().adjusted_p < 1e-9
+    ).all()
+    assert not len(shops.rules(**search, significance=0.05, require=13))
+    assert not keyed(shops.check(**search).df())[fuel_to_bag]["holds"]
+    assert keyed(shops.compare(**search).df())[fuel_to_bag]["change"] == "sales"
+
+
+def test_a_group_without_baskets_is_refused(fixtures):
+    hill = open_orders(fixtures, by="store", where="store = 'Hill'")
+    with pytest.raises(bs.InputError, match="has no baskets"):
+        hill.compare(0.02, groups="Hill")
+
+
+@pytest.mark.parametrize("day", ["01/05/2026", "2026-01-05T04:00:00Z"])
+def test_dates_as_text_that_leave_their_week_in_doubt_are_refused(day):
+    lines = pd.DataFrame({"basket": [1, 1], "item": ["a", "b"], "day": day})
+    with pytest.raises(bs.BasketSQLError, match="holds dates as text"):
+        open_lines(lines, adjust_for="day")

@@ -12,6 +12,7 @@
 
     link     if one scale differs beyond chance, with the correction of significance.sql, and the other
              two agree, with a correction for the number of rules that come that far,
+    null     or else if a group lacks the left side, so that nothing can be compared,
     none     or else if the confidence does not differ beyond chance, with the first correction,
     sales    or else if the right side's share of baskets differs in the same direction, and the three
              scales would not agree even without a correction,
@@ -21,7 +22,7 @@
 {# One row per trial and scale. `room` is what the extra baskets are divided by. #}
 {% macro _link_scales(trials) -%}
 {%- for room in ['expected', 'left_baskets - expected', 'right_baskets - expected'] %}
-  select id, consequent_id, item_id, {{ loop.index }} as scale_number, expected, baskets - expected as extra, {{ room }} as room
+  select id, consequent_id, item_id, is_reverse, {{ loop.index }} as scale_number, expected, baskets - expected as extra, {{ room }} as room
   from {{ trials }}
   {{ 'union all' if not loop.last }}
 {%- endfor %}
@@ -30,7 +31,7 @@
 
 {#
   One row per rule, with the `strongest` evidence of a change on a scale and the `weakest_z` of the
-  three, which is 0 if they disagree. As elsewhere, a longer rule is judged by its weakest item.
+  three, which is 0 if they disagree. A rule is judged by its weakest trial, in either direction.
 
   `gap` is the first group's extra baskets less its share of both groups'. Its variance, `spread`, takes each
   group's baskets as a Poisson count, which errs on the safe side. One basket moves it by `stride` at most.
@@ -38,18 +39,18 @@
 {% macro _link_changes(first_trials, second_trials) -%}
 with shared as (
   select
-    id, consequent_id, item_id,
+    id, consequent_id, item_id, is_reverse,
     one.room / (one.room + two.room) as first_share,
     one.extra as first_extra, one.extra + two.extra as all_extra,
     one.expected as first_expected, two.expected as second_expected
   from ({{ basket_sql._link_scales(first_trials) }}) as one
-  join ({{ basket_sql._link_scales(second_trials) }}) as two using (id, consequent_id, item_id, scale_number)
+  join ({{ basket_sql._link_scales(second_trials) }}) as two using (id, consequent_id, item_id, is_reverse, scale_number)
   where one.room > 1e-9 and two.room > 1e-9
 ),
 
 gaps as (
   select
-    id, consequent_id, item_id,
+    id, consequent_id, item_id, is_reverse,
     first_extra - first_share * all_extra as gap,
     greatest(first_share, 1 - first_share) as stride,
     power(1 - first_share, 2) * greatest(first_expected + first_share * all_extra, 1e-9)
@@ -59,21 +60,25 @@ gaps as (
 
 in_strides as (
   -- A Poisson count has no upper limit.
-  select id, consequent_id, item_id, gap / stride as extra, spread / stride / stride as variance, 1e9 as spare
+  select id, consequent_id, item_id, is_reverse, gap / stride as extra, spread / stride / stride as variance, 1e9 as spare
   from gaps
 ),
 
 by_item as (
   select
-    id, consequent_id,
+    id, consequent_id, is_reverse,
     max(abs(evidence)) as item_evidence,
     greatest(min(extra / sqrt(variance)), -max(extra / sqrt(variance)), 0) as z
   from ({{ basket_sql._with_evidence('in_strides') }}) as weighed
-  group by id, consequent_id, item_id
+  group by id, consequent_id, item_id, is_reverse
   having count(*) = 3
 )
 
-select id, consequent_id, count(*) as items_tested, min(item_evidence) as strongest, min(z) as weakest_z
+select
+  id, consequent_id,
+  count(case when not is_reverse then 1 end) as items_tested,
+  min(item_evidence) as strongest,
+  min(z) as weakest_z
 from by_item
 group by id, consequent_id
 {%- endmacro %}
@@ -112,6 +117,7 @@ select
   case
     when a_scale_differs and weakest_z * weakest_z / 2
       >= ln(greatest(count(case when a_scale_differs then 1 end) over (), 1) / {{ significance }}) then 'link'
+    when z is null then null
     when not confidence_differs then 'none'
     when sales_z * sign(z) > 2 and coalesce(weakest_z, 0) < 2 then 'sales'
     else 'unclear'

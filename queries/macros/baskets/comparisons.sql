@@ -2,7 +2,7 @@
   Rules found in one group of baskets and counted again in another, such as a later period or a second
   store. The second count has no threshold, so a rule that has faded still gets its figures.
 
-  check    A rule `holds` if its adjusted_p in the other group is at most 0.05 (see like_for_like.sql).
+  check    A rule `holds` if its adjusted_p in the other group is at most 0.05, in both directions.
   compare  `z` is the two-sample score of a rule's two confidences. With n1 and n2 baskets that hold
            the antecedent, and p the confidence in both groups together,
 
@@ -58,16 +58,21 @@ left join counts as consequents on consequents.id = consequent_id
 
 
 {# One row per rule, with its figures in the later group. #}
-{% macro _checked_rules(rules, later_rules) -%}
+{% macro _checked_rules(rules, later_rules, later_trials) -%}
+with weakest as (
+  select id, consequent_id, min(evidence) as weakest_evidence from {{ later_trials }} group by id, consequent_id
+)
+
 select
   rules.*,
   later.baskets as later_baskets,
   later.confidence as later_confidence,
   later.lift as later_lift,
   later.adjusted_lift as later_adjusted_lift,
-  coalesce(later.adjusted_p <= 0.05, false) as holds
+  coalesce({{ basket_sql._p_value('weakest_evidence') }} <= 0.05, false) as holds
 from {{ rules }} as rules
 join {{ basket_sql._measured(later_rules) }} as later using (id, consequent_id)
+left join weakest using (id, consequent_id)
 {%- endmacro %}
 
 

@@ -16,12 +16,16 @@
   In a longer rule, each item on the left takes the place of a in turn, among the baskets that hold the
   rest of the left side. The weakest item gives the rule its figures, so a real rule with a chance item
   added does not pass.
+
+  One direction alone can mislead. If fuel is mostly bought alone and a bag goes into any basket, then
+  "fuel and one other product" means the bag, and fuel -> bag looks strong. The reverse, bag -> fuel,
+  does not. So whatever is called a finding must show in the reverse trial too.
 #}
 
 {# One row per rule and item on its left side: a trial. A row of `members` is an itemset and a code in it. #}
 {% macro _item_trials(rules, members, items) -%}
 select
-  rules.id, antecedent_id, consequent_id, items.id as item_id, is_product,
+  rules.id, antecedent_id, consequent_id, items.id as item_id, false as is_reverse, is_product,
   {{ basket_sql._dialect('exclusive_or', 'antecedent_id', 'items.id') }} as rest_id,
   {{ basket_sql._dialect('exclusive_or', 'rules.id', 'items.id') }} as rest_and_right_id
 from {{ rules }} as rules
@@ -30,17 +34,28 @@ join {{ items }} as items on items.code = members.code
 {%- endmacro %}
 
 
+{# One row per trial with one item on the right, in which that item and the one on trial change places. #}
+{% macro _reverse_trials(trials, items) -%}
+select
+  trials.id, rest_and_right_id as antecedent_id, consequent_id, item_id, true as is_reverse, items.is_product,
+  rest_id, antecedent_id as rest_and_right_id
+from {{ trials }} as trials
+join {{ items }} as items on items.id = consequent_id
+{%- endmacro %}
+
+
 {#
   One row per trial, with its baskets, expected baskets, variance and evidence.
 
   `counts` has each itemset's baskets by stratum, where all of a basket's products count. The item on
   trial must not count, so the baskets that hold it may belong one stratum lower: `shift` moves them
-  if it is a product (is_product is 1 or 0).
+  if it is a product (is_product is 1 or 0). Say that 100 baskets hold 3 products, and 10 of them hold a,
+  and that 20 baskets of 4 products hold a. Then a's shift in stratum 3 is 20 - 10, and n is 110.
 #}
 {% macro _mantel_haenszel(trials, counts) -%}
 with strata as (
   select
-    trials.id, consequent_id, item_id,
+    trials.id, consequent_id, item_id, is_reverse,
     {{ basket_sql._double('rest.baskets + is_product * left_side.shift') }} as n,
     {{ basket_sql._double('left_side.baskets + is_product * left_side.shift') }} as with_left,
     {{ basket_sql._double('rest_and_right.baskets + is_product * coalesce(whole.shift, 0)') }} as with_right,
@@ -55,7 +70,7 @@ with strata as (
 
 sums as (
   select
-    id, consequent_id, item_id,
+    id, consequent_id, item_id, is_reverse,
     sum(together) as baskets,
     sum(with_left * with_right / greatest(n, 1)) as expected,
     sum(with_left * with_right * (n - with_left) * (n - with_right) / greatest(n * n * (n - 1), 1)) as variance,
@@ -64,7 +79,7 @@ sums as (
     sum(least(with_left, with_right)) as most,
     sum(greatest(with_left + with_right - n, 0)) as fewest
   from strata
-  group by id, consequent_id, item_id
+  group by id, consequent_id, item_id, is_reverse
 ),
 
 differences as (
@@ -75,7 +90,7 @@ differences as (
   from sums
 )
 
-select id, consequent_id, item_id, baskets, expected, variance, left_baskets, right_baskets, evidence
+select id, consequent_id, item_id, is_reverse, baskets, expected, variance, left_baskets, right_baskets, evidence
 from ({{ basket_sql._with_evidence('differences') }}) as weighed
 {%- endmacro %}
 
@@ -85,6 +100,7 @@ from ({{ basket_sql._with_evidence('differences') }}) as weighed
 with ranked as (
   select *, row_number() over (partition by id, consequent_id order by evidence, expected desc) as weakness
   from {{ tested_trials }} as trials
+  where not is_reverse
 )
 
 select

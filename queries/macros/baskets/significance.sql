@@ -16,6 +16,9 @@
 
   A rule and its reverse are one test, so only b <= a counts, and b = a counts half. SQL has no product
   of rows, so the query adds logarithms.
+
+  The reverse trials (see like_for_like.sql) only guard against a misleading direction, so they need no
+  more than the square root of that level.
 #}
 
 {# One row per group and length of rule, with the `correction` that the level is divided by. #}
@@ -62,7 +65,7 @@ group by grp, all_groups, length
 {# One row per rule all of whose trials pass. Evidence is -ln(adjusted_p). #}
 {% macro _significant_rules(rules, tested_trials, itemsets, corrections, significance) -%}
 with weakest as (
-  select id, consequent_id, min(evidence) as evidence
+  select id, consequent_id, min(case when is_reverse then 2 * evidence else evidence end) as weakest_evidence
   from {{ tested_trials }} as trials
   group by id, consequent_id
 )
@@ -72,5 +75,5 @@ from {{ rules }} as rules
 join weakest on weakest.id = rules.id and weakest.consequent_id = rules.consequent_id
 join {{ itemsets }} as itemsets on itemsets.id = rules.id
 join {{ corrections }} as corrections on corrections.grp = rules.grp and corrections.length = itemsets.length
-where evidence >= ln(correction / {{ significance }})
+where weakest_evidence >= ln(correction / {{ significance }})
 {%- endmacro %}

@@ -16,15 +16,24 @@ cast(case when {{ size }} <= 5 then {{ size }} else 5 + ceil(ln({{ basket_sql._d
 {%- endmacro %}
 
 
-{# What a value of adjust_for stands for, as text: itself or, for a date or time, its week. #}
+{#
+  What a value of adjust_for stands for, as text: itself or, for a date or time, its week.
+
+  Text is read as a date only where no spelling or time zone leaves it in doubt, and is otherwise refused.
+#}
 {% macro _circumstance(value, timezone) -%}
 {%- set text = basket_sql._as_text(value) -%}
 {%- set local_day = basket_sql._local_date(basket_sql._dialect('as_timestamp', text), timezone) -%}
-{%- set day = basket_sql._first_group(text, '^([12][0-9]{3}-(?:0[1-9]|1[0-2])-[0-3][0-9])(?:$|[ T][0-9]{2}:)') -%}
+{%- set plain_date = '^[0-9]{4}-[0-9]{2}-[0-9]{2}%s$' % ('' if timezone else '(?:[ T][0-9:.]+)?') -%}
+{%- set any_date = '^(?:[0-9]{4}[-/.][0-9]{1,2}[-/.][0-9]{1,2}|[0-9]{1,2}[-/.][0-9]{1,2}[-/.][0-9]{2,4})(?:$|[ T])' -%}
+{%- set refusal = "'adjust_for= holds dates as text, such as ' || %s || '. Convert the column to dates or times.'" % text -%}
 case
       when {{ basket_sql._dialect('has_type', value, 'timestamp') }}
         then {{ basket_sql._text(basket_sql._dialect('first_day_of', 'week', local_day)) }}
-      else coalesce({{ basket_sql._text(basket_sql._dialect('first_day_of', 'week', 'cast(%s as date)' % day)) }}, {{ text }})
+      when {{ basket_sql._first_match(text, plain_date) }} is not null
+        then {{ basket_sql._text(basket_sql._dialect('first_day_of', 'week', 'cast(left(%s, 10) as date)' % text)) }}
+      when {{ basket_sql._first_match(text, any_date) }} is null then {{ text }}
+      when {{ basket_sql._dialect('fail', refusal) }} then null
     end
 {%- endmacro %}
 

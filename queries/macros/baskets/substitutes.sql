@@ -28,8 +28,8 @@ common as (
 
 select
   {{ basket_sql._dialect('exclusive_or', 'commoner.id', 'rarer.id') }} as id,
-  commoner.id as item_id, commoner.item, commoner.code,
-  rarer.id as substitute_id, rarer.item as substitute, rarer.code as substitute_code,
+  commoner.id as antecedent_id, commoner.item, commoner.code,
+  rarer.id as consequent_id, rarer.item as substitute, rarer.code as substitute_code,
   commoner.grp,
   {{ basket_sql._double('commoner.baskets') }} * rarer.baskets / commoner.total as by_sales_alone
 from common as commoner

@@ -4,7 +4,8 @@
   {% set first, second = basket_sql._two_groups(plan, encoded, settings) %}
   {% set found, rules = basket_sql._mine_rules(plan, first, settings) %}
   {% set later = basket_sql._recount(plan, second, rules, [found]) %}
-  {% set checked = basket_sql._step(plan, 'checked_rules', basket_sql._checked_rules(rules, later.rules)) %}
+  {% set checked = basket_sql._checked_rules(rules, later.rules, later.trials) %}
+  {% set checked = basket_sql._step(plan, 'checked_rules', checked) %}
   {% do return(basket_sql._shown_rules(plan, first, checked, basket_sql._rule_sides(plan, first, found, rules), settings, [
     'later_baskets', 'later_confidence', 'later_lift', 'later_adjusted_lift', 'holds'
   ])) %}
@@ -69,6 +70,17 @@
     )) %}
     {% do groups.append(basket_sql._other_groups(plan, encoded, condition)) if settings.groups | length == 1 %}
   {% endfor %}
+
+  {% set faults -%}
+    select 'One of the two groups has no baskets. Check groups= and by=.' as message
+    from (select count(*) as baskets from {{ groups[0].baskets }} union all select count(*) from {{ groups[1].baskets }}) as sizes
+    where baskets = 0
+  {%- endset %}
+  {% set is_sound = basket_sql._guard(plan, faults) %}
+  {% if basket_sql._row_count(plan, encoded.baskets) is none %}
+    {% set checked = 'select * from %s where %s' % (groups[0].item_counts, is_sound) %}
+    {% do groups[0].update(item_counts=basket_sql._step(plan, 'checked_items', checked)) %}
+  {% endif %}
   {% do return(groups) %}
 {% endmacro %}
 

@@ -3,22 +3,19 @@
 {# Add a step of rules with the like-for-like measures. With `significance`, only those that pass. #}
 {% macro _add_like_for_like(plan, encoded, found, rules, settings) %}
   {% set counts = basket_sql._count_by_stratum(plan, encoded, found, rules) %}
-  {% set corrections = settings.significance and basket_sql._step(plan, 'corrections', basket_sql._corrections(
-    encoded.item_counts, found.longest, settings.max_consequent or found.longest
-  )) %}
   {% set steps = [rules] %}
-
-  {# Most long rules already fail on their commonest item, which spares them the other trials. #}
-  {% if corrections and found.longest > 2 %}
-    {% set first = basket_sql._test_items(plan, encoded, found, rules, counts, commonest_only=true) %}
-    {% set passed = basket_sql._significant_rules(rules, first, found.itemsets, corrections, settings.significance) %}
-    {% do steps.extend([first, basket_sql._step(plan, 'promising_rules', passed)]) %}
+  {% if settings.significance %}
+    {% set corrections = basket_sql._corrections(encoded.item_counts, found.longest, settings.max_consequent or found.longest) %}
+    {% set corrections = basket_sql._step(plan, 'corrections', corrections) %}
+    {# Most rules already fail on their commonest item, which spares them the other trials. #}
+    {% set first = basket_sql._test_items(plan, encoded, found, rules, counts, commonest_only=true, both_ways=false) %}
+    {% set promising = basket_sql._significant_rules(rules, first, found.itemsets, corrections, settings.significance) %}
+    {% do steps.extend([first, basket_sql._step(plan, 'promising_rules', promising)]) %}
   {% endif %}
 
-  {% set trials = basket_sql._test_items(plan, encoded, found, steps[-1], counts) %}
-  {% set passed = '(\n%s\n)' % basket_sql._significant_rules(
-    steps[-1], trials, found.itemsets, corrections, settings.significance
-  ) if corrections else rules %}
+  {% set trials = basket_sql._test_items(plan, encoded, found, steps[-1], counts, both_ways=settings.significance) %}
+  {% set passed = rules if not settings.significance
+    else '(\n%s\n)' % basket_sql._significant_rules(steps[-1], trials, found.itemsets, corrections, settings.significance) %}
   {% set adjusted = basket_sql._step(plan, 'adjusted_rules', basket_sql._with_weakest_trial(passed, trials)) %}
   {% do basket_sql._release(plan, steps[1:] + [counts, trials]) %}
   {% do return(adjusted) %}
@@ -26,13 +23,18 @@
 
 
 {# Add a step with the rows of `_mantel_haenszel`. `found` is what a search returns. #}
-{% macro _test_items(plan, encoded, found, rules, counts, commonest_only=false) %}
+{% macro _test_items(plan, encoded, found, rules, counts, commonest_only=false, both_ways=true) %}
   {% set items = '(select id, code, case when %s then 1 else 0 end as is_product from %s)'
     % (basket_sql._is_product(encoded), found.frequent) %}
   {% set last_code = basket_sql._dialect('element', 'codes', 'length') %}
   {% set members = '(select id, %s as code from %s)' % (last_code, found.itemsets) if commonest_only
     else basket_sql._dialect('unnested', found.itemsets, 'codes', 'code') %}
-  {% set trials = basket_sql._step(plan, 'trials', basket_sql._item_trials(rules, members, items)) %}
+  {% set trials = basket_sql._item_trials(rules, members, items) %}
+  {% if both_ways %}
+    {% set trials = 'with forward_trials as (\n%s\n)\nselect * from forward_trials\nunion all\n%s'
+      % (trials, basket_sql._reverse_trials('forward_trials', items)) %}
+  {% endif %}
+  {% set trials = basket_sql._step(plan, 'trials', trials) %}
   {% set tested = basket_sql._mantel_haenszel(basket_sql._spread(plan, trials, encoded.threads), counts) %}
   {% set tested = basket_sql._step(plan, 'tested_trials', tested) %}
   {% do basket_sql._release(plan, [trials]) %}

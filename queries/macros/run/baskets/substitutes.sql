@@ -15,20 +15,19 @@
     basket_sql._item_is_among(settings.require), basket_sql._item_is_among(settings.require, 'substitute')
   ) %}
   {% set asked = '(%s)' % basket_sql._where('select * from ' ~ expected, [has_required]) %}
-  {% set rules -%}
-select id, item_id as antecedent_id, substitute_id as consequent_id, code from {{ asked }} as pairs
-union all
-select id, substitute_id, item_id, substitute_code from {{ asked }} as pairs
-  {%- endset %}
-  {% set rules = basket_sql._step(plan, 'both_ways', rules) %}
   {% set itemsets -%}
 select id, 2 as length, {{ basket_sql._list(['substitute_code', 'code']) }} as codes from {{ asked }} as pairs
 union all
-select antecedent_id, 1, {{ basket_sql._list(['code']) }} from {{ rules }} group by antecedent_id, code
+select id, 1, {{ basket_sql._list(['code']) }}
+from (
+  select antecedent_id as id, code from {{ asked }} as pairs
+  union distinct
+  select consequent_id, substitute_code from {{ asked }} as pairs
+) as items
   {%- endset %}
   {% set found = basket_sql._as_found(plan, encoded, basket_sql._step(plan, 'wanted_pairs', itemsets), 2) %}
-  {% set counts = basket_sql._count_by_stratum(plan, encoded, found, rules) %}
-  {% set trials = basket_sql._test_items(plan, encoded, found, rules, counts) %}
+  {% set counts = basket_sql._count_by_stratum(plan, encoded, found, asked) %}
+  {% set trials = basket_sql._test_items(plan, encoded, found, asked, counts) %}
 
   {% set is_significant = settings.significance
     and 'adjusted_p * (select count(*) from %s) <= %s' % (expected, settings.significance) %}
