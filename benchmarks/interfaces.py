@@ -111,7 +111,7 @@ def features(size):
         "Baskets: closed itemsets": baskets("itemsets", **search, kind="closed"),
         "Baskets: rules": baskets("rules", **rules),
         "Baskets: rules, no threshold": baskets("rules", has_macro=False),
-        "Baskets: significance": baskets("rules", has_macro=False, **rules, significance=0.05),
+        "Baskets: significance": baskets("rules", **rules, significance=0.05),
         "Baskets: redundant": baskets("rules", **rules, redundant=False),
         "Baskets: require": baskets("rules", **rules, require=item),
         "Baskets: customer": baskets("rules", **rules, customer="customer_id"),

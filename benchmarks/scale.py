@@ -30,22 +30,27 @@ PLANTED = """
 """
 
 
-def mine(path):
+def mine(path, significance=None):
     start = time.perf_counter()
     baskets = bs.Baskets(path, "basket_id", "item", memory_limit="2GB")
-    rules = baskets.rules(min_support=0.0001, min_confidence=0.1).df()
+    rules = baskets.rules(
+        min_support=0.0001, min_confidence=0.1, significance=significance and float(significance)
+    ).df()
     peak_gb = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9
     print(json.dumps([time.perf_counter() - start, peak_gb, len(rules)]))
 
 
 def main():
-    print("| Lines | Rules | Seconds | Peak memory |\n| --- | --- | --- | --- |")
-    for lines in (10_000_000, 100_000_000):
+    print("| Lines | `significance` | Rules | Seconds | Peak memory |\n" + "| --- " * 5 + "|")
+    for lines, level in [(10_000_000, []), (100_000_000, []), (100_000_000, ["0.05"])]:
         path = cached(f"planted-{lines}", PLANTED.replace("LINES", str(lines)))
-        measured = subprocess.check_output([sys.executable, __file__, path])
+        measured = subprocess.check_output([sys.executable, __file__, path, *level])
         seconds, peak_gb, rules = json.loads(measured)
-        print(f"| {lines:,} | {rules:,} | {seconds:.1f} | {peak_gb:.2f} GB |", flush=True)
+        print(
+            f"| {lines:,} | {''.join(level)} | {rules:,} | {seconds:.1f} | {peak_gb:.2f} GB |",
+            flush=True,
+        )
 
 
 if __name__ == "__main__":
-    mine(sys.argv[1]) if sys.argv[1:] else main()
+    mine(*sys.argv[1:]) if sys.argv[1:] else main()

@@ -3,7 +3,6 @@
 docs/experiments.md describes the format.
 """
 
-import io
 import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -12,10 +11,8 @@ from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from basket_sql.core.destinations import replacing
-from basket_sql.core.errors import InputError
 from basket_sql.experiments.features import Feature
 from basket_sql.experiments.policies import Advice
 from basket_sql.portable import archive as arrays
@@ -54,33 +51,13 @@ def save(learnt: Learnt, tables: Mapping[str, pa.Table], path: Path) -> None:
         manifest = {"format": FORMAT, "experiment": vars(learnt) | {"effects": effects}}
         archive.writestr("model.json", json.dumps(manifest, indent=1, default=vars))
         for name, table in tables.items():
-            packed = io.BytesIO()
-            pq.write_table(table, packed)
-            archive.writestr(f"{name}.parquet", packed.getvalue())
+            arrays.write_table(archive, name, table)
 
 
 def load(path: Path) -> tuple[Learnt, dict[str, pa.Table]]:
-    try:
-        file = path.expanduser().open("rb")
-    except OSError as error:
-        raise InputError(f"Cannot read the model {str(path)!r}: {error.strerror}.") from None
-    try:
-        with file, ZipFile(file) as archive:
-            manifest = json.loads(archive.read("model.json"))
-            if "classifier" in manifest:
-                raise InputError(f"{str(path)!r} is a model of coupons. Load it with Offers.")
-            if manifest["format"] > FORMAT:
-                raise InputError(f"{str(path)!r} is from a later basket_sql. Upgrade to load it.")
-            tables = {n: pq.read_table(io.BytesIO(archive.read(f"{n}.parquet"))) for n in TABLES}
-            return _learnt(archive, manifest["experiment"]), tables
-    except InputError:
-        raise
-    # The readers of zip, JSON, Parquet and NumPy share no type of error.
-    except Exception as error:
-        raise InputError(
-            f"{str(path)!r} is not a model that save() wrote, or is damaged ({error}). "
-            "Use another copy, or train the model again."
-        ) from error
+    with arrays.opened(path, "experiment", FORMAT) as (archive, manifest):
+        tables = {name: arrays.read_table(archive, name) for name in TABLES}
+        return _learnt(archive, manifest["experiment"]), tables
 
 
 def _learnt(archive: ZipFile, saved: dict[str, Any]) -> Learnt:

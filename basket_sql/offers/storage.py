@@ -4,7 +4,6 @@ docs/offers-models.md describes the format. Format 1, which is only read, has no
 every estimator in skops.
 """
 
-import io
 import json
 import re
 from collections.abc import Sequence
@@ -14,7 +13,6 @@ from pathlib import Path
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
-import pyarrow.parquet as pq
 import sklearn
 
 from basket_sql.core.destinations import replacing
@@ -68,30 +66,12 @@ def save(learnt: Learnt, path: Path, inputs: Sequence[Path]) -> None:
         }
         archive.writestr("model.json", json.dumps(manifest, indent=1, default=str))
         for name in _TABLES:
-            table = io.BytesIO()
-            pq.write_table(getattr(learnt, name), table)
-            archive.writestr(f"{name}.parquet", table.getvalue())
+            arrays.write_table(archive, name, getattr(learnt, name))
 
 
 def load(path: Path, trusted: Sequence[str]) -> Learnt:
-    try:
-        file = path.expanduser().open("rb")
-    except OSError as error:
-        raise InputError(f"Cannot read the model {str(path)!r}: {error.strerror}.") from None
-    try:
-        with file, ZipFile(file) as archive:
-            manifest = json.loads(archive.read("model.json"))
-            if manifest["format"] > FORMAT:
-                raise InputError(f"{str(path)!r} is from a later basket_sql. Upgrade to load it.")
-            return _read(archive, manifest, trusted)
-    except InputError:
-        raise
-    # The readers of zip, JSON, Parquet, NumPy and skops share no type of error.
-    except Exception as error:
-        raise InputError(
-            f"{str(path)!r} is not a model that save() wrote, or is damaged ({error}). "
-            "Use another copy, or train the model again."
-        ) from error
+    with arrays.opened(path, "classifier", FORMAT) as (archive, manifest):
+        return _read(archive, manifest, trusted)
 
 
 def _portable_parts(settings: dict[str, Any], pipeline: Any) -> list[Part]:
@@ -128,11 +108,9 @@ def _read(archive: ZipFile, manifest: dict[str, Any], trusted: Sequence[str]) ->
             check_model(effect, len(uplift["features"]))
     classifier = Classifier(**classifier | {"estimator": estimator})
     uplift = uplift and Uplift(effects, uplift["features"], uplift["coupons"])
-    metrics, importances = (
-        pq.read_table(io.BytesIO(archive.read(f"{name}.parquet"))) for name in _TABLES
-    )
+    metrics, importances = (arrays.read_table(archive, name) for name in _TABLES)
     advice = Advice(**manifest["advice"]) if manifest.get("advice") else None
-    require(not advice or (uplift and 0 <= advice.arm <= len(uplift.coupons)), "no such coupon")
+    require(not advice or advice.arm in range(len(uplift.coupons) + 1), "no such coupon")
     return Learnt(settings, classifier, metrics, importances, uplift, manifest["verdict"], advice)
 
 
