@@ -16,6 +16,7 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -216,16 +217,10 @@ def _is_right(advised, effects):
 
 
 def study(data, names, runs):
-    """One row per run."""
-    rows = []
-    for name in names:
-        print(name, file=sys.stderr)
-        design = DESIGNS[name]
-        for seed in range(runs):
-            random = np.random.default_rng([list(DESIGNS).index(name), seed])
-            found = run(design, *design.log(data, random), random)
-            rows.append({"design": name, "seed": seed, **found})
-    return pd.DataFrame(rows)
+    """One row per run. The designs take turns, so a study that is cut short has them all."""
+    for seed, name in product(range(runs), names):
+        random, design = np.random.default_rng([list(DESIGNS).index(name), seed]), DESIGNS[name]
+        yield {"design": name, "seed": seed, **run(design, *design.log(data, random), random)}
 
 
 def summary(runs):
@@ -258,10 +253,12 @@ if __name__ == "__main__":
     parser.add_argument("--output", type=Path, help="a CSV file, for one row per run")
     arguments = parser.parse_args()
     logging.getLogger("basket_sql.notices").setLevel(logging.ERROR)
-    runs = study(arguments.data, arguments.only or DESIGNS, arguments.runs)
-    if arguments.output:
-        runs.to_csv(arguments.output, index=False)
-    table = summary(runs)
+    rows = []
+    for row in study(arguments.data, arguments.only or DESIGNS, arguments.runs):
+        rows.append(row)
+        if arguments.output:
+            pd.DataFrame(rows).to_csv(arguments.output, index=False)
+    table = summary(pd.DataFrame(rows))
     print("Under each policy is the share of runs in which its 95% interval covers the true gain.")
     print(table.to_string(float_format="{:.0%}".format))
     sys.exit("\n".join(faults(table)) or None)
