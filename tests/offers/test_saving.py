@@ -100,6 +100,13 @@ def test_a_model_of_the_first_format_still_opens(fixtures, simulated):
     assert loaded.best_coupon("c002", rank_by="uplift").df().offer_id[0] == "save_4"
 
 
+def test_a_model_of_the_second_format_still_opens(fixtures, simulated):
+    advised = simulated.load_model(fixtures / "offers" / "format_2.model").recommend().df()
+    planted = pd.read_csv(fixtures / "offers" / "planted.csv").best_offer
+    assert (advised.offer_id == planted)[planted.notna()].mean() > 0.95
+    assert advised.uplift.sum() == pytest.approx(7654.6105)
+
+
 def test_unknown_types_load_only_when_trusted(simulated, without_rewards, tmp_path):
     without_rewards.train(Cautious(), ["age", "difficulty"]).save(tmp_path / "model")
     with pytest.raises(bs.InputError, match="Cautious"):
