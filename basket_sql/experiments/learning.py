@@ -11,13 +11,15 @@ from basket_sql.experiments.decisions import Decisions, blocks_of
 from basket_sql.experiments.propensity import FEWEST_IN_A_WAVE, chances
 from basket_sql.experiments.regression import regression
 from basket_sql.experiments.threads import side_by_side
-from basket_sql.portable.steps import Array, Step
+from basket_sql.portable.steps import Array, Limited, Step
 from basket_sql.sql.plan import Plan
 
 __all__ = ["Decisions", "learn"]
 
 FEWEST_DECISIONS = 30
 _BLOCKS = 5
+# Where features decide the arm, models still leave a few customers in doubt.
+_LEAST_COMPARABLE = 0.1
 
 
 def learn(plan: Plan, decisions: Decisions) -> tuple[list[Step], str]:
@@ -34,16 +36,19 @@ def learn(plan: Plan, decisions: Decisions) -> tuple[list[Step], str]:
     (_, effects), *estimates = side_by_side(
         [partial(learner.fit, np.full(len(decisions), True)), *jobs], len(decisions)
     )
+    effects = [learner.where_tried(effect, arm) for arm, effect in enumerate(effects, 1)]
     return effects, plan.upload("estimates", pa.concat_tables(estimates))
 
 
 def _check_overlap(decisions: Decisions, chance: Array) -> None:
     comparable = decisions.arms[chance[np.arange(len(decisions)), decisions.arms] > 0]
-    if min((comparable == 0).sum(), (comparable > 0).sum()) < FEWEST_DECISIONS:
+    fewest = min((comparable == 0).sum(), (comparable > 0).sum())
+    if fewest < FEWEST_DECISIONS or len(comparable) < _LEAST_COMPARABLE * len(decisions):
         raise InputError(
             f"Uplift needs {FEWEST_DECISIONS} treated customers and {FEWEST_DECISIONS} untreated "
-            f"ones who are alike, at least {FEWEST_IN_A_WAVE} of each at a time. This data has "
-            "fewer, or their features decided who was treated. Choose at random next time."
+            f"ones who are alike, at least {FEWEST_IN_A_WAVE} of each at a time and a tenth of "
+            "all. This data has fewer, or their features decided who was treated. Keep only the "
+            "customers among whom chance decided, or choose at random next time."
         )
 
 
@@ -69,6 +74,15 @@ class _Learner:
         unexpected = (given[rows] == arm) - of_arm[rows] / (of_arm + of_nothing)[rows]
         features = self._decisions.features(rows, arm)
         return regression(features, surprise[rows] / unexpected, unexpected**2)
+
+    def where_tried(self, effect: Step, arm: int) -> Step:
+        """An arm's effect, which is NaN for the kind of customer to whom it was not open."""
+        waves, is_open = self._decisions.waves, self._chance[:, arm] > 0
+        rows = np.flatnonzero(np.isin(waves, waves[is_open]))
+        if len(rows) and is_open[rows].all():
+            return effect
+        features = self._decisions.features(rows, arm)
+        return Limited([effect, regression(features, 1.0 * is_open[rows], np.ones(len(rows)))])
 
     def estimates(self, blocks: Array, block: int) -> pa.Table:
         """One row per decision in a block and arm that it could have got."""

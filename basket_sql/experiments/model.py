@@ -41,6 +41,11 @@ class ExperimentModel(Analysis):
         """What `recommend()` does by default, with its `reason` and the `verdict` behind it."""
         return self._learnt.advice
 
+    @property
+    def cautions(self) -> list[str]:
+        """What training noticed that limits the advice, such as arms not given at random."""
+        return [*self._learnt.cautions]
+
     @takes(RowOptions)
     def predict(self, source: Any = None, *, where: str | None = None) -> Result:
         """One row per customer and arm: what the arm is predicted to add to their outcome.
@@ -65,7 +70,7 @@ class ExperimentModel(Analysis):
         """One row per customer: the arm to give them, and why. A null means "send nothing"."""
         budget = ChoiceOptions.of(locals()).budget
         budget = None if budget is None else float(budget)
-        advice = self._learnt.advice.within(budget)
+        advice = self._learnt.advice
         if rank_by == "uplift":
             advice = Advice(True, 0, advice.verdict, "the highest predicted profit")
         with self._plan() as plan:
@@ -165,7 +170,8 @@ class ExperimentModel(Analysis):
             unmatched -= {n for n, at in columns_of(features).items() if (rows[:, at] == 1).any()}
             for arm, effect in enumerate(self._learnt.effects, 1):
                 keys = {"customer": np.array(batch), "arm": np.full(len(batch), arm)}
-                tables.append(pa.table(keys | {"uplift": effect.predict(rows)}))
+                uplift = effect.predict(rows)
+                tables.append(pa.table(keys | {"uplift": pa.array(uplift, mask=np.isnan(uplift))}))
         for name in sorted(unmatched):
             plan.notice(f"No value of {name!r} is one that the model learnt. Check its spelling.")
         return plan.upload("uplifts", pa.concat_tables(tables))

@@ -6,9 +6,6 @@ from typing import Any
 
 from basket_sql.sql.plan import Plan
 
-# With fewer customers on either side of a disagreement, an interval rests on the model alone.
-_FEWEST_WITNESSES = 15
-
 
 @dataclass(frozen=True)
 class Words:
@@ -28,12 +25,6 @@ class Advice:
     arm: int
     verdict: str
     reason: str
-
-    def within(self, budget: float | None) -> "Advice":
-        """A budget may not reach everyone, so it goes to those for whom an arm adds the most."""
-        if budget is None or not self.arm:
-            return self
-        return Advice(True, 0, self.verdict, "the most uplift for the budget")
 
 
 def evaluate(
@@ -56,10 +47,7 @@ def evaluate(
 
 def _advice(personal: dict[str, Any], single: dict[str, Any], words: Words) -> Advice:
     """Leave nothing for the best single arm, and that for uplift, only if it is shown to pay."""
-    wins = (
-        min(personal["gain_low"], personal["over_best_choice_low"]) > 0
-        and personal["witnesses"] >= _FEWEST_WITNESSES
-    )
+    wins = min(personal["gain_low"], personal["over_best_choice_low"]) > 0
     rival = "sending nothing"
     if single["gain"] > 0:
         rival = f"sending everyone the {words.arm} {single['label']}"
@@ -70,6 +58,8 @@ def _advice(personal: dict[str, Any], single: dict[str, Any], words: Words) -> A
         f"uplift changes {words.value.replace('_', ' ')} by {mean:+.3g} per {words.person} "
         f"(95% interval {low:+.3g} to {high:+.3g})."
     )
+    if low == high == 0:
+        verdict = f"Personalising does not win here: ranking by uplift comes to {rival}."
     if wins:
         return Advice(True, 0, verdict, f"choosing for each {words.person} is shown to pay")
     if single["gain_low"] > 0:

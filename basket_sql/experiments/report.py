@@ -1,7 +1,8 @@
 """The report on an experiment. It holds nothing about a single customer."""
 
 from functools import partial
-from statistics import NormalDist
+from math import prod, sqrt
+from statistics import NormalDist, fmean
 from typing import Any
 
 from basket_sql.core.errors import InputError
@@ -40,7 +41,7 @@ def of_experiment(experiment: Any, design: Design) -> Page:
     control, *treated = arms
     customers = sum(arm["customers"] for arm in arms)
     page = _page(design.outcome, design.margin, design.costs, counted(customers, "customer"))
-    page.answer = _answer_from_effects(treated, design)
+    page.answer = _answer_from_effects(control, treated, design)
     page.figures = {
         "Customers": f"{customers:,}",
         "Treatments": f"{len(treated):,}",
@@ -104,16 +105,25 @@ def _page(outcome: str, margin: float, costs: dict[Any, float], read: str) -> Pa
     )
 
 
-def _answer_from_effects(treated: list[Row], design: Design) -> str:
+def _answer_from_effects(control: Row, treated: list[Row], design: Design) -> str:
     """The most profitable arm that is shown to pay, by intervals that hold for all arms at once."""
     normal = NormalDist()
     widening = normal.inv_cdf(1 - 0.025 / len(treated)) / normal.inv_cdf(0.975)
     for arm in sorted(treated, key=lambda arm: -_profit(arm, design)):
         if arm["effect_low"] is not None:
-            reach = abs(design.margin) * (arm["effect"] - arm["effect_low"])
-            if _profit(arm, design) > widening * reach:
+            reach = arm["effect"] - arm["effect_low"]
+            # Welch's interval is too short if a rare outcome never happened in a small arm.
+            reach = max(reach, _pooled_reach(control, arm)) if design.is_yes_or_no else reach
+            if _profit(arm, design) > widening * abs(design.margin) * reach:
                 return _for_everyone(arm["treatment"], _profit(arm, design))
     return _NOTHING_PAYS
+
+
+def _pooled_reach(one: Row, other: Row) -> float:
+    """Half the 95% interval of the difference of two rates, if they are in truth the same."""
+    sizes = one["customers"], other["customers"]
+    rate = fmean([one["mean"], other["mean"]], sizes)
+    return 1.96 * sqrt(rate * (1 - rate) * sum(sizes) / prod(sizes))
 
 
 def _profit(arm: Row, design: Design) -> float:
@@ -138,6 +148,7 @@ def _add_model(page: Page, model: Any) -> None:
     if advice.personalise:
         gain = _per_customer(rows["uplift"]["gain"])
         page.answer = f"Choose for each customer, as the model advises: it adds about {gain}."
+    page.summary += model.cautions
     chart = picture(charts.policies, policies)
     page.findings.insert(0, Finding("Whether choosing pays", [advice.verdict], picture=chart))
     page.pictures += [picture(charts.qini, qini), picture(charts.importances, model.importances())]

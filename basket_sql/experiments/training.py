@@ -79,5 +79,5 @@ def _importances(effects: list[Step], features: list[Feature], personal: Array) 
         shuffled = rows.copy()
         shuffled[:, columns] = random.permutation(rows[:, columns])
         moved = np.array([each.predict(shuffled) for each in effects]) - uplifts
-        moves[name] = np.sqrt(np.mean(moved**2))
+        moves[name] = np.sqrt(np.mean(np.nan_to_num(moved) ** 2))
     return pa.table({"feature": list(moves), "importance": list(moves.values())})

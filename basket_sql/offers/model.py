@@ -135,14 +135,14 @@ class OfferModel(Analysis):
         rank_by, budget, advice, reason = options.rank_by, options.budget, None, None
         if rank_by == "evidence":
             advice = self._advice()
-            reason = _NO_EVIDENCE if budget is None else None
-            reason = advice.within(budget).reason if advice else reason
+            reason = _NO_EVIDENCE if budget is None else "the most uplift for the budget"
+            reason = advice.reason if advice else reason
             rank_by = "uplift" if advice or budget is not None else "expected_spend"
         models = {"uplifts": self._uplift()} if rank_by == "uplift" else {}
         scores, *uplifts = self._scores(probabilities=self._learnt.classifier, **models)
         with self._plan() as plan:
-            if uplifts:
-                plan.notice(self._learnt.verdict)
+            for notice in [*self._uplift().cautions, self._learnt.verdict] if uplifts else []:
+                plan.notice(notice)
             data = self._data.of_consumer(plan, consumer_id)
             select = plan.macros._best_coupons(
                 data, scores, self._metrics, rank_by, *uplifts,

@@ -107,7 +107,9 @@ def _read(archive: ZipFile, manifest: dict[str, Any], trusted: Sequence[str]) ->
         for effect in effects:
             check_model(effect, len(uplift["features"]))
     classifier = Classifier(**classifier | {"estimator": estimator})
-    uplift = uplift and Uplift(effects, uplift["features"], uplift["coupons"])
+    uplift = uplift and Uplift(
+        effects, uplift["features"], uplift["coupons"], uplift.get("cautions", [])
+    )
     metrics, importances = (arrays.read_table(archive, name) for name in _TABLES)
     advice = Advice(**manifest["advice"]) if manifest.get("advice") else None
     require(not advice or advice.arm in range(len(uplift.coupons) + 1), "no such coupon")

@@ -27,20 +27,22 @@ class Uplift:
     effects: list[Step]
     features: list[str]
     coupons: list[str]
+    # What learning said of the log, which holds wherever the model is used.
+    cautions: list[str]
 
     def score(self, rows: Rows, ids: dict[int, str]) -> pa.Table:
-        """The rows' keys and uplift, for the coupons that the model learnt from."""
+        """The rows' keys and uplift, where the coupon was tried on such consumers."""
         known = [offer for offer, offer_id in ids.items() if offer_id in self.coupons]
         if not known:
             raise InputError(
                 "The model learnt the uplift of none of these coupons. Train on a log in which "
                 "they were sent, or rank by expected_spend."
             )
-        uplift = np.zeros(len(rows))
+        uplift = np.full(len(rows), np.nan)
         for offer in known:
             effect, own = self.effects[self.coupons.index(ids[offer])], rows["offer"] == offer
             uplift[own] = effect.predict(rows.features[own])
-        return beside(rows.keys, uplift=uplift).filter(np.isin(rows["offer"], known))
+        return beside(rows.keys, uplift=uplift).filter(~np.isnan(uplift))
 
 
 class Waves:
@@ -71,8 +73,11 @@ class Waves:
             personal=by_arm[:, 0, : len(personal)],
             by_arm=by_arm,
         )
+        told = len(self._plan.notices)
         effects, estimates = learn(self._plan, decisions)
-        return Uplift(effects, names, list(self._ids.values())), estimates
+        return Uplift(
+            effects, names, list(self._ids.values()), self._plan.notices[told:]
+        ), estimates
 
 
 def _decisions(plan: Plan, data: Data, horizon: float) -> tuple[str, str]:

@@ -268,12 +268,21 @@ class Product(_Combination):
         return np.asarray(np.prod([model.predict(rows) for model in self.models], axis=0))
 
 
+class Limited(_Combination):
+    """The first model's result where the second's is at least a half, and NaN elsewhere."""
+
+    def predict(self, rows: Array) -> Array:
+        result, applies = (model.predict(rows) for model in self.models)
+        return np.where(applies >= 0.5, result, np.nan)
+
+
 def check_model(model: Step, columns: int) -> None:
     """Raise unless the model makes one number from each row of `columns` features."""
     model.check(columns)
-    _check_numbers((2,), model.predict(np.zeros((2, columns))))
+    result, applies = model.models if isinstance(model, Limited) else (model, model)
+    _check_numbers((2,), *(each.predict(np.zeros((2, columns))) for each in (result, applies)))
 
 
 _TRANSFORMATIONS = (Filled, Scaled, Projected, Logistic)
-_MODELS = (Linear, Trees, Neighbours, Chain, Mean, Sum, Product)
+_MODELS = (Linear, Trees, Neighbours, Chain, Mean, Sum, Product, Limited)
 KINDS: dict[str, type[Step]] = {kind.__name__: kind for kind in (*_TRANSFORMATIONS, *_MODELS)}

@@ -60,7 +60,8 @@ def test_everyone_gets_a_coupon_that_suits_everyone():
     assert set(advised.offer_id) == {"bogo_5"} and "best single coupon" in advised.reason[0]
     assert model.best_coupon(young.consumer_id.iloc[0]).df().offer_id[0] == "bogo_5"
     within_budget = model.recommend(budget=52).df()
-    assert within_budget.reward.sum() == 50 and "budget" in within_budget.reason[0]
+    assert within_budget.reward.sum() == 50 and set(within_budget.offer_id.dropna()) == {"bogo_5"}
+    pd.testing.assert_frame_equal(model.recommend(budget=1e6).df(), advised)
 
 
 def test_personalising_does_not_win_where_nobody_responds():

@@ -6,12 +6,21 @@
 {#
   One row per customer who gets an arm.
 
-  `advice` may say that everyone gets the same arm, or nothing. A budget rules out the first of these.
+  `advice` may name one arm for everyone, or nothing. A budget then goes to those with the highest profit.
+  A null profit means that the arm was never tried on such a customer, who does not get it.
 #}
 {% macro _chosen_arms(rows, advice, budget) -%}
 {%- set profitable = '(select * from %s as candidates where profit > 0)' % rows -%}
-{%- if advice and not advice.personalise and (budget is none or not advice.arm) -%}
-select * from {{ rows }} as candidates where arm = {{ advice.arm }}
+{%- if advice and not advice.personalise -%}
+select *
+from (
+  select *, sum({{ basket_sql._millionths('cost') }}) over (order by profit desc, customer) as spent
+  from {{ rows }} as candidates
+  where arm = {{ advice.arm }} and profit is not null
+) as ranked
+{%- if budget is not none %}
+where spent <= {{ basket_sql._millionths(budget) }}
+{%- endif -%}
 {%- elif budget is none -%}
 {{ basket_sql._best_arm(profitable, 'customer', 'profit') }}
 {%- else -%}
@@ -28,9 +37,8 @@ select * from {{ rows }} as candidates where arm = {{ advice.arm }}
   the budget buys the steps with the highest return first.
 #}
 {% macro _affordable(rows, budget) -%}
--- Costs are in whole millionths, which add up exactly.
 with priced as (
-  select customer, arm, profit, cast(floor(cost * 1000000 + 0.5) as bigint) as cost
+  select customer, arm, profit, {{ basket_sql._millionths('cost') }} as cost
   from ({{ basket_sql._best_arm(rows, 'customer, cost', 'profit') }}) as candidates
 ),
 
@@ -72,5 +80,9 @@ bought as (
 select candidates.*
 from {{ rows }} as candidates
 inner join bought on bought.customer = candidates.customer and bought.arm = candidates.arm
-where spent <= {{ ([budget, 10 ** 12] | min * 1000000) | round | int }}
+where spent <= {{ basket_sql._millionths(budget) }}
 {% endmacro %}
+
+
+{# An amount as a whole number, so that sums are exact. #}
+{% macro _millionths(amount) %}cast(floor(least({{ basket_sql._double(amount) }}, 1e12) * 1000000 + 0.5) as bigint){% endmacro %}

@@ -12,8 +12,13 @@
   `arms` has each arm's label and cost.
 #}
 
-{% macro _doubly_robust() -%}
-(estimate + case when arm = given then (outcome - estimate) / propensity else 0 end)
+{# One row per row of `estimates`: the doubly robust estimate of its outcome, and that figure's `noise`. #}
+{% macro _doubly_robust(estimates) -%}
+select
+  *,
+  estimate + case when arm = given then (outcome - estimate) / propensity else 0 end as robust_estimate,
+  avg(case when arm = given then power(outcome - estimate, 2) end) over () / propensity as noise
+from {{ estimates }} as estimates
 {%- endmacro %}
 
 
@@ -22,10 +27,11 @@
 select *, worth - max(case when arm = 0 then worth end) over (partition by customer, wave) as gain
 from (
   select
-    customer, wave, arm, given,
-    {{ margin }} * {{ basket_sql._doubly_robust() }} - coalesce(cost, 0) as worth,
-    {{ margin }} * uplift - coalesce(cost, 0) as predicted
-  from {{ estimates }} as estimates
+    customer, wave, arm,
+    {{ margin }} * robust_estimate - coalesce(cost, 0) as worth,
+    {{ margin }} * uplift - coalesce(cost, 0) as predicted,
+    noise * {{ margin }} * {{ margin }} as noise
+  from ({{ basket_sql._doubly_robust(estimates) }}) as estimated
   left join {{ arms }} as arms using (arm)
 ) as valued
 {%- endmacro %}
@@ -56,24 +62,25 @@ with_means as (select * from {{ choices }} as choices join means using (arm)),
 
 best_single as (select arm from means where arm <> 0 order by mean_gain desc, arm limit 1)
 
-select 0 as listed_at, 'best choice' as policy, customer, wave, arm, given, worth, gain
+select 0 as listed_at, 'best choice' as policy, customer, wave, arm, worth, gain, noise
 from ({{ basket_sql._best_arm('with_means', 'customer, wave', 'mean_gain') }}) as best
 union all
-select 1, 'nothing', customer, wave, arm, given, worth, gain
+select 1, 'nothing', customer, wave, arm, worth, gain, noise
 from {{ choices }}
 where arm = 0
 union all
-select 2, 'random {{ words.arm }}', customer, wave, null, given, avg(worth), avg(gain)
+select 2, 'random {{ words.arm }}', customer, wave, case when count(*) = 1 then min(arm) end,
+  avg(worth), avg(gain), avg(noise) / count(*)
 from {{ choices }}
 where arm <> 0
-group by customer, wave, given
+group by customer, wave
 union all
-select 3, 'best single {{ words.arm }}', customer, wave, arm, given, worth, gain
+select 3, 'best single {{ words.arm }}', customer, wave, arm, worth, gain, noise
 from {{ choices }}
 where arm in (select arm from best_single)
 {%- for name, scores in rankings.items() %}
 union all
-select {{ 3 + loop.index }}, '{{ name }}', customer, wave, arm, given, worth, gain
+select {{ 3 + loop.index }}, '{{ name }}', customer, wave, arm, worth, gain, noise
 from (
   {{ basket_sql._best_arm(
     '(select * from %s as choices join (%s) as scores using (customer, wave, arm))' % (choices, scores), 'customer, wave', 'score'
@@ -81,7 +88,7 @@ from (
 ) as best
 {%- endfor %}
 union all
-select 9, 'uplift', customer, wave, arm, given, worth, gain
+select 9, 'uplift', customer, wave, arm, worth, gain, noise
 from ({{ basket_sql._best_arm(choices, 'customer, wave', 'predicted') }}) as best
 {%- endmacro %}
 
@@ -90,38 +97,25 @@ from ({{ basket_sql._best_arm(choices, 'customer, wave', 'predicted') }}) as bes
   One row per policy: its worth, and its lead over nothing, the best single arm and the best choice.
 
   The best of several arms is partly luck. The ends of the intervals that this luck would push move out
-  by `hindsight` standard errors, which makes them hold for all arms at once. `witnesses` are the
-  decisions in which a policy and the best choice differ: those that got the rarer of the two.
+  by `hindsight` standard errors, which makes them hold for all arms at once.
 #}
 {% macro _policy_intervals(policy_choices, choices, arms) -%}
-with paired as (
-  select chosen.*, single.gain as single_gain, best.gain as best_gain, best.arm as best_arm
+with leads as (
+  select
+    chosen.listed_at, rivals.listed_at as rival, chosen.customer,
+    chosen.gain - rivals.gain as difference,
+    case when chosen.arm = rivals.arm then 0 else chosen.noise + rivals.noise end as noise
   from {{ policy_choices }} as chosen
-  join {{ policy_choices }} as best on best.listed_at = 0 and best.customer = chosen.customer and best.wave = chosen.wave
-  left join {{ policy_choices }} as single
-    on single.listed_at = 3 and single.customer = chosen.customer and single.wave = chosen.wave
-  where chosen.listed_at > 0
-),
-
-leads as (
-  select listed_at, 'nothing' as rival, customer, gain as difference from paired
-  union all
-  select listed_at, 'single', customer, gain - single_gain from paired where single_gain is not null
-  union all
-  select listed_at, 'choice', customer, gain - best_gain from paired
+  join {{ policy_choices }} as rivals on rivals.customer = chosen.customer and rivals.wave = chosen.wave
+  where chosen.listed_at > 0 and rivals.listed_at in (0, 1, 3)
 ),
 
 intervals as ({{ basket_sql._mean_intervals('leads', 'listed_at, rival') }}),
 
 totals as (
-  select
-    listed_at, policy, count(*) as decisions, avg(worth) as worth,
-    max(case when listed_at = 3 then arm end) as arm,
-    least(
-      count(case when arm <> best_arm and given = arm then 1 end),
-      count(case when arm <> best_arm and given = best_arm then 1 end)
-    ) as witnesses
-  from paired
+  select listed_at, policy, count(*) as decisions, avg(worth) as worth, max(case when listed_at = 3 then arm end) as arm
+  from {{ policy_choices }}
+  where listed_at > 0
   group by listed_at, policy
 )
 
@@ -138,9 +132,9 @@ select
   choice.low as over_best_choice_low,
   choice.high + hindsight * choice.standard_error as over_best_choice_high
 from totals
-join intervals as untreated on untreated.listed_at = totals.listed_at and untreated.rival = 'nothing'
-join intervals as single on single.listed_at = totals.listed_at and single.rival = 'single'
-join intervals as choice on choice.listed_at = totals.listed_at and choice.rival = 'choice'
+join intervals as untreated on untreated.listed_at = totals.listed_at and untreated.rival = 1
+join intervals as single on single.listed_at = totals.listed_at and single.rival = 3
+join intervals as choice on choice.listed_at = totals.listed_at and choice.rival = 0
 left join {{ arms }} as arms on arms.arm = totals.arm
 cross join (
   select sqrt(1.96 * 1.96 + 2 * ln({{ basket_sql._double('count(distinct arm)') }})) - 1.96 as hindsight

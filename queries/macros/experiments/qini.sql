@@ -9,24 +9,32 @@
 
 {# One row per arm and share contacted, in steps of 5%. #}
 {% macro _qini(estimates) -%}
-with gains as (
+with compared as (
   select
-    customer, arm,
-    worth - untreated as gain,
-    {{ basket_sql._double('row_number() over (partition by arm, block order by uplift desc, customer, wave)') }}
-      / count(*) over (partition by arm, block) as share_before
-  from (
-    select *, max(case when arm = 0 then worth end) over (partition by customer, wave) as untreated
-    from (select *, {{ basket_sql._doubly_robust() }} as worth from {{ estimates }} as estimates) as valued
-  ) as compared
+    *,
+    robust_estimate - max(case when arm = 0 then robust_estimate end) over same_decision as added,
+    noise + max(case when arm = 0 then noise end) over same_decision as added_noise
+  from ({{ basket_sql._doubly_robust(estimates) }}) as estimated
+  window same_decision as (partition by customer, wave)
+),
+
+ranked as (
+  select
+    customer, arm, added, added_noise,
+    row_number() over (partition by arm, block order by uplift desc, customer, wave) as place,
+    count(*) over (partition by arm, block) as places
+  from compared
   where arm <> 0
 ),
 
 steps as (select {{ basket_sql._dialect('integers', 0, 20) }} as numbers),
 
 contacted as (
-  select arm, step, customer, case when 20 * share_before <= step then gain else 0 end as difference
-  from gains
+  select
+    arm, step, customer,
+    case when 20 * place <= step * places then added else 0 end as difference,
+    case when 20 * place <= step * places then added_noise else 0 end as noise
+  from ranked
   cross join {{ basket_sql._dialect('unnested', 'steps', 'numbers', 'step') }} as shares
 )
 

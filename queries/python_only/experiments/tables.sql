@@ -41,11 +41,17 @@ join (
     label as treatment,
     coalesce(uplift, 0) as uplift,
     case
-      when arm is not null or {{ basket_sql._literal(not advice.personalise) }} then {{ basket_sql._literal(advice.reason) }}
-      when best_profit > 0 then 'the budget does more elsewhere'
+      when arm is not null or {{ basket_sql._literal(not advice.personalise and not advice.arm) }}
+        then {{ basket_sql._literal(advice.reason) }}
+      when best_profit is null then 'the treatment was not tried on customers like this one'
+      when best_profit > 0 or {{ basket_sql._literal(not advice.personalise) }} then 'the budget does more elsewhere'
       else 'no treatment is predicted to pay'
     end as reason
-  from (select customer, max(profit) as best_profit from {{ profits }} group by customer) as everyone
+  from (
+    select customer, max(profit) as best_profit
+    from {{ profits }}{{ ' where arm = %d' % advice.arm if advice.arm }}
+    group by customer
+  ) as everyone
   left join ({{ basket_sql._chosen_arms(profits, advice, budget) }}) as chosen using (customer)
 ) as advised using (basket_sql_customer)
 order by basket_sql_customer
