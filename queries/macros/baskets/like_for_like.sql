@@ -58,12 +58,13 @@ with strata as (
     trials.id, consequent_id, item_id, is_reverse,
     {{ basket_sql._double('rest.baskets + is_product * left_side.shift') }} as n,
     {{ basket_sql._double('left_side.baskets + is_product * left_side.shift') }} as with_left,
-    {{ basket_sql._double('rest_and_right.baskets + is_product * coalesce(whole.shift, 0)') }} as with_right,
+    {{ basket_sql._double('coalesce(rest_and_right.baskets, 0) + is_product * coalesce(whole.shift, 0)') }} as with_right,
     {{ basket_sql._double('coalesce(whole.baskets, 0)') }} as together
   from {{ trials }} as trials
   join {{ counts }} as left_side on left_side.id = antecedent_id
-  join {{ counts }} as rest on rest.id = rest_id and rest.stratum = left_side.stratum
-  join {{ counts }} as rest_and_right
+  -- Left joins keep this order. Without statistics, a planner may pair counts by stratum alone.
+  left join {{ counts }} as rest on rest.id = rest_id and rest.stratum = left_side.stratum
+  left join {{ counts }} as rest_and_right
     on rest_and_right.id = rest_and_right_id and rest_and_right.stratum = left_side.stratum
   left join {{ counts }} as whole on whole.id = trials.id and whole.stratum = left_side.stratum
 ),
@@ -95,7 +96,7 @@ from ({{ basket_sql._with_evidence('differences') }}) as weighed
 {%- endmacro %}
 
 
-{# One row per rule, with the figures of its weakest trial. They are null if its sides share no stratum. #}
+{# One row per rule, with the figures of its weakest trial. They are null if its left side never occurs. #}
 {% macro _with_weakest_trial(rules, tested_trials) -%}
 with ranked as (
   select *, row_number() over (partition by id, consequent_id order by evidence, expected desc) as weakness

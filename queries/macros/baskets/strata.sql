@@ -184,7 +184,8 @@ with candidates as (
   select needed.id, left_set.cell, {{ basket_sql._dialect('common_bits', 'left_set.bits', 'right_set.bits') }} as bits
   from {{ needed }} as needed
   join {{ level }} as left_set on left_set.id = left_id
-  join {{ level }} as right_set on right_set.id = right_id and right_set.cell = left_set.cell
+  -- A left join, for the reason given in like_for_like.sql.
+  left join {{ level }} as right_set on right_set.id = right_id and right_set.cell = left_set.cell
 ),
 
 counted as ({{ basket_sql._dialect('computed_once', 'candidates', basket_sql._dialect('count_bits', 'bits'), 'baskets') }})
