@@ -78,7 +78,7 @@ def segments(page: dict[str, Any], options: dict[str, Any]) -> None:
 @experiment_options(required=True)
 @_writes_page
 def experiment(page: dict[str, Any], options: dict[str, Any]) -> None:
-    """Whether a campaign worked and, with --features, whom to contact."""
+    """Whether a campaign worked, and whom to contact."""
     open_experiment(options).report(**page)
 
 

@@ -18,6 +18,7 @@ from tests.baskets.shop import (
     open_orders,
     random_shop,
 )
+from tests.engines.cases import assert_same
 
 SIDES = {"": lambda x, y: x + y, "_antecedent": lambda x, y: x, "_consequent": lambda x, y: y}
 
@@ -69,8 +70,7 @@ def test_a_constraint_does_not_change_what_is_significant(fixtures):
     every = keyed(orders.rules(0.005, significance=0.05).df())
     found = keyed(orders.rules(0.005, significance=0.05, require="salsa", exclude="milk").df())
     assert found.keys() == {(x, y) for x, y in every if "salsa" in x + y and "milk" not in x + y}
-    for rule, row in found.items():
-        assert row == pytest.approx(every[rule], rel=1e-9, abs=0)
+    assert_same(list(found.values()), [every[rule] for rule in found])
 
 
 @pytest.mark.parametrize(
