@@ -8,16 +8,17 @@
 
 {# The number for a column's band, or null for any other value. #}
 {% macro _band_as_number(column) -%}
-{%- set text = "replace(translate(lower(" ~ basket_sql._text(column) ~ "), '–$€£, ', '-'), 'to', '-')" -%}
+{%- set text = "translate(lower(" ~ basket_sql._text(column) ~ "), '–$€£, ', '-')" -%}
 {%- set figure = '[0-9]+(?:[.][0-9]+)?' -%}
 {%- set first = basket_sql._double(basket_sql._first_match(text, figure)) -%}
-{%- set second = basket_sql._double(basket_sql._first_group(text, '-(' ~ figure ~ ')')) -%}
+{%- set second = basket_sql._double(basket_sql._first_group(text, '(?:-|to)(' ~ figure ~ ')')) -%}
 {%- set unit = 'case when ' ~ text ~ " like '%k%' then 1000 else 1 end" -%}
 case
   {#- In 35-49K the K is for both edges, and in 500-2K only for the second. #}
   {%- for form, number in [
-    ['N-N', '(%s * case when %s <= %s then %s else 1 end + %s * %s) / 2' % (first, first, second, unit, second, unit)],
-    ['N(?:[+]|(?:and|or)(?:over|older|above|more|up))|(?:over|above|morethan|>=?)N', first ~ ' * ' ~ unit],
+    ['N(?:-|to)N', '(%s * case when %s <= %s then %s else 1 end + %s * %s) / 2' % (first, first, second, unit, second, unit)],
+    ['N(?:[+]|(?:and|or)(?:over|older|above|more|up))', first ~ ' * ' ~ unit],
+    ['(?:over|above|morethan|>=?)N', first ~ ' * ' ~ unit],
     ['(?:under|below|lessthan|<)N', first ~ ' * ' ~ unit ~ ' - 1'],
   ] %}
   when {{ basket_sql._first_match(text, '^(?:' ~ form | replace('N', figure ~ 'k?') ~ ')$') }} is not null
