@@ -73,8 +73,7 @@ class _Learner:
         rows = np.flatnonzero(among & (of_arm > 0) & np.isin(given, [0, arm]))
         unexpected = (given[rows] == arm) - of_arm[rows] / (of_arm + of_nothing)[rows]
         features = self._decisions.features(rows, arm)
-        level = (self._decisions.outcomes - self._wave_mean)[rows]
-        return regression(features, surprise[rows] / unexpected, unexpected**2, level)
+        return regression(features, surprise[rows] / unexpected, unexpected**2)
 
     def where_tried(self, effect: Step, arm: int) -> Step:
         """An arm's effect, which is NaN for the kind of customer to whom it was not open."""

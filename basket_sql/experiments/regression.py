@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 from sklearn.ensemble import HistGradientBoostingRegressor
-from sklearn.linear_model import LinearRegression, RidgeCV
+from sklearn.linear_model import RidgeCV
 
 from basket_sql.experiments.threads import threads_for
 from basket_sql.portable.conversion import to_step
@@ -14,18 +14,15 @@ _FEWEST_ROWS = 100
 _BINS = 32
 
 
-def regression(features: Array, target: Array, weights: Array, level: Array | None = None) -> Step:
-    """Both parts are tuned on the rows given, and stay flat where those show nothing.
-
-    An effect often grows with the outcome itself. Given that `level`, the trend may follow it.
-    """
+def regression(features: Array, target: Array, weights: Array) -> Step:
+    """Both parts are tuned on the rows given, and stay flat where those show nothing."""
     if len(target) < _FEWEST_ROWS:
         mean = np.average(target, weights=weights) if len(target) else 0
         zeros = np.zeros(features.shape[1])
         return Linear(zeros, zeros, zeros, zeros, float(mean))
     features, weights = without_empty_columns(features), weights / weights.mean()
     with threads_for(len(target)):
-        trend = _trend(features, target, weights, level)
+        trend = _trend(features, target, weights)
         coarse = np.column_stack([_to_nearest_quantile(column) for column in features.T])
         on_trend = boosted_trees(coarse, target - trend.predict(features), weights)
         alone = boosted_trees(coarse, target, weights)
@@ -57,19 +54,14 @@ def _to_nearest_quantile(column: Array) -> Array:
     return np.where(np.isnan(column), np.nan, levels[nearest])
 
 
-def _trend(features: Array, target: Array, weights: Array, level: Array | None) -> Linear:
+def _trend(features: Array, target: Array, weights: Array) -> Linear:
     """Ridge regression. Features are cut off at their extremes, so that no outlier sets a slope."""
     low, fill, high = np.nanquantile(features, [0.005, 0.5, 0.995], axis=0)
     bounded = np.clip(np.where(np.isnan(features), fill, features), low, high)
     scale = np.where(high > low, bounded.std(axis=0), 1)
     centred = (bounded - fill) / scale
-    penalties, slopes = len(target) * np.logspace(-3, 3, 13), np.zeros(len(scale))
-    if level is not None:
-        direction = RidgeCV(penalties).fit(centred, level).coef_
-        along = LinearRegression().fit((centred @ direction)[:, None], target, weights)
-        slopes = along.coef_[0] * direction
-    ridge = RidgeCV(penalties).fit(centred, target - centred @ slopes, weights)
-    slopes = (slopes + ridge.coef_) / scale
+    ridge = RidgeCV(len(target) * np.logspace(-3, 3, 13)).fit(centred, target, weights)
+    slopes = ridge.coef_ / scale
     return Linear(fill, low, high, slopes, float(ridge.intercept_ - fill @ slopes))
 
 
