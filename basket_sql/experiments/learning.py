@@ -9,9 +9,9 @@ from basket_sql.core import messages
 from basket_sql.core.errors import InputError
 from basket_sql.experiments.decisions import Decisions, blocks_of
 from basket_sql.experiments.propensity import FEWEST_IN_A_WAVE, chances
-from basket_sql.experiments.regression import regression
+from basket_sql.experiments.regression import constant, regression
 from basket_sql.experiments.threads import side_by_side
-from basket_sql.portable.steps import Array, Limited, Step
+from basket_sql.portable.steps import Array, Limited, Step, Sum
 from basket_sql.sql.plan import Plan
 
 __all__ = ["Decisions", "learn"]
@@ -52,20 +52,29 @@ def _check_overlap(decisions: Decisions, chance: Array) -> None:
         )
 
 
+def _without_extremes(outcomes: Array) -> Array:
+    """A model would chase a few huge orders. Zeros are left aside, so that a rare yes stays."""
+    sizes = np.abs(outcomes[outcomes != 0])
+    limit = np.quantile(sizes, 0.98) if len(sizes) else 0
+    return np.asarray(np.clip(outcomes, -limit, limit))
+
+
 class _Learner:
     def __init__(self, decisions: Decisions, chance: Array) -> None:
         self._decisions, self._chance = decisions, chance
         waves = decisions.wave_numbers
-        self._wave_mean = (np.bincount(waves, decisions.outcomes) / np.bincount(waves))[waves]
+        self._outcomes = _without_extremes(decisions.outcomes)
+        self._wave_mean = (np.bincount(waves, self._outcomes) / np.bincount(waves))[waves]
 
     def fit(self, among: Array) -> tuple[Array, list[Step]]:
         """From some decisions: everyone's usual outcome under any arm, and the arms' effects."""
         decisions, arms = self._decisions, range(1, self._decisions.treatments + 1)
-        centred = decisions.outcomes - self._wave_mean
+        centred = self._outcomes - self._wave_mean
         model = regression(decisions.personal[among], centred[among], np.ones(among.sum()))
         usual = self._wave_mean + model.predict(decisions.personal)
-        surprise = decisions.outcomes - usual
-        return usual, [self._effect(surprise, among, arm) for arm in arms]
+        surprise = self._outcomes - usual
+        cut_off = (decisions.outcomes - self._outcomes)[among].mean()
+        return usual + cut_off, [self._effect(surprise, among, arm) for arm in arms]
 
     def _effect(self, surprise: Array, among: Array, arm: int) -> Step:
         """Regress the surprise in the outcome on the surprise in the treatment."""
@@ -73,7 +82,13 @@ class _Learner:
         rows = np.flatnonzero(among & (of_arm > 0) & np.isin(given, [0, arm]))
         unexpected = (given[rows] == arm) - of_arm[rows] / (of_arm + of_nothing)[rows]
         features = self._decisions.features(rows, arm)
-        return regression(features, surprise[rows] / unexpected, unexpected**2)
+        varying = regression(features, surprise[rows] / unexpected, unexpected**2)
+        extremes = (self._decisions.outcomes - self._outcomes)[rows]
+        if not extremes.any():
+            return varying
+        # What was cut off still counts, but for all customers alike.
+        mean = unexpected @ (extremes - extremes.mean()) / (unexpected @ unexpected)
+        return Sum([varying, constant(mean, features.shape[1])])
 
     def where_tried(self, effect: Step, arm: int) -> Step:
         """An arm's effect, which is NaN for the kind of customer to whom it was not open."""

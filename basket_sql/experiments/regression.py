@@ -14,12 +14,16 @@ _FEWEST_ROWS = 100
 _BINS = 32
 
 
+def constant(value: float, columns: int) -> Step:
+    zeros = np.zeros(columns)
+    return Linear(zeros, zeros, zeros, zeros, float(value))
+
+
 def regression(features: Array, target: Array, weights: Array) -> Step:
     """Both parts are tuned on the rows given, and stay flat where those show nothing."""
     if len(target) < _FEWEST_ROWS:
         mean = np.average(target, weights=weights) if len(target) else 0
-        zeros = np.zeros(features.shape[1])
-        return Linear(zeros, zeros, zeros, zeros, float(mean))
+        return constant(mean, features.shape[1])
     features, weights = without_empty_columns(features), weights / weights.mean()
     with threads_for(len(target)):
         trend = _trend(features, target, weights)

@@ -44,3 +44,14 @@ def test_an_arm_is_advised_only_for_the_kind_of_customer_it_was_tried_on(tmp_pat
     assert advised.df().treatment.notna().tolist() == vip.tolist()
     assert "not tried" in advised.df().reason[~vip].iloc[0]
     assert any("hardly ever tried" in notice for notice in advised.notices)
+
+
+def test_a_few_huge_orders_do_not_decide_who_responds():
+    chance = np.random.default_rng(0)
+    arms, x = chance.choice(["none", "mail"], 6000), chance.normal(size=6000)
+    outcome = chance.normal(20, 2, 6000) + 3 * (arms == "mail")
+    outcome[np.flatnonzero((arms == "mail") & (x > 2))[:10]] += 3000
+    trial = experiment(arms, outcome, x=x)
+    uplift = trial.train().predict().df().uplift
+    assert uplift.std() < 1
+    assert uplift.mean() == pytest.approx(trial.effects().df().effect[1], rel=0.02)
