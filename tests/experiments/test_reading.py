@@ -51,6 +51,7 @@ FAULTS = [
     ({"y": ["12.5", "x", "3", "4"]}, "holds amounts, but also 'x'"),
     ({"arm": [None, None, "a", "b"]}, "'arm' names no arm in 2 of the rows"),
     ({"arm": ["No", "No", "a", "b"]}, "There is no arm 'no'"),
+    ({"arm": ["no", "no", "a", "A"]}, "differ only in letter case"),
     ({"arm": ["no"] * 4}, "nothing to compare"),
     ({"id": [1, 2, 2, 4]}, "The id '2' is repeated"),
     ({"id": [1, 2, None, 4]}, "lacks some ids"),

@@ -93,6 +93,7 @@ select
     when arms > 0 and controls = 0 then 'There is no arm ' || {{ basket_sql._literal(basket_sql._shown(design.control)) }}
       || ' in ' || {{ treatment }} || '. Give control= as it is spelled there, as in '
       || {{ quote }} || first_arm || {{ quote }} || '.'
+    when folded_arms < arms then 'Two arms in ' || {{ treatment }} || ' differ only in letter case. Spell each arm one way.'
     when arms = 1 then 'Every row is in the control arm, so there is nothing to compare.'
   end as message
 from (
@@ -104,6 +105,7 @@ from (
     count(case when outcome not in (0, 1) then 1 end) as amounts,
     count(case when is_control then 1 end) as controls,
     count(distinct label) as arms,
+    count(distinct lower(label)) as folded_arms,
     min(label) as first_arm
   from {{ rows }} as given
 ) as census
