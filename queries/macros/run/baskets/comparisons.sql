@@ -74,7 +74,8 @@
   {% set faults -%}
     select 'One of the two groups has no baskets. Check groups= and by=.' as message
     from (select count(*) as baskets from {{ groups[0].baskets }} union all select count(*) from {{ groups[1].baskets }}) as sizes
-    where baskets = 0
+    -- A source with no rows, as under dbt's --empty, gives an empty table.
+    where baskets = 0 and exists (select 1 from {{ encoded.baskets }})
   {%- endset %}
   {% set is_sound = basket_sql._guard(plan, faults) %}
   {% if basket_sql._row_count(plan, encoded.baskets) is none %}
