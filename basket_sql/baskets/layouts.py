@@ -23,7 +23,7 @@ _BRACKETED = re.compile(r"""\[\s*(["'].*["']|[-\d., ]*)\s*\]""")
 def open_rows(
     plan: Plan, files: list[File], options: Options, *, named: Sequence[str], sep: str | None
 ) -> Source:
-    """Open text with a basket a row. It has a header if columns are named, or if one shows."""
+    """Open text with one basket per row. It has a header if columns are named, or one shows."""
     has_ids = list(named) == ["column1"]
     head = records.read_head(files[0], options)
     rows = list(head.rows.values())

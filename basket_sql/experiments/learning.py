@@ -14,8 +14,6 @@ from basket_sql.experiments.threads import side_by_side
 from basket_sql.portable.steps import Array, Limited, Step, Sum
 from basket_sql.sql.plan import Plan
 
-__all__ = ["Decisions", "learn"]
-
 FEWEST_DECISIONS = 30
 _BLOCKS = 5
 # Where features decide the arm, models still leave a few customers in doubt.

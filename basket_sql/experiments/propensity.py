@@ -42,7 +42,8 @@ def chances(plan: Plan, decisions: Decisions) -> Array:
 
     models = (_modelled(decisions, shares, is_open, model) for model in (_by_trees, _by_trend))
     modelled = max(models, key=lambda each: float(gains(each).mean()))
-    if gains(modelled).mean() > 2 * gains(modelled).std() / np.sqrt(len(decisions)):
+    gained = gains(modelled)
+    if gained.mean() > 2 * gained.std() / np.sqrt(len(decisions)):
         plan.notice(
             "Treatments were not sent at random: who got which can be told from their features. "
             "The estimates allow for that as far as a model can, so take them with care."

@@ -4,9 +4,10 @@ import numpy as np
 import pyarrow as pa
 
 from basket_sql.core.errors import InputError
+from basket_sql.experiments.decisions import Decisions
 from basket_sql.experiments.design import Design
 from basket_sql.experiments.features import Feature, columns_of, encoded, kinds_of, learn_feature
-from basket_sql.experiments.learning import FEWEST_DECISIONS, Decisions, learn
+from basket_sql.experiments.learning import FEWEST_DECISIONS, learn
 from basket_sql.experiments.policies import Words, evaluate
 from basket_sql.experiments.storage import Learnt, upload_arms
 from basket_sql.portable.steps import Array, Step

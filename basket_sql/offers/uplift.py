@@ -7,7 +7,8 @@ import numpy as np
 import pyarrow as pa
 
 from basket_sql.core.errors import InputError
-from basket_sql.experiments.learning import FEWEST_DECISIONS, Decisions, learn
+from basket_sql.experiments.decisions import Decisions
+from basket_sql.experiments.learning import FEWEST_DECISIONS, learn
 from basket_sql.experiments.policies import Words
 from basket_sql.offers.cases import BEHAVIOUR, RESPONSE, Cases, Rows, beside
 from basket_sql.offers.data import Data

@@ -77,12 +77,7 @@
     -- A source with no rows, as under dbt's --empty, gives an empty table.
     where baskets = 0 and exists (select 1 from {{ encoded.baskets }})
   {%- endset %}
-  {% set is_sound = basket_sql._guard(plan, faults) %}
-  {% if basket_sql._row_count(plan, encoded.baskets) is none %}
-    {% set checked = 'select * from %s where %s' % (groups[0].item_counts, is_sound) %}
-    {% do groups[0].update(item_counts=basket_sql._step(plan, 'checked_items', checked)) %}
-  {% endif %}
-  {% do return(groups) %}
+  {% do return([basket_sql._guarded_baskets(plan, groups[0], faults), groups[1]]) %}
 {% endmacro %}
 
 

@@ -119,14 +119,19 @@
     {% do encoded.update(circumstances=basket_sql._step(plan, 'circumstances', numbered)) %}
   {% endif %}
 
-  {# A plan that cannot look at the data gets these checks as a step that every table reads. #}
   {% set faults = [basket_sql._spoiled_ids(encoded.baskets, stored or encoded.item_counts)] + doubts %}
-  {% set is_sound = basket_sql._guard(plan, faults | join('\nunion all\n')) %}
-  {% if basket_sql._row_count(plan, encoded.baskets) is none %}
-    {% set checked = 'select * from %s where %s' % (encoded.item_counts, is_sound) %}
-    {% do encoded.update(item_counts=basket_sql._step(plan, 'checked_items', checked)) %}
+  {% do return(basket_sql._guarded_baskets(plan, encoded, faults | join('\nunion all\n'))) %}
+{% endmacro %}
+
+
+{# Refuse `faults`. A plan that cannot look at the data gets the check as a step that every table reads. #}
+{% macro _guarded_baskets(plan, encoded, faults) %}
+  {% set is_sound = basket_sql._guard(plan, faults) %}
+  {% if basket_sql._row_count(plan, encoded.baskets) is not none %}
+    {% do return(encoded) %}
   {% endif %}
-  {% do return(encoded) %}
+  {% set checked = 'select * from %s where %s' % (encoded.item_counts, is_sound) %}
+  {% do return(dict(encoded, item_counts=basket_sql._step(plan, 'checked_items', checked))) %}
 {% endmacro %}
 
 
